@@ -1,0 +1,26 @@
+import { Header } from "../src/core/abi";
+import { HEADER } from "./header";
+import { Vector } from "./vector";
+
+@unmanaged
+export class Edit {
+  start: usize;
+  end: usize;
+  width: u32;
+  value: u32;
+}
+
+/** In document order, never overlapping. */
+export const edits = changetype<Vector<Edit>>(HEADER + Header.Edits * 4);
+
+export function replaceBytes(start: usize, end: usize, width: u32, value: u32): void {
+  const edit = edits.push();
+  edit.start = start;
+  edit.end = end;
+  edit.width = width;
+  edit.value = value;
+}
+
+@inline export function removeBytes(start: usize, end: usize): void {
+  replaceBytes(start, end, 0, 0);
+}

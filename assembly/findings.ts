@@ -1,0 +1,113 @@
+// Turns a verdict into a finding: its risks, the host's policy, and the record.
+
+import { AttributeFlag, FindingFlag, Header, Policy, Reason } from "../src/core/abi";
+import { Cursor, Fate } from "./cursor";
+import { countInHeader, HEADER, setHeaderWord } from "./header";
+import { edits } from "./edits";
+import { path, savedSteps, savePath } from "./path";
+import { Reach, reachOf } from "./patterns";
+import { Attribute } from "./schema";
+import { byteAt, Text } from "./text";
+import { Vector } from "./vector";
+import { guardStoredState, strips } from "./verdict";
+
+@unmanaged
+class Finding {
+  resource: u32;
+  firstStep: u32;
+  stepCount: u32;
+  entry: u32;
+  reason: Reason;
+  flags: FindingFlag;
+}
+
+export const findings = changetype<Vector<Finding>>(HEADER + Header.Findings * 4);
+
+/** The resource whose inputs are being walked. */
+@unmanaged
+class Subject {
+  /** 0 outside a state document. */
+  urn: Text;
+  index: u32;
+  /** JSON arrays of property paths, or 0. */
+  ignoreChanges: usize;
+  replaceOnChanges: usize;
+}
+
+export const subject = changetype<Subject>(memory.data(offsetof<Subject>(), 8));
+
+let policy: Policy = 0;
+let vetoes: usize = 0;
+
+/** `vetoList` is 0, or a byte for each finding of an earlier walk: not 0 to leave it in place. */
+export function startFindings(newPolicy: Policy, vetoList: usize): void {
+  policy = newPolicy;
+  vetoes = vetoList;
+  findings.length = savedSteps.length = edits.length = 0;
+  setHeaderWord(Header.Unknown, 0);
+  setHeaderWord(Header.Sealed, 0);
+  memory.fill(changetype<usize>(subject), 0, offsetof<Subject>());
+}
+
+/** The flags that every finding inside a block attribute inherits. */
+@inline export function scopeInside(attribute: Attribute, scope: FindingFlag): FindingFlag {
+  // Whether a change inside a forceNew block replaces depends on the provider's SDK.
+  if (attribute.has(AttributeFlag.ForceNew)) scope |= FindingFlag.ReplaceUnknown;
+  if (!attribute.has(AttributeFlag.Set)) return scope;
+  // An edited set element is a new one, so each of its attributes counts as changed.
+  if (attribute.has(AttributeFlag.HoldsForceNew)) scope |= FindingFlag.ReplaceRisk;
+  if (attribute.has(AttributeFlag.HoldsForceNewUnknown)) scope |= FindingFlag.ReplaceUnknown;
+  return scope | FindingFlag.InSet;
+}
+
+/** Records the verdict on the entry at the current path, and returns what becomes of it. */
+export function conclude<C extends Cursor>(
+  cursor: C,
+  reason: Reason,
+  attribute: Attribute | null,
+  stored: usize,
+  entry: u32,
+  scope: FindingFlag,
+): Fate {
+  let strip = strips(reason) || (reason == Reason.Changed && mayAdopt(risksOf(attribute, scope)));
+  if (strip && subject.urn) {
+    const guarded = guardStoredState(cursor, attribute, stored, subject.urn, reason);
+    strip = guarded == reason;
+    reason = guarded;
+  }
+  if (reason == Reason.Unknown) countInHeader(Header.Unknown);
+  if (reason > Reason.Generated && !(policy & Policy.ReportAll)) return Fate.Kept;
+  const vetoed = vetoes != 0 && byteAt(vetoes + findings.length) != 0;
+
+  let flags = risksOf(attribute, scope);
+  if (strip && !vetoed) flags |= FindingFlag.Stripped;
+  if (reachOf(subject.ignoreChanges) == Reach.Covers) flags |= FindingFlag.Ignored;
+  if (replacesRegardless(reason, attribute, stored)) flags |= FindingFlag.ReplacesRegardless;
+  const firstStep = savePath();
+  const finding = findings.push();
+  finding.resource = subject.index;
+  finding.firstStep = firstStep;
+  finding.stepCount = path.length;
+  finding.entry = entry;
+  finding.reason = reason;
+  finding.flags = flags;
+  return !strip ? Fate.Kept : vetoed ? Fate.Vetoed : Fate.Removed;
+}
+
+function risksOf(attribute: Attribute | null, flags: FindingFlag): FindingFlag {
+  if (attribute && attribute.has(AttributeFlag.ForceNew)) flags |= FindingFlag.ReplaceRisk;
+  if (attribute && attribute.has(AttributeFlag.ForceNewUnknown)) flags |= FindingFlag.ReplaceUnknown;
+  if (reachOf(subject.replaceOnChanges) != Reach.None) flags |= FindingFlag.ReplaceRisk;
+  return flags & FindingFlag.ReplaceRisk ? flags & ~FindingFlag.ReplaceUnknown : flags;
+}
+
+function mayAdopt(risks: FindingFlag): bool {
+  const risky = (risks & (FindingFlag.ReplaceRisk | FindingFlag.ReplaceUnknown)) != 0;
+  return (policy & Policy.AdoptChanged) != 0 && (!risky || (policy & Policy.AllowReplace) != 0);
+}
+
+/** The next Check drops the value anyway, and the provider does not fill the gap. */
+function replacesRegardless(reason: Reason, attribute: Attribute | null, stored: usize): bool {
+  if (reason != Reason.DefaultRemoved || !attribute || !stored) return false;
+  return attribute.has(AttributeFlag.ForceNew) && !attribute.has(AttributeFlag.Computed);
+}

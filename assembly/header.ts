@@ -1,0 +1,42 @@
+import { Header, Status } from "../src/core/abi";
+
+export const HEADER = memory.data(Header.Words * 4, 4);
+
+let status = Status.Ok;
+
+@inline export function headerWord(field: Header): usize {
+  return load<usize>(HEADER + field * 4);
+}
+
+@inline export function setHeaderWord(field: Header, value: usize): void {
+  store<usize>(HEADER + field * 4, value);
+}
+
+@inline export function countInHeader(field: Header): void {
+  setHeaderWord(field, headerWord(field) + 1);
+}
+
+@inline export function currentStatus(): Status {
+  return status;
+}
+
+@inline export function failed(): bool {
+  return status != Status.Ok;
+}
+
+/**
+ * Records the first failure of a call and returns address 0. The bytes there are zero, which no
+ * reader accepts, so a reader that carries on from a failure stops at its next check.
+ */
+export function fail(cause: Status, at: usize): usize {
+  if (status == Status.Ok) {
+    status = cause;
+    setHeaderWord(Header.ErrorAt, at);
+  }
+  return 0;
+}
+
+export function clearFailure(): void {
+  status = Status.Ok;
+  setHeaderWord(Header.ErrorAt, 0);
+}

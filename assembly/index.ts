@@ -1,0 +1,83 @@
+// The core's exports. docs/architecture.md describes the calls and their order.
+
+import { Header, Policy, Status } from "../src/core/abi";
+import { allocate as allocateInArena, keepAllocations, releaseAll } from "./arena";
+import { items } from "./cursor";
+import { startFindings, subject } from "./findings";
+import { clearFailure, currentStatus, failed, HEADER, headerWord } from "./header";
+import { skipStrictly } from "./json/containers";
+import { documentStart, expectDocumentEnd } from "./json/scanner";
+import { memberSlots } from "./members";
+import { msgpack } from "./msgpack/cursor";
+import { checkMsgpack } from "./msgpack/scanner";
+import { path } from "./path";
+import { Block } from "./schema";
+import { openSecrets } from "./special";
+import { readDocument } from "./state/document";
+import { walkResources } from "./state/inputs";
+import { forgetProviders } from "./state/resources";
+import { walk } from "./walk";
+
+export function header(): usize {
+  return HEADER;
+}
+
+/** Starts a job: forgets the last one, and frees all that was not kept. */
+export function reset(): void {
+  releaseAll();
+  clearFailure();
+  memory.fill(HEADER, 0, Header.Words * 4);
+  items.forget();
+  memberSlots.forget();
+  path.forget();
+  openSecrets.forget();
+  forgetProviders();
+}
+
+/** Room for the host to write into, or 0. Every input must fill an allocation of its own. */
+export function allocate(size: u32): usize {
+  return allocateInArena(size);
+}
+
+export function keep(): void {
+  keepAllocations();
+}
+
+/** Checks any JSON document, refusing duplicate keys at every depth. */
+export function checkJson(at: usize, length: usize): Status {
+  expectDocumentEnd(skipStrictly(documentStart(at), 0), at + length);
+  return jsonStatus(at + length);
+}
+
+export function readState(at: usize, length: usize): Status {
+  readDocument(at, at + length);
+  return jsonStatus(at + length);
+}
+
+export function walkState(policy: Policy, vetoes: usize): Status {
+  startFindings(policy, vetoes);
+  walkResources();
+  return currentStatus();
+}
+
+export function walkMsgpack(
+  block: Block,
+  at: usize,
+  length: usize,
+  ignoreChanges: usize,
+  replaceOnChanges: usize,
+  policy: Policy,
+  vetoes: usize,
+): Status {
+  startFindings(policy, vetoes);
+  subject.ignoreChanges = ignoreChanges;
+  subject.replaceOnChanges = replaceOnChanges;
+  checkMsgpack(at, at + length);
+  if (!failed()) walk(msgpack, at, block, 0, 0);
+  return currentStatus();
+}
+
+/** The readers stumble on the zero after a document like on any wrong byte. */
+function jsonStatus(end: usize): Status {
+  return failed() && headerWord(Header.ErrorAt) == end ? Status.Truncated : currentStatus();
+}

@@ -1,0 +1,66 @@
+import { items, Kind, pushItem } from "../cursor";
+import { removeBytes } from "../edits";
+import { byteAt, Char, Text, textAt } from "../text";
+import { readContainer } from "./containers";
+import { unescape } from "./escapes";
+import { parseNumber } from "./number";
+import { skipValue } from "./scanner";
+import { finishString, skipPlain, skipSpace } from "./tokens";
+
+/** The Cursor over JSON bytes. */
+@unmanaged
+export class JsonCursor {
+  @inline get hasTextSecrets(): bool {
+    return true;
+  }
+
+  @inline kind(at: usize): Kind {
+    const char = byteAt(at);
+    if (char == Char.Quote) return Kind.String;
+    if (char == Char.OpenBrace) return Kind.Object;
+    if (char == Char.OpenBracket) return Kind.Array;
+    if (char == Char.N) return Kind.Null;
+    return char == Char.T || char == Char.F ? Kind.Bool : Kind.Number;
+  }
+
+  @inline isTrue(at: usize): bool {
+    return byteAt(at) == Char.T;
+  }
+
+  @inline number(at: usize): f64 {
+    return parseNumber(at);
+  }
+
+  text(at: usize): Text {
+    const stop = skipPlain(++at);
+    return byteAt(stop) == Char.Quote ? textAt(at, stop - at) : unescape(at, finishString(stop) - 1);
+  }
+
+  @inline read(at: usize): void {
+    readContainer(this, at, 0);
+  }
+
+  @inline readItem(key: Text, start: usize, value: usize, depth: u32): usize {
+    const end = skipValue(value, depth);
+    pushItem(key, start, value, end);
+    return end;
+  }
+
+  @inline resize(_container: usize, _kept: u32): void {
+    // JSON stores no counts.
+  }
+
+  /** An item takes the comma and space after it, or, when nothing stays after it, those before. */
+  cut(container: usize, index: u32, first: u32, tail: u32, end: u32): void {
+    const item = items.at(index);
+    if (index < tail) {
+      removeBytes(item.start, items.at(index + 1).start);
+      return;
+    }
+    const from = index == first ? container + 1 : items.at(index - 1).end;
+    const emptied = tail == first && index == end - 1;
+    removeBytes(from, emptied ? skipSpace(item.end) : item.end);
+  }
+}
+
+export const json = changetype<JsonCursor>(0);

@@ -1,0 +1,62 @@
+import { MAX_DEPTH, Status } from "../../src/core/abi";
+import { fail } from "../header";
+import { byteAt, Char } from "../text";
+import { skipColon, skipScalar, skipSpace, skipString } from "./tokens";
+
+/** The closing character of each open container. */
+const CLOSERS = memory.data(MAX_DEPTH);
+
+/** `]` and `}` come two after `[` and `{`. */
+@inline export function closerOf(opener: i32): i32 {
+  return opener + 2;
+}
+
+/**
+ * Checks the value at `at`, which lies inside `outerDepth` containers, and returns the address
+ * after it. Nearly every byte of a state passes through this loop, so it neither calls nor recurses.
+ */
+export function skipValue(at: usize, outerDepth: u32): usize {
+  let depth = outerDepth;
+  let closer = 0;
+  while (true) {
+    if (closer == Char.CloseBrace) {
+      if (byteAt(at) != Char.Quote) return fail(Status.ExpectedKey, at);
+      at = skipColon(skipString(at));
+    }
+    const char = byteAt(at);
+    if (char == Char.Quote) {
+      at = skipString(at);
+    } else if (char == Char.OpenBrace || char == Char.OpenBracket) {
+      if (depth >= <u32>MAX_DEPTH) return fail(Status.TooDeep, at);
+      at = skipSpace(at + 1);
+      if (byteAt(at) != closerOf(char)) {
+        store<u8>(CLOSERS + depth++, closer);
+        closer = closerOf(char);
+        continue;
+      }
+      at++;
+    } else {
+      at = skipScalar(at);
+    }
+    while (true) {
+      if (!closer) return at;
+      if (byteAt(at) == Char.Comma) break;
+      at = skipSpace(at);
+      if (byteAt(at) == Char.Comma) break;
+      if (byteAt(at) != closer) return fail(Status.ExpectedComma, at);
+      closer = byteAt(CLOSERS + --depth);
+      at++;
+    }
+    at = skipSpace(at + 1);
+  }
+}
+
+/** Skips a UTF-8 byte-order mark and white space. */
+export function documentStart(at: usize): usize {
+  return skipSpace((load<u32>(at) & 0xffffff) == 0xbfbbef ? at + 3 : at);
+}
+
+export function expectDocumentEnd(valueEnd: usize, end: usize): void {
+  const rest = skipSpace(valueEnd);
+  if (rest != end) fail(Status.TrailingData, rest);
+}

@@ -1,0 +1,46 @@
+import { Status } from "../src/core/abi";
+import { items } from "./cursor";
+import { fail } from "./header";
+import { hashText, sameText, spells } from "./text";
+import { Vector, VECTOR_BYTES, Word } from "./vector";
+
+/** A hash table of item indexes, plus one. There is one at a time: `indexMembers` starts it anew. */
+export const memberSlots = changetype<Vector<Word>>(memory.data(VECTOR_BYTES));
+
+/**
+ * Indexes items `first` to `end` by key, with room for every item after them. Fails the call and
+ * returns false on a duplicate key: readers disagree on which one counts.
+ */
+export function indexMembers(first: u32, end: u32): bool {
+  memberSlots.length = 0;
+  if (!memberSlots.extend(4 << (31 - clz((items.length - first) | 1)))) return false;
+  for (let index = first; index < end; index++) {
+    if (items.at(index).key && findOrAdd(index) != index) {
+      fail(Status.DuplicateKey, items.at(index).start);
+      return false;
+    }
+  }
+  return true;
+}
+
+/** Returns the first indexed item with this item's key: the item itself if it is new. */
+@inline export function findOrAdd(index: u32): u32 {
+  const item = items.at(index);
+  const hash = (item.hash = hashText(item.key));
+  const mask = memberSlots.length - 1;
+  let slot = hash & mask;
+  for (; memberSlots.at(slot).value; slot = (slot + 1) & mask) {
+    const other = memberSlots.at(slot).value - 1;
+    if (items.at(other).hash == hash && sameText(items.at(other).key, item.key)) return other;
+  }
+  memberSlots.at(slot).value = index + 1;
+  return index;
+}
+
+/** The value of the member with this key, among the items from `first` on, or 0. */
+@inline export function memberValue(first: u32, key: string): usize {
+  for (let index = first; index < items.length; index++) {
+    if (spells(items.at(index).key, key)) return items.at(index).value;
+  }
+  return 0;
+}

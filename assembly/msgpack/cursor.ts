@@ -1,0 +1,63 @@
+import { items, Kind, pushItem } from "../cursor";
+import { removeBytes, replaceBytes } from "../edits";
+import { failed } from "../header";
+import { byteAt, Text, textAt } from "../text";
+import { contentAt, fixedBytes, kindOf, loadBigEndian, sizeAt, sizeWidth, Tag } from "./format";
+import { skipValue } from "./scanner";
+
+/** The Cursor over msgpack bytes. */
+@unmanaged
+export class MsgpackCursor {
+  @inline get hasTextSecrets(): bool {
+    return false;
+  }
+
+  @inline kind(at: usize): Kind {
+    return kindOf(byteAt(at));
+  }
+
+  @inline isTrue(at: usize): bool {
+    return byteAt(at) == Tag.True;
+  }
+
+  number(at: usize): f64 {
+    const tag = byteAt(at);
+    const width = fixedBytes(tag);
+    if (!width) return <f64>load<i8>(at);
+    const bits = loadBigEndian(at + 1, width);
+    if (tag == Tag.Float32) return <f64>reinterpret<f32>(<u32>bits);
+    if (tag == Tag.Float64) return reinterpret<f64>(bits);
+    const unused = <i64>(64 - width * 8);
+    return tag < Tag.Int8 ? <f64>bits : <f64>((<i64>bits << unused) >> unused);
+  }
+
+  @inline text(at: usize): Text {
+    return textAt(contentAt(at), sizeAt(at));
+  }
+
+  read(at: usize): void {
+    const keyed = this.kind(at) == Kind.Object;
+    let count = sizeAt(at);
+    for (at = contentAt(at); count && !failed(); count--) {
+      const key = keyed && this.kind(at) == Kind.String ? this.text(at) : 0;
+      const value = keyed ? skipValue(at) : at;
+      const end = skipValue(value);
+      pushItem(key, at, value, end);
+      at = end;
+    }
+  }
+
+  /** The count keeps its width, so that no other byte moves. */
+  resize(container: usize, kept: u32): void {
+    const tag = byteAt(container);
+    const width = sizeWidth(tag);
+    if (width) replaceBytes(container + 1, container + 1 + width, width, kept);
+    else replaceBytes(container, container + 1, 1, (tag & 0xf0) | kept);
+  }
+
+  cut(_container: usize, index: u32, _first: u32, _tail: u32, _end: u32): void {
+    removeBytes(items.at(index).start, items.at(index).end);
+  }
+}
+
+export const msgpack = changetype<MsgpackCursor>(0);

@@ -1,0 +1,46 @@
+import { Header } from "../src/core/abi";
+import { HEADER } from "./header";
+import { Attribute } from "./schema";
+import { startOf, Text } from "./text";
+import { Vector, VECTOR_BYTES } from "./vector";
+
+@unmanaged
+export class Step {
+  /** A key, or an array index held as a text with no address. */
+  key: Text;
+  attribute: u32;
+
+  @inline get isIndex(): bool {
+    return !startOf(this.key);
+  }
+}
+
+/** The way from the inputs to the value being visited. */
+export const path = changetype<Vector<Step>>(memory.data(VECTOR_BYTES));
+
+/** The paths of all results, one after another. */
+export const savedSteps = changetype<Vector<Step>>(HEADER + Header.Steps * 4);
+
+@inline export function enterKey(key: Text, attribute: Attribute | null): void {
+  const step = path.push();
+  step.key = key;
+  step.attribute = attribute ? attribute.id : 0;
+}
+
+@inline export function enterIndex(index: u32): void {
+  enterKey(<Text>index, null);
+}
+
+@inline export function leave(): void {
+  // Empty only after a push that found no memory.
+  if (path.length) path.length--;
+}
+
+/** Copies the path for the host, and returns the index of its first step. */
+export function savePath(): u32 {
+  const first = savedSteps.length;
+  if (savedSteps.extend(path.length)) {
+    memory.copy(changetype<usize>(savedSteps.at(first)), path.data, path.length * offsetof<Step>());
+  }
+  return first;
+}

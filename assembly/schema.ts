@@ -1,0 +1,77 @@
+// Views of a compiled schema. src/schema/compile.ts writes it; src/core/abi.ts names the fields.
+
+import { AttributeFlag } from "../src/core/abi";
+import { hashText, sameText, Text, textAt } from "./text";
+
+@unmanaged
+export class Attribute {
+  id: u32;
+  private flags: u32;
+  private nameOffset: u32;
+  private nameLength: u32;
+  private defaultOffset: u32;
+  private formerDefaultsOffset: u32;
+  private blockOffset: u32;
+  arrayDepth: u32;
+
+  @inline has(flags: AttributeFlag): bool {
+    return (this.flags & flags) != 0;
+  }
+
+  @inline get name(): Text {
+    return textAt(changetype<usize>(this) + this.nameOffset, this.nameLength);
+  }
+
+  @inline get defaultValue(): usize {
+    return this.resolve(this.defaultOffset);
+  }
+
+  @inline get formerDefaults(): usize {
+    return this.resolve(this.formerDefaultsOffset);
+  }
+
+  @inline get block(): Block | null {
+    return changetype<Block | null>(this.resolve(this.blockOffset));
+  }
+
+  @inline private resolve(offset: u32): usize {
+    return offset ? changetype<usize>(this) + offset : 0;
+  }
+}
+
+@unmanaged
+export class Block {
+  count: u32;
+  private slotCount: u32;
+  complete: u32;
+  private indexed: u32;
+
+  @inline attribute(index: u32): Attribute {
+    const first = changetype<usize>(this) + offsetof<Block>();
+    return changetype<Attribute>(first + index * offsetof<Attribute>());
+  }
+
+  /** One probe of a table that is at most half full, however many attributes there are. */
+  @inline find(name: Text, hash: u32): Attribute | null {
+    if (!this.indexed) this.index();
+    let found = load<u32>(this.slot(hash));
+    while (found && !sameText(this.attribute(found - 1).name, name)) {
+      found = load<u32>(this.slot(++hash));
+    }
+    return found ? this.attribute(found - 1) : null;
+  }
+
+  @inline private slot(hash: u32): usize {
+    return changetype<usize>(this.attribute(this.count)) + (hash & (this.slotCount - 1)) * 4;
+  }
+
+  /** The core fills the slots itself, so that its hash function is no part of the ABI. */
+  private index(): void {
+    for (let index: u32 = 0; index < this.count; index++) {
+      let hash = hashText(this.attribute(index).name);
+      while (load<u32>(this.slot(hash))) hash++;
+      store<u32>(this.slot(hash), index + 1);
+    }
+    this.indexed = 1;
+  }
+}

@@ -1,0 +1,124 @@
+// Pulumi's special values: secrets and other signed objects, unknowns, and reserved keys.
+
+import { Header, MAX_SECRET_DEPTH, Status } from "../src/core/abi";
+import { Cursor, items, Kind } from "./cursor";
+import { clearFailure, currentStatus, fail, failed, setHeaderWord } from "./header";
+import { json } from "./json/cursor";
+import { moveEditsToSource, unescape } from "./json/escapes";
+import { expectDocumentEnd, skipValue } from "./json/scanner";
+import { skipSpace, skipString } from "./json/tokens";
+import { indexMembers, memberValue } from "./members";
+import { edits } from "./edits";
+import { endOf, lengthOf, spells, startOf, Text } from "./text";
+import { Vector, VECTOR_BYTES } from "./vector";
+
+export const DEFAULTS_KEY = "__defaults";
+const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
+const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
+
+export function isReservedKey(key: Text): bool {
+  return (
+    spells(key, DEFAULTS_KEY) || spells(key, "__meta") || spells(key, "__pulumi_raw_state_delta")
+  );
+}
+
+/** State has one sentinel for an unknown value; the wire has six more, by type. */
+export function isUnknownText(text: Text): bool {
+  return (
+    lengthOf(text) == 36 &&
+    (spells(text, "04da6b54-80e4-46f7-96ec-b56ff0331ba9") ||
+      spells(text, "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7") ||
+      spells(text, "3eeb2bf0-c639-47a8-9e75-3b44932eb421") ||
+      spells(text, "6a19a0b0-7e62-4c92-b797-7f8e31da9cc2") ||
+      spells(text, "030794c1-ac77-496b-92df-f27374a8bd58") ||
+      spells(text, "e48ece36-62e2-4504-bad9-02848725956a") ||
+      spells(text, "dd056dcd-154b-4c76-9bd3-c8f88648b5ff"))
+  );
+}
+
+/** The signature of the object whose members are the items from `first` on; 0 for a plain one. */
+@inline export function signatureOf(first: u32): usize {
+  return memberValue(first, SIGNATURE_KEY);
+}
+
+export function isSecretSignature<C extends Cursor>(cursor: C, signature: usize): bool {
+  return (
+    signature != 0 &&
+    cursor.kind(signature) == Kind.String &&
+    spells(cursor.text(signature), SECRET_SIGNATURE)
+  );
+}
+
+@unmanaged
+class OpenSecret {
+  /** The string that holds the value as JSON, and its unescaped copy; 0 for a value in place. */
+  source: usize;
+  copy: usize;
+  firstEdit: u32;
+}
+
+export const openSecrets = changetype<Vector<OpenSecret>>(memory.data(VECTOR_BYTES));
+
+/**
+ * Returns the value of the secret whose members are the items from `first` on, or 0 if it is
+ * encrypted. Either way `closeSecrets` must follow.
+ */
+export function openSecret<C extends Cursor>(cursor: C, first: u32): usize {
+  if (!indexMembers(first, items.length)) return 0;
+  if (openSecrets.length == <u32>MAX_SECRET_DEPTH) return fail(Status.TooDeep, items.at(first).start);
+  const value = memberValue(first, "value");
+  if (value || !cursor.hasTextSecrets) {
+    remember(0, 0);
+    return value;
+  }
+  const plaintext = memberValue(first, "plaintext");
+  if (plaintext) return openText(plaintext, true);
+  // A secret inside an opened one keeps the key `ciphertext`, but holds plain JSON.
+  const ciphertext = openSecrets.length ? memberValue(first, "ciphertext") : 0;
+  return ciphertext ? openText(ciphertext, false) : 0;
+}
+
+function openText(source: usize, mustBeJson: bool): usize {
+  const isString = json.kind(source) == Kind.String;
+  const copy = isString ? unescape(source + 1, skipString(source) - 1) : 0;
+  if (failed()) return 0;
+  const value = skipSpace(startOf(copy));
+  expectDocumentEnd(skipValue(value, 0), endOf(copy));
+  if (!failed()) {
+    remember(source, startOf(copy));
+    return value;
+  }
+  const cause = currentStatus() == Status.TooDeep ? Status.TooDeep : Status.BadPlaintext;
+  clearFailure();
+  return mustBeJson ? fail(cause, source) : 0;
+}
+
+function remember(source: usize, copy: usize): void {
+  const secret = openSecrets.push();
+  secret.source = source;
+  secret.copy = copy;
+  secret.firstEdit = edits.length;
+}
+
+/** Closes secrets until `depth` are open, moving edits and errors from copies to their sources. */
+export function closeSecrets(depth: u32): void {
+  while (openSecrets.length > depth) {
+    const secret = openSecrets.at(--openSecrets.length);
+    if (!secret.source) continue;
+    if (failed()) setHeaderWord(Header.ErrorAt, secret.source);
+    else moveEditsToSource(secret.firstEdit, secret.copy, secret.source + 1);
+  }
+}
+
+/** Opens secrets until it reaches another value, or 0 at an encrypted one. See `closeSecrets`. */
+export function reveal<C extends Cursor>(cursor: C, at: usize): usize {
+  const first = items.length;
+  while (at && cursor.kind(at) == Kind.Object) {
+    cursor.read(at);
+    const isSecret = isSecretSignature(cursor, signatureOf(first));
+    if (isSecret) at = openSecret(cursor, first);
+    items.length = first;
+    if (!isSecret) break;
+  }
+  return at;
+}

@@ -1,0 +1,139 @@
+// The tables of a state's resources, their types and their providers.
+
+import { Header, Shape } from "../../src/core/abi";
+import { allocate } from "../arena";
+import { items, Kind } from "../cursor";
+import { failed, HEADER } from "../header";
+import { readObject } from "../json/containers";
+import { json } from "../json/cursor";
+import { skipValue } from "../json/scanner";
+import { indexMembers, memberValue } from "../members";
+import { Block } from "../schema";
+import { beginsWith, byteAt, Char, endOf, isDigit, lengthOf, spells, startOf, Text, textAt } from "../text";
+import { Vector, VECTOR_BYTES, Word } from "../vector";
+import { intern } from "./names";
+import { isA, noteShape } from "./shape";
+
+@unmanaged
+export class Resource {
+  urn: Text;
+  type: u32;
+  provider: u32;
+  inputs: usize;
+  inputsEnd: usize;
+  ignoreChanges: usize;
+  replaceOnChanges: usize;
+}
+
+@unmanaged
+export class ResourceType {
+  name: Text;
+  block: Block | null;
+  major: u32;
+  newer: u32;
+  unjudged: u32;
+}
+
+@unmanaged
+class Provider {
+  /** `<URN>::<id>`, as resources refer to it; empty for those that name none. */
+  name: Text;
+  /** 0 when no version is recorded. */
+  major: u32;
+}
+
+export const resources = changetype<Vector<Resource>>(HEADER + Header.Resources * 4);
+export const types = changetype<Vector<ResourceType>>(HEADER + Header.Types * 4);
+export const providers = changetype<Vector<Provider>>(memory.data(VECTOR_BYTES));
+const typeSlots = changetype<Vector<Word>>(memory.data(VECTOR_BYTES));
+const providerSlots = changetype<Vector<Word>>(memory.data(VECTOR_BYTES));
+
+export function forgetProviders(): void {
+  providers.forget();
+  providerSlots.forget();
+  typeSlots.forget();
+}
+
+// The members of the resource being read that its record has no place for.
+let typeName: Text = 0;
+let providerName: Text = 0;
+let idAt: usize = 0;
+
+@unmanaged
+export class ResourceList {
+  readItem(_key: Text, _start: usize, value: usize, depth: u32): usize {
+    if (json.kind(value) != Kind.Object) {
+      noteShape(Shape.ExpectedObject, value);
+      return skipValue(value, depth);
+    }
+    if (!resources.extend(1)) return 0;
+    typeName = providerName = idAt = 0;
+    const end = readObject<ResourceMembers>(value, depth);
+    if (!failed()) finishResource(lastResource(), value);
+    return failed() ? 0 : end;
+  }
+}
+
+@unmanaged
+class ResourceMembers {
+  @inline readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
+    const end = skipValue(value, depth);
+    if (failed()) return 0;
+    const resource = lastResource();
+    if (spells(key, "urn")) resource.urn = textOrNone(value);
+    else if (spells(key, "type")) typeName = textOrNone(value);
+    else if (spells(key, "provider")) providerName = textOrNone(value);
+    else if (spells(key, "id")) idAt = value;
+    else if (spells(key, "ignoreChanges") && isA(Kind.Array, value)) resource.ignoreChanges = value;
+    else if (spells(key, "replaceOnChanges") && isA(Kind.Array, value)) resource.replaceOnChanges = value;
+    else if (spells(key, "inputs") && isA(Kind.Object, value)) {
+      resource.inputs = value;
+      resource.inputsEnd = end;
+    }
+    return end;
+  }
+}
+
+@inline function lastResource(): Resource {
+  return resources.at(resources.length - 1);
+}
+
+function textOrNone(at: usize): Text {
+  return isA(Kind.String, at) ? json.text(at) : 0;
+}
+
+function finishResource(resource: Resource, at: usize): void {
+  if (!resource.urn || !typeName) noteShape(Shape.UnnamedResource, at);
+  resource.type = intern(types, typeSlots, typeName);
+  resource.provider = intern(providers, providerSlots, providerName);
+  if (resource.inputs && beginsWith(typeName, "pulumi:providers:")) recordProvider(resource);
+}
+
+function recordProvider(resource: Resource): void {
+  const major = majorVersionIn(resource.inputs);
+  const id = idAt ? textOrNone(idAt) : 0;
+  const urnLength = lengthOf(resource.urn);
+  const length = urnLength + 2 + lengthOf(id);
+  const name = allocate(length);
+  if (!name) return;
+  memory.copy(name, startOf(resource.urn), urnLength);
+  memory.fill(name + urnLength, <u8>Char.Colon, 2);
+  memory.copy(name + urnLength + 2, startOf(id), lengthOf(id));
+  const index = intern(providers, providerSlots, textAt(name, length));
+  if (!failed()) providers.at(index).major = max(providers.at(index).major, major);
+}
+
+function majorVersionIn(inputs: usize): u32 {
+  const first = items.length;
+  json.read(inputs);
+  const value = indexMembers(first, items.length) ? memberValue(first, "version") : 0;
+  items.length = first;
+  if (!value || json.kind(value) != Kind.String) return 0;
+  const version = json.text(value);
+  let major: u32 = 0;
+  let at = startOf(version) + (beginsWith(version, "v") ? 1 : 0);
+  for (; at < endOf(version) && isDigit(byteAt(at)) && major < 100_000_000; at++) {
+    major = major * 10 + byteAt(at) - Char.Zero;
+  }
+  return major;
+}

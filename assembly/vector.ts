@@ -1,0 +1,55 @@
+import { allocate } from "./arena";
+
+const SINK = memory.data(64, 8);
+
+/**
+ * A growable array of unmanaged records in the arena. Growing moves them, so hold an index, not a
+ * record, across a `push`.
+ */
+@unmanaged
+export class Vector<T> {
+  data: usize;
+  length: u32;
+  capacity: u32;
+
+  @inline at(index: u32): T {
+    return changetype<T>(this.data + index * offsetof<T>());
+  }
+
+  /** Out of memory, the call fails and the record goes nowhere, so callers need no check. */
+  @inline push(): T {
+    if (this.length == this.capacity && !this.reserve(1)) return changetype<T>(SINK);
+    return this.at(this.length++);
+  }
+
+  /** Appends zeroed records, or returns false. */
+  extend(count: u32): bool {
+    if (count > this.capacity - this.length && !this.reserve(count)) return false;
+    memory.fill(changetype<usize>(this.at(this.length)), 0, count * offsetof<T>());
+    this.length += count;
+    return true;
+  }
+
+  /** Drops the storage, for use when the arena is released. */
+  forget(): void {
+    this.length = 0;
+    this.capacity = 0;
+  }
+
+  private reserve(count: u32): bool {
+    const capacity = max<u64>(max<u64>(<u64>this.capacity * 2, 256), <u64>this.length + count);
+    const data = allocate(capacity * offsetof<T>());
+    if (!data) return false;
+    memory.copy(data, this.data, this.length * offsetof<T>());
+    this.data = data;
+    this.capacity = <u32>capacity;
+    return true;
+  }
+}
+
+export const VECTOR_BYTES = 12;
+
+@unmanaged
+export class Word {
+  value: u32;
+}

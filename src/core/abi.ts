@@ -1,0 +1,188 @@
+// The numbers that the core and its host agree on. Both compilers read this file, so it holds
+// only constants. Every field is a little-endian 32-bit word. See docs/architecture.md.
+
+export const MAX_DOCUMENT_BYTES = 1073741824;
+export const MAX_DEPTH = 512;
+export const MAX_SECRET_DEPTH = 16;
+
+export const enum Status {
+  Ok,
+  OutOfMemory,
+  Truncated,
+  ExpectedValue,
+  ExpectedKey,
+  ExpectedColon,
+  ExpectedComma,
+  TrailingData,
+  BadNumber,
+  BadEscape,
+  ControlCharacter,
+  BadUtf8,
+  TooDeep,
+  DuplicateKey,
+  BadPlaintext,
+}
+
+/** Valid JSON in the wrong shape. It counts only once the host knows the document for a state. */
+export const enum Shape {
+  Ok,
+  ExpectedObject,
+  ExpectedArray,
+  ExpectedString,
+  UnnamedResource,
+  SecondDeployment,
+}
+
+/** The words at `header()`. A table takes three: its address, its length and its capacity. */
+export const enum Header {
+  ErrorAt = 0,
+  Unknown = 1,
+  Sealed = 2,
+  Marks = 3,
+  VersionAt = 4,
+  VersionEnd = 5,
+  FeaturesAt = 6,
+  FeaturesEnd = 7,
+  PendingAt = 8,
+  Shape = 9,
+  ShapeAt = 10,
+  Findings = 11,
+  Steps = 14,
+  Edits = 17,
+  Types = 20,
+  Resources = 23,
+  Words = 26,
+}
+
+/** Top-level members that tell what kind of document this is. */
+export const enum Mark {
+  Wrapper = 1,
+  Latest = 2,
+  StackName = 4,
+  Terraform = 8,
+}
+
+export const enum Policy {
+  ReportAll = 1,
+  AdoptChanged = 2,
+  AllowReplace = 4,
+}
+
+/** The first four strip. */
+export const enum Reason {
+  NotInSchema,
+  Removed,
+  Deprecated,
+  DefaultRemoved,
+  Changed,
+  Generated,
+  BridgeDefault,
+  Live,
+  Unknown,
+}
+
+export const enum FindingFlag {
+  Stripped = 1,
+  InSet = 2,
+  ReplaceRisk = 4,
+  ReplaceUnknown = 8,
+  ReplacesRegardless = 16,
+  Ignored = 32,
+}
+
+export const enum FindingField {
+  Resource,
+  FirstStep,
+  StepCount,
+  Entry,
+  Reason,
+  Flags,
+  Words,
+}
+
+export const enum StepField {
+  /** The key's length in bytes, or the index in an array. */
+  Length,
+  /** The key's address, or 0 for an index. */
+  Key,
+  /** The attribute's id, or 0 for a key that the schema lacks. */
+  Attribute,
+  Words,
+}
+
+/** Replace the bytes from Start to End by the last Width bytes of Value, big-endian. */
+export const enum EditField {
+  Start,
+  End,
+  Width,
+  Value,
+  Words,
+}
+
+export const enum TypeField {
+  NameLength,
+  Name,
+  /** Set by the host: the compiled schema, or 0. */
+  Block,
+  /** Set by the host: the newest major version of the provider that the schema may judge. */
+  Major,
+  /** How many resources have a newer provider than that. */
+  Newer,
+  /** 1 when there is no schema and some resource has `__defaults` entries. */
+  Unjudged,
+  Words,
+}
+
+export const enum ResourceField {
+  UrnLength,
+  Urn,
+  Type,
+  Provider,
+  Inputs,
+  InputsEnd,
+  IgnoreChanges,
+  ReplaceOnChanges,
+  Words,
+}
+
+/** A compiled block: these words, then its attributes, then its zeroed name slots. */
+export const enum BlockField {
+  Count,
+  SlotCount,
+  Complete,
+  Indexed,
+  Words,
+}
+
+/** Offsets count from the start of the record that holds them; 0 means none. */
+export const enum AttributeField {
+  Id,
+  Flags,
+  Name,
+  NameLength,
+  /** JSON text. */
+  Default,
+  /** JSON text: an array. */
+  FormerDefaults,
+  /** The block inside, under at most ArrayDepth arrays. */
+  Block,
+  ArrayDepth,
+  Words,
+}
+
+export const enum AttributeFlag {
+  Required = 1,
+  Computed = 2,
+  Deprecated = 4,
+  Removed = 8,
+  BridgeDefault = 16,
+  NoDefault = 32,
+  DefaultFunction = 64,
+  ForceNew = 128,
+  ForceNewUnknown = 256,
+  Set = 512,
+  HoldsForceNew = 1024,
+  HoldsForceNewUnknown = 2048,
+  /** Another spelling of an attribute: good for entering a block, never for a strip. */
+  Alias = 4096,
+}

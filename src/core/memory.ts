@@ -1,0 +1,105 @@
+import type { Header } from "./abi";
+import { outOfMemory } from "./failures";
+import { checkSize } from "./limits";
+import { type CoreExports, instantiateCore } from "./module";
+
+/** A resource type in the core's layout, and its attributes' names by id. */
+export interface CompiledType {
+  readonly bytes: Uint8Array;
+  readonly names: readonly string[];
+}
+
+export interface Span {
+  at: number;
+  length: number;
+}
+
+/** WebAssembly memory never shrinks, so an instance that grew past this is replaced. */
+const RETAINED_BYTES = 512 * 2 ** 20;
+
+/** One instance's memory. A view of it lasts until the next call that can allocate. */
+export class CoreMemory {
+  exports: CoreExports = instantiateCore();
+  private readonly headerAt = this.exports.header();
+  private byteView: Buffer = Buffer.alloc(0);
+  private wordView: Uint32Array = new Uint32Array(0);
+  private readonly resident = new Map<CompiledType, number>();
+  private readonly wanted = new Set<CompiledType>();
+
+  /** Growth detaches the old views, which leaves them empty. */
+  get bytes(): Buffer {
+    if (this.byteView.length === 0) this.byteView = Buffer.from(this.exports.memory.buffer);
+    return this.byteView;
+  }
+
+  get words(): Uint32Array {
+    if (this.wordView.length === 0) this.wordView = new Uint32Array(this.exports.memory.buffer);
+    return this.wordView;
+  }
+
+  /** Starts a job. Types that the last one placed move to the part of memory that is kept. */
+  begin(): void {
+    if (this.bytes.length > RETAINED_BYTES) this.replaceInstance();
+    this.exports.reset();
+    if (this.wanted.size === 0) return;
+    for (const type of this.wanted) {
+      this.resident.set(type, this.copyIn(type.bytes).at);
+      this.exports.keep();
+    }
+    this.wanted.clear();
+  }
+
+  place(type: CompiledType): number {
+    const at = this.resident.get(type);
+    if (at !== undefined) return at;
+    this.wanted.add(type);
+    return this.copyIn(type.bytes).at;
+  }
+
+  allocate(length: number): Span {
+    checkSize(length);
+    const at = this.exports.allocate(length) >>> 0;
+    if (at === 0) throw outOfMemory();
+    return { at, length };
+  }
+
+  copyIn(bytes: Uint8Array): Span {
+    const span = this.allocate(bytes.length);
+    this.bytes.set(bytes, span.at);
+    return span;
+  }
+
+  /** The address of a list as JSON text, or 0 for an empty one. */
+  copyInList(list: readonly string[] | undefined): number {
+    return list?.length ? this.copyIn(Buffer.from(JSON.stringify(list))).at : 0;
+  }
+
+  view({ at, length }: Span): Buffer {
+    return this.bytes.subarray(at, at + length);
+  }
+
+  text(at: number, length: number): string {
+    return this.bytes.toString("utf8", at, at + length);
+  }
+
+  word(index: number): number {
+    return this.words[index] ?? 0;
+  }
+
+  header(field: Header): number {
+    return this.word((this.headerAt >>> 2) + field);
+  }
+
+  /** The index of a table's first word, and its number of records. */
+  table(field: Header): { first: number; count: number } {
+    const index = (this.headerAt >>> 2) + field;
+    return { first: this.word(index) >>> 2, count: this.word(index + 1) };
+  }
+
+  private replaceInstance(): void {
+    this.exports = instantiateCore();
+    this.byteView = Buffer.alloc(0);
+    this.wordView = new Uint32Array(0);
+    this.resident.clear();
+  }
+}

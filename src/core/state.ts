@@ -1,0 +1,118 @@
+import { Header, ResourceField, type Shape, Status, TypeField } from "./abi";
+import { jsonFailure } from "./failures";
+import type { CompiledType, CoreMemory, Span } from "./memory";
+import { readWalkResult, type WalkResult } from "./results";
+
+/** What the top of a document says. Places are offsets into its text. */
+export interface Outline {
+  marks: number;
+  version: { json: string; offset: number } | undefined;
+  features: { json: string; offset: number } | undefined;
+  pendingOffset: number | undefined;
+  shape: Shape;
+  shapeOffset: number;
+}
+
+export interface Coverage {
+  type: CompiledType;
+  /** Resources whose provider has a higher major version are left alone. */
+  major: number;
+}
+
+/** A JSON document that the core has read and checked. It lasts until the core's next job. */
+export class LoadedState {
+  readonly typeNames: string[] = [];
+  private coverage: readonly (Coverage | undefined)[] = [];
+
+  constructor(
+    private readonly memory: CoreMemory,
+    private readonly input: Span,
+  ) {
+    checkJsonStatus(memory, input, memory.exports.readState(input.at, input.length));
+    for (let type = 0; type < memory.table(Header.Types).count; type++) {
+      const length = this.typeWord(type, TypeField.NameLength);
+      this.typeNames.push(memory.text(this.typeWord(type, TypeField.Name), length));
+    }
+  }
+
+  get text(): Buffer {
+    return this.memory.view(this.input);
+  }
+
+  get resourceCount(): number {
+    return this.memory.table(Header.Resources).count;
+  }
+
+  outline(): Outline {
+    const pendingAt = this.memory.header(Header.PendingAt);
+    return {
+      marks: this.memory.header(Header.Marks),
+      version: this.member(Header.VersionAt, Header.VersionEnd),
+      features: this.member(Header.FeaturesAt, Header.FeaturesEnd),
+      pendingOffset: pendingAt ? pendingAt - this.input.at : undefined,
+      shape: this.memory.header(Header.Shape),
+      shapeOffset: this.memory.header(Header.ShapeAt) - this.input.at,
+    };
+  }
+
+  /** Gives each of `typeNames` its schema, or none. */
+  cover(coverage: readonly (Coverage | undefined)[]): void {
+    this.coverage = coverage;
+    const { first } = this.memory.table(Header.Types);
+    coverage.forEach((covered, type) => {
+      if (!covered) return;
+      const block = this.memory.place(covered.type);
+      this.memory.words[first + type * TypeField.Words + TypeField.Block] = block;
+      this.memory.words[first + type * TypeField.Words + TypeField.Major] = covered.major;
+    });
+  }
+
+  /** `vetoes` has a byte for each finding of an earlier walk with this policy: 1 to leave it be. */
+  walk(policy: number, vetoes?: Uint8Array): WalkResult {
+    const { memory, input } = this;
+    const vetoesAt = vetoes ? memory.copyIn(vetoes).at : 0;
+    checkJsonStatus(memory, input, memory.exports.walkState(policy, vetoesAt));
+    return readWalkResult(memory, input, (resource) => this.coverage[this.typeOf(resource)]?.type);
+  }
+
+  /** An index into `typeNames`. */
+  typeOf(resource: number): number {
+    return this.resourceWord(resource, ResourceField.Type);
+  }
+
+  urnOf(resource: number): string {
+    const length = this.resourceWord(resource, ResourceField.UrnLength);
+    return this.memory.text(this.resourceWord(resource, ResourceField.Urn), length);
+  }
+
+  /** After a walk: how many resources of a type it left alone for their newer provider. */
+  newerCount(type: number): number {
+    return this.typeWord(type, TypeField.Newer);
+  }
+
+  /** After a walk: whether a type with no schema has `__defaults` entries. */
+  hasUnjudgedEntries(type: number): boolean {
+    return this.typeWord(type, TypeField.Unjudged) !== 0;
+  }
+
+  private member(startField: Header, endField: Header): Outline["version"] {
+    const at = this.memory.header(startField);
+    if (at === 0) return undefined;
+    const json = this.memory.text(at, this.memory.header(endField) - at);
+    return { json, offset: at - this.input.at };
+  }
+
+  private typeWord(type: number, field: TypeField): number {
+    return this.memory.word(this.memory.table(Header.Types).first + type * TypeField.Words + field);
+  }
+
+  private resourceWord(resource: number, field: ResourceField): number {
+    const { first } = this.memory.table(Header.Resources);
+    return this.memory.word(first + resource * ResourceField.Words + field);
+  }
+}
+
+export function checkJsonStatus(memory: CoreMemory, input: Span, status: Status): void {
+  if (status === Status.Ok) return;
+  throw jsonFailure(status, memory.view(input), memory.header(Header.ErrorAt) - input.at);
+}

@@ -1,0 +1,49 @@
+// Applies strips to the caller's own values rather than to a decoded copy, so that everything
+// else keeps its identity, its prototype and its exact numbers and strings.
+
+import { DestaleError } from "../base/errors";
+import type { RawFinding } from "../core/results";
+
+const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
+const DEFAULTS_KEY = "__defaults";
+
+type Container = Record<string | number, unknown>;
+
+/** `strips` come in the walk's order: an object's own first, then those of each member in turn. */
+export function withoutStrips<T>(inputs: T, strips: readonly RawFinding[]): T {
+  return strips.length === 0 ? inputs : (rewrite(inputs as Container, strips, 0) as T);
+}
+
+function rewrite(value: Container, strips: readonly RawFinding[], depth: number): Container {
+  if (value instanceof Map || value instanceof Set) {
+    throw new DestaleError("invalid-value", "the inputs are not plain data: a block is a Map or a Set");
+  }
+  // The walk enters no signed object but a secret.
+  if (Object.hasOwn(value, SIGNATURE_KEY)) {
+    return { ...value, value: rewrite(value.value as Container, strips, depth) };
+  }
+  let next = strips.findIndex(({ steps }) => steps.length > depth + 1);
+  if (next < 0) next = strips.length;
+  const copy = Array.isArray(value) ? (value.slice() as unknown as Container) : withoutKeys(value, strips.slice(0, next));
+  while (next < strips.length) {
+    const first = next;
+    const step = strips[first]?.steps[depth] ?? "";
+    while (strips[next]?.steps[depth] === step) next++;
+    copy[step] = rewrite(value[step] as Container, strips.slice(first, next), depth + 1);
+  }
+  return copy;
+}
+
+function withoutKeys(object: Container, strips: readonly RawFinding[]): Container {
+  if (strips.length === 0) return { ...object };
+  const list = object[DEFAULTS_KEY] as unknown[];
+  const stale = new Set(strips.map(({ entry }) => list[entry]));
+  const copy: Container = {};
+  for (const key of Object.keys(object)) {
+    if (stale.has(key)) continue;
+    if (key !== "__proto__") copy[key] = object[key];
+    else Object.defineProperty(copy, key, { value: object[key], enumerable: true, writable: true, configurable: true });
+  }
+  copy[DEFAULTS_KEY] = list.filter((entry) => !stale.has(entry));
+  return copy;
+}

@@ -1,0 +1,77 @@
+import { isUint8Array } from "node:util/types";
+import { DestaleError } from "../base/errors";
+import { isRecord } from "../base/objects";
+import { Core } from "../core/core";
+import { editedSlices } from "../core/edits";
+import type { WalkResult } from "../core/results";
+import { Catalog } from "../schema/catalog";
+import type { CompiledResource } from "../schema/compile";
+import type { Schema } from "../schema/types";
+import { validateSchema } from "../schema/validate";
+import { withoutStrips } from "./copy-on-write";
+import { defaultDebug, logStrips } from "./debug";
+import { describeFinding, isStripped, policyOf } from "./findings";
+import { Migration } from "./migration";
+import { pack } from "./pack";
+import { Selection } from "./selection";
+import type { Engine, EngineOptions, Finding, StateOptions, StripOptions } from "./types";
+
+/** Checks the schemas now, and compiles each resource type on first use: do not change them after. */
+export function createEngine(schema: Schema | readonly Schema[], options: EngineOptions = {}): Engine {
+  const schemas = [schema].flat();
+  for (const each of schemas) validateSchema(each);
+  const catalog = new Catalog(schemas);
+  const core = new Core();
+  const debug = options.debug ?? defaultDebug();
+
+  function walk(type: CompiledResource, bytes: Uint8Array, given: StripOptions): WalkResult {
+    return core.walkMsgpack(type, bytes, policyOf({ all: given.all }), given);
+  }
+
+  function report(token: string, type: CompiledResource, walked: WalkResult): Finding[] {
+    const findings = walked.findings.map((raw) => describeFinding(raw, type));
+    logStrips(debug, findings, token);
+    return findings;
+  }
+
+  function open(bytes: Uint8Array, given: StateOptions): Migration {
+    expectBytes(bytes);
+    return new Migration(core, catalog, bytes, given, new Selection(given.only, given.exclude));
+  }
+
+  return {
+    strip(token, inputs, given = {}) {
+      const type = catalog.find(token)?.type;
+      if (!type || !isRecord(inputs)) return { inputs, findings: [] };
+      const walked = walk(type, pack(inputs), given);
+      const stripped = withoutStrips(inputs, walked.findings.filter(isStripped));
+      return { inputs: stripped, findings: report(token, type, walked) };
+    },
+
+    stripMsgpack(token, bytes, given = {}) {
+      expectBytes(bytes);
+      const type = catalog.find(token)?.type;
+      if (!type) return { bytes, findings: [] };
+      const walked = walk(type, bytes, given);
+      const stripped = walked.edits.length > 0 ? Buffer.concat(editedSlices(bytes, walked.edits)) : bytes;
+      return { bytes: stripped, findings: report(token, type, walked) };
+    },
+
+    scan(bytes, given = {}) {
+      return open(bytes, given).result;
+    },
+
+    migrate(bytes, given = {}) {
+      const migration = open(bytes, given);
+      migration.checkWritable();
+      const migrated = migration.changesAnything ? Buffer.concat([...migration.output()]) : bytes;
+      logStrips(debug, migration.result.findings);
+      return { bytes: migrated, ...migration.result };
+    },
+  };
+}
+
+function expectBytes(bytes: unknown): void {
+  if (isUint8Array(bytes)) return;
+  throw new DestaleError("invalid-value", "expected bytes: a Buffer or a Uint8Array");
+}

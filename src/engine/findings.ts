@@ -1,0 +1,53 @@
+import { formatPath } from "../base/paths";
+import { FindingFlag, Policy, Reason } from "../core/abi";
+import type { RawFinding } from "../core/results";
+import type { CompiledResource } from "../schema/compile";
+import type { Finding, FindingReason, StateOptions } from "./types";
+
+const REASONS: Record<Reason, FindingReason> = {
+  [Reason.NotInSchema]: "not-in-schema",
+  [Reason.Removed]: "removed",
+  [Reason.Deprecated]: "deprecated",
+  [Reason.DefaultRemoved]: "default-removed",
+  [Reason.Changed]: "changed",
+  [Reason.Generated]: "generated",
+  [Reason.BridgeDefault]: "bridge-default",
+  [Reason.Live]: "live",
+  [Reason.Unknown]: "unknown",
+};
+
+export function policyOf({ all, adoptChanged, allowReplace }: StateOptions): number {
+  return (
+    (all ? Policy.ReportAll : 0) |
+    (adoptChanged ? Policy.AdoptChanged : 0) |
+    (allowReplace ? Policy.AllowReplace : 0)
+  );
+}
+
+export function isStripped(raw: RawFinding): boolean {
+  return (raw.flags & FindingFlag.Stripped) !== 0;
+}
+
+export function describeFinding(raw: RawFinding, type: CompiledResource | undefined): Finding {
+  const { steps, flags } = raw;
+  const path = formatPath(steps);
+  const finding: Finding = {
+    path,
+    attribute: steps.length === 1 ? path : formatPath(steps.filter((step) => typeof step === "string")),
+    verdict: isStripped(raw) ? "strip" : "keep",
+    reason: REASONS[raw.reason],
+    replaceRisk: (flags & FindingFlag.ReplaceRisk) !== 0,
+    inSet: (flags & FindingFlag.InSet) !== 0,
+    ignored: (flags & FindingFlag.Ignored) !== 0,
+  };
+  if (flags & FindingFlag.ReplaceUnknown) finding.replaceUnknown = true;
+  if (flags & FindingFlag.ReplacesRegardless) finding.replacesRegardless = true;
+  const attribute = type?.attributes[raw.attribute];
+  if (typeof attribute?.default === "object") finding.default = attribute.default.value;
+  if (attribute?.formerDefaults?.length) finding.formerDefaults = attribute.formerDefaults;
+  return finding;
+}
+
+export function countStrips(findings: readonly Finding[]): number {
+  return findings.reduce((count, { verdict }) => count + Number(verdict === "strip"), 0);
+}

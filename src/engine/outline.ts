@@ -1,0 +1,71 @@
+// Decides whether a JSON document is a state that destale can read, and whether it may write it.
+
+import { DestaleError, type ErrorCode } from "../base/errors";
+import { positionOf } from "../base/position";
+import { Mark, Shape } from "../core/abi";
+import type { Outline } from "../core/state";
+
+const NEWEST_VERSION = 4;
+
+const KNOWN_FEATURES = new Set<unknown>([
+  "refreshBeforeUpdate",
+  "views",
+  "hooks",
+  "taint",
+  "replaceWith",
+  "snippets-prototype",
+  "extensionParameterization",
+  "byteString",
+]);
+
+const SHAPES: Record<Exclude<Shape, Shape.Ok>, string> = {
+  [Shape.ExpectedObject]: "expected an object",
+  [Shape.ExpectedArray]: "expected an array",
+  [Shape.ExpectedString]: "expected a string",
+  [Shape.UnnamedResource]: 'this resource lacks its "urn" or its "type"',
+  [Shape.SecondDeployment]: "a second deployment in one document",
+};
+
+/** Throws unless the document is a readable state. Returns the reasons not to write it. */
+export function checkOutline(outline: Outline, text: Uint8Array): DestaleError[] {
+  const at = (offset: number | undefined, code: ErrorCode, cause: string): DestaleError =>
+    new DestaleError(code, cause, offset === undefined ? undefined : positionOf(text, offset));
+  const { marks, version, features, shape } = outline;
+
+  checkKind(marks);
+  const number = Number(version?.json ?? 0);
+  // The oldest checkpoints have neither a wrapper nor a version.
+  const oldest = marks & Mark.Wrapper ? 1 : 0;
+  if (!Number.isInteger(number) || number < oldest || number > NEWEST_VERSION) {
+    const found = !version ? "no state version" : `unknown state version${Number.isNaN(number) ? "" : ` ${number}`}`;
+    throw at(version?.offset, "unknown-version", `${found}: destale reads versions 1 to ${NEWEST_VERSION}`);
+  }
+  if (shape !== Shape.Ok) throw at(outline.shapeOffset, "invalid-state", `invalid state: ${SHAPES[shape]}`);
+
+  const listed: unknown = JSON.parse(features?.json ?? "null") ?? [];
+  if (!Array.isArray(listed) || listed.some((feature) => typeof feature !== "string")) {
+    throw at(features?.offset, "invalid-state", "invalid state: expected an array of strings");
+  }
+  const refusals: DestaleError[] = [];
+  const unknown = listed.filter((feature) => !KNOWN_FEATURES.has(feature));
+  if (unknown.length > 0) {
+    const cause = `unknown feature ${unknown.join(", ")}: this release of destale can scan the state, but not write it`;
+    refusals.push(at(features?.offset, "unknown-feature", cause));
+  }
+  if (outline.pendingOffset !== undefined) {
+    const cause =
+      "pending operations: a deployment is running or was interrupted. Let it finish, or clear them with `pulumi refresh`, before migrating";
+    refusals.push(at(outline.pendingOffset, "pending-operations", cause));
+  }
+  return refusals;
+}
+
+function checkKind(marks: number): void {
+  if (marks & Mark.Wrapper) return;
+  if (marks & Mark.Terraform) {
+    throw new DestaleError("terraform-state", "a Terraform state, not a Pulumi one: it has no `__defaults` to go stale");
+  }
+  if (marks & Mark.Latest && marks & Mark.StackName) return;
+  const cause = 'not a Pulumi state: it has no "deployment" or "checkpoint". `pulumi stack export` writes one';
+  throw new DestaleError("not-a-state", cause);
+}

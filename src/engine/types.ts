@@ -1,0 +1,116 @@
+import type { JsonValue } from "../schema/types";
+
+/** A resource's inputs, with Pulumi's names and in its wire form. */
+export type Inputs = Record<string, unknown>;
+
+export type FindingReason =
+  | "not-in-schema"
+  | "removed"
+  | "deprecated"
+  | "default-removed"
+  | "changed"
+  | "generated"
+  | "bridge-default"
+  | "live"
+  | "unknown";
+
+/** The verdict on one entry of a `__defaults`. It holds no value from the inputs. */
+export interface Finding {
+  /** A Pulumi property path, such as `ingress[0].protocol`. */
+  path: string;
+  /** The path without its indexes, such as `ingress.protocol`. */
+  attribute: string;
+  verdict: "strip" | "keep";
+  reason: FindingReason;
+  /** A change to this value replaces the resource. */
+  replaceRisk: boolean;
+  /** The value is part of a set element, whose hash changes with it. */
+  inSet: boolean;
+  /** The resource's `ignoreChanges` covers the path. */
+  ignored: boolean;
+  /** The schema does not tell whether a change replaces the resource. */
+  replaceUnknown?: true;
+  /** The upgrade replaces the resource, stripped or not, unless the program sets the old value. */
+  replacesRegardless?: true;
+  /** The schema's current default. */
+  default?: JsonValue;
+  /** The schema's former defaults. */
+  formerDefaults?: readonly JsonValue[];
+}
+
+export interface StateFinding extends Finding {
+  urn: string;
+  type: string;
+}
+
+export interface EngineOptions {
+  /** Gets a line for each stripped path. The default prints them under `NODE_DEBUG=destale`. */
+  debug?: (message: string) => void;
+}
+
+export interface StripOptions {
+  /** Report every entry, not only strips and `changed` and `generated` ones. */
+  all?: boolean;
+  /** The resource's options of these names. They only mark findings. */
+  ignoreChanges?: readonly string[];
+  replaceOnChanges?: readonly string[];
+}
+
+export interface StateOptions {
+  /** Report every entry, not only strips and `changed` and `generated` ones. */
+  all?: boolean;
+  /** Globs over resource type, attribute path or URN. Other findings are left in place, unreported. */
+  only?: readonly string[];
+  exclude?: readonly string[];
+  /** Strip changed defaults too, so that the next deployment brings the new ones. */
+  adoptChanged?: boolean;
+  /** With `adoptChanged`: even where that may replace the resource. */
+  allowReplace?: boolean;
+}
+
+export interface StripResult<T> {
+  /** The very same value when nothing was stale. */
+  inputs: T;
+  findings: Finding[];
+}
+
+export interface StripMsgpackResult {
+  /** The very same bytes when nothing was stale. */
+  bytes: Uint8Array;
+  findings: Finding[];
+}
+
+export interface ScanResult {
+  findings: StateFinding[];
+  resources: number;
+  /** Encrypted blocks, and encrypted values on which a verdict hangs. Above 0, the scan is partial. */
+  sealedBlocks: number;
+  /** Entries that the schema could not judge. */
+  unknown: number;
+  /** Findings that `only` and `exclude` left out. */
+  excluded: number;
+  /** Providers that have `__defaults` entries and no schema. */
+  uncovered: string[];
+  /** Resource types that have entries, and that their provider's schema does not list. */
+  uncoveredTypes: string[];
+  /** Resources that were left alone, and why. */
+  notes: string[];
+  /** Why `migrate` would refuse this document. */
+  warnings: string[];
+}
+
+export interface MigrateResult extends ScanResult {
+  /** In the form that they came in, and the very same bytes when nothing was stale. */
+  bytes: Uint8Array;
+}
+
+export interface Engine {
+  /** Removes stale defaults from one resource's inputs, without changing the caller's value. */
+  strip<T extends object>(type: string, inputs: T, options?: StripOptions): StripResult<T>;
+  /** As `strip`, for inputs that are already msgpack. */
+  stripMsgpack(type: string, bytes: Uint8Array, options?: StripOptions): StripMsgpackResult;
+  /** Reports on a whole export or checkpoint. */
+  scan(bytes: Uint8Array, options?: StateOptions): ScanResult;
+  /** Removes stale defaults from a whole export or checkpoint, and changes no other byte. */
+  migrate(bytes: Uint8Array, options?: StateOptions): MigrateResult;
+}

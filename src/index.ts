@@ -1,0 +1,7 @@
+// The library's public surface. What is not named here may change in any release.
+
+export { DestaleError, type ErrorCode } from "./base/errors";
+export { createEngine } from "./engine/engine";
+export type * from "./engine/types";
+export { parseSchema } from "./schema/parse";
+export type { Attributes, AttributeSchema, AttributeType, JsonValue, ResourceSchema, Schema } from "./schema/types";
