@@ -53,17 +53,13 @@ function compareRevealed<C extends Cursor>(
   return likeness;
 }
 
+
 @inline function sameIf(same: bool): Likeness {
   return same ? Likeness.Same : Likeness.Different;
 }
 
 /** The stored items run from `first` to `middle`, the expected ones from there to the top. */
-function compareElements<C extends Cursor>(
-  cursor: C,
-  first: u32,
-  middle: u32,
-  anyOrder: bool,
-): Likeness {
+function compareElements<C extends Cursor>(cursor: C, first: u32, middle: u32, anyOrder: bool): Likeness {
   const count = middle - first;
   if (items.length - middle != count) return Likeness.Different;
   let likeness = Likeness.Same;

@@ -11,6 +11,7 @@ import { byteAt, Text } from "./text";
 import { Vector } from "./vector";
 import { guardStoredState, strips } from "./verdict";
 
+
 @unmanaged
 class Finding {
   resource: u32;

@@ -17,9 +17,7 @@ const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
 const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
 
 export function isReservedKey(key: Text): bool {
-  return (
-    spells(key, DEFAULTS_KEY) || spells(key, "__meta") || spells(key, "__pulumi_raw_state_delta")
-  );
+  return spells(key, DEFAULTS_KEY) || spells(key, "__meta") || spells(key, "__pulumi_raw_state_delta");
 }
 
 /** State has one sentinel for an unknown value; the wire has six more, by type. */
@@ -48,6 +46,7 @@ export function isSecretSignature<C extends Cursor>(cursor: C, signature: usize)
     spells(cursor.text(signature), SECRET_SIGNATURE)
   );
 }
+
 
 @unmanaged
 class OpenSecret {

@@ -12,6 +12,7 @@ export class Vector<T> {
   length: u32;
   capacity: u32;
 
+
   @inline at(index: u32): T {
     return changetype<T>(this.data + index * offsetof<T>());
   }
@@ -48,6 +49,7 @@ export class Vector<T> {
 }
 
 export const VECTOR_BYTES = 12;
+
 
 @unmanaged
 export class Word {

@@ -10,6 +10,7 @@ import { Attribute, Block } from "./schema";
 import { closeSecrets, isReservedKey, openSecrets, reveal } from "./special";
 import { Text } from "./text";
 
+
 @inline export function strips(reason: Reason): bool {
   return reason <= Reason.DefaultRemoved;
 }

@@ -7,7 +7,14 @@ import { countInHeader, failed } from "./header";
 import { findOrAdd, indexMembers, memberValue } from "./members";
 import { enterIndex, enterKey, leave } from "./path";
 import { Block } from "./schema";
-import { closeSecrets, DEFAULTS_KEY, isSecretSignature, openSecret, openSecrets, signatureOf } from "./special";
+import {
+  closeSecrets,
+  DEFAULTS_KEY,
+  isSecretSignature,
+  openSecret,
+  openSecrets,
+  signatureOf,
+} from "./special";
 import { judge } from "./verdict";
 
 /**
@@ -78,7 +85,13 @@ function walkObject<C extends Cursor>(
   }
 }
 
-@inline function walkMember<C extends Cursor>(cursor: C, member: Item, block: Block, scope: FindingFlag): void {
+
+@inline function walkMember<C extends Cursor>(
+  cursor: C,
+  member: Item,
+  block: Block,
+  scope: FindingFlag,
+): void {
   const kind = cursor.kind(member.value);
   if (!member.key || (kind != Kind.Object && kind != Kind.Array)) return;
   const attribute = block.find(member.key, member.hash);
@@ -102,7 +115,8 @@ function judgeEntries<C extends Cursor>(cursor: C, firstEntry: u32, block: Block
   for (let index = firstEntry; index < items.length && !failed(); index++) {
     if (!items.at(index).key) continue;
     const owner = items.at(index).partner;
-    if (items.at(owner).fate == Fate.Open) judgeKey(cursor, owner, firstEntry, index - firstEntry, block, scope);
+    if (items.at(owner).fate == Fate.Open)
+      judgeKey(cursor, owner, firstEntry, index - firstEntry, block, scope);
     items.at(index).fate = items.at(owner).fate;
     if (items.at(owner).removed) anyStripped = true;
   }

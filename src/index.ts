@@ -4,4 +4,11 @@ export { DestaleError, type ErrorCode } from "./base/errors";
 export { createEngine } from "./engine/engine";
 export type * from "./engine/types";
 export { parseSchema } from "./schema/parse";
-export type { Attributes, AttributeSchema, AttributeType, JsonValue, ResourceSchema, Schema } from "./schema/types";
+export type {
+  Attributes,
+  AttributeSchema,
+  AttributeType,
+  JsonValue,
+  ResourceSchema,
+  Schema,
+} from "./schema/types";

@@ -16,7 +16,7 @@ export function unescape(start: usize, end: usize): Text {
   const copy = allocate(end - start);
   if (!copy) return 0;
   let out = copy;
-  for (next = start; next < end; ) out += decodeOne(next, out);
+  for (next = start; next < end;) out += decodeOne(next, out);
   terminate(out);
   return textAt(copy, out - copy);
 }

@@ -39,7 +39,7 @@ function parseExponent(at: usize): i64 {
   const negative = byteAt(at) == Char.Minus;
   if (!isDigit(byteAt(at))) at++;
   let value: i64 = 0;
-  for (; isDigit(byteAt(at)); at++) value = min(value * 10 + byteAt(at) - Char.Zero, <i64>1 << 40);
+  for (; isDigit(byteAt(at)); at++) value = min(value * 10 + byteAt(at) - Char.Zero, (<i64>1) << 40);
   return negative ? -value : value;
 }
 
@@ -57,11 +57,12 @@ function round(exponent: i32): f64 {
   const bits = limbCount * 32 - <i32>clz(limb(limbCount - 1));
   const dropped = max(bits - 53, -1074 - exponent);
   let mantissa: u64 = 0;
-  for (let i = bits - 1; i >= dropped; i--) mantissa = (mantissa << 1) | <u64>bit(i);
+  for (let i = bits - 1; i >= dropped; i--) mantissa = (mantissa << 1) | (<u64>bit(i));
   for (let i = 0; i < dropped - 1 && !inexact; i++) inexact = bit(i);
   if (bit(dropped - 1) && (inexact || (mantissa & 1) != 0)) mantissa++;
   return NativeMath.scalbn(<f64>mantissa, dropped + exponent);
 }
+
 
 @inline function limb(index: i32): u32 {
   return load<u32>(LIMBS + index * 4);

@@ -8,13 +8,16 @@ import { skipValue } from "./scanner";
 /** The Cursor over msgpack bytes. */
 @unmanaged
 export class MsgpackCursor {
+
   @inline get hasTextSecrets(): bool {
     return false;
   }
 
+
   @inline kind(at: usize): Kind {
     return kindOf(byteAt(at));
   }
+
 
   @inline isTrue(at: usize): bool {
     return byteAt(at) == Tag.True;
@@ -28,8 +31,9 @@ export class MsgpackCursor {
     if (tag == Tag.Float32) return <f64>reinterpret<f32>(<u32>bits);
     if (tag == Tag.Float64) return reinterpret<f64>(bits);
     const unused = <i64>(64 - width * 8);
-    return tag < Tag.Int8 ? <f64>bits : <f64>((<i64>bits << unused) >> unused);
+    return tag < Tag.Int8 ? <f64>bits : <f64>(((<i64>bits) << unused) >> unused);
   }
+
 
   @inline text(at: usize): Text {
     return textAt(contentAt(at), sizeAt(at));

@@ -21,6 +21,7 @@ export function readDocument(start: usize, end: usize): void {
   expectDocumentEnd(isObject ? readObject<Root>(root, 0) : skipValue(root, 0), end);
 }
 
+
 @unmanaged
 class Root {
   readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
@@ -45,12 +46,14 @@ class Root {
   }
 }
 
+
 @unmanaged
 class Checkpoint {
   readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
     return spells(key, "latest") ? readDeployment(value, depth) : skipValue(value, depth);
   }
 }
+
 
 @unmanaged
 class Deployment {

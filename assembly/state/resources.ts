@@ -14,6 +14,7 @@ import { Vector, VECTOR_BYTES, Word } from "../vector";
 import { intern } from "./names";
 import { isA, noteShape } from "./shape";
 
+
 @unmanaged
 export class Resource {
   urn: Text;
@@ -25,6 +26,7 @@ export class Resource {
   replaceOnChanges: usize;
 }
 
+
 @unmanaged
 export class ResourceType {
   name: Text;
@@ -33,6 +35,7 @@ export class ResourceType {
   newer: u32;
   unjudged: u32;
 }
+
 
 @unmanaged
 class Provider {
@@ -59,6 +62,7 @@ let typeName: Text = 0;
 let providerName: Text = 0;
 let idAt: usize = 0;
 
+
 @unmanaged
 export class ResourceList {
   readItem(_key: Text, _start: usize, value: usize, depth: u32): usize {
@@ -74,8 +78,10 @@ export class ResourceList {
   }
 }
 
+
 @unmanaged
 class ResourceMembers {
+
   @inline readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
     const end = skipValue(value, depth);
     if (failed()) return 0;
@@ -93,6 +99,7 @@ class ResourceMembers {
     return end;
   }
 }
+
 
 @inline function lastResource(): Resource {
   return resources.at(resources.length - 1);

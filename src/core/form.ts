@@ -17,7 +17,10 @@ const PIECE_BYTES = 2 ** 18;
 export function unwrap(saved: Uint8Array): { form: Form; text: Uint8Array } {
   checkSize(saved.length);
   if (startsWith(saved, 0x28, 0xb5, 0x2f, 0xfd)) {
-    throw new DestaleError("unreadable", "compressed with zstd: use `pulumi stack export` or `zstd -d` first");
+    throw new DestaleError(
+      "unreadable",
+      "compressed with zstd: use `pulumi stack export` or `zstd -d` first",
+    );
   }
   const gzip = startsWith(saved, 0x1f, 0x8b);
   const bytes = gzip ? gunzip(saved) : saved;

@@ -24,7 +24,9 @@ function rewrite(value: Container, strips: readonly RawFinding[], depth: number)
   }
   let next = strips.findIndex(({ steps }) => steps.length > depth + 1);
   if (next < 0) next = strips.length;
-  const copy = Array.isArray(value) ? (value.slice() as unknown as Container) : withoutKeys(value, strips.slice(0, next));
+  const copy = Array.isArray(value)
+    ? (value.slice() as unknown as Container)
+    : withoutKeys(value, strips.slice(0, next));
   while (next < strips.length) {
     const first = next;
     const step = strips[first]?.steps[depth] ?? "";
@@ -42,7 +44,13 @@ function withoutKeys(object: Container, strips: readonly RawFinding[]): Containe
   for (const key of Object.keys(object)) {
     if (stale.has(key)) continue;
     if (key !== "__proto__") copy[key] = object[key];
-    else Object.defineProperty(copy, key, { value: object[key], enumerable: true, writable: true, configurable: true });
+    else
+      Object.defineProperty(copy, key, {
+        value: object[key],
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
   }
   copy[DEFAULTS_KEY] = list.filter((entry) => !stale.has(entry));
   return copy;

@@ -6,7 +6,11 @@ export type Debug = EngineOptions["debug"];
 
 export function defaultDebug(): Debug {
   const log = debuglog("destale");
-  return log.enabled ? (message) => { log("%s", message); } : undefined;
+  return log.enabled
+    ? (message) => {
+        log("%s", message);
+      }
+    : undefined;
 }
 
 /** Logs the paths that were stripped, and never their values. */

@@ -92,7 +92,9 @@ export class Migration {
       if (!entry || count === 0) return [];
       const { provider, version = "" } = entry.schema;
       const subject = `${count} ${count === 1 ? "resource" : "resources"} of type ${this.state.typeNames[type] ?? ""}`;
-      return [`left alone: ${subject}, whose provider has a newer major version than the schema (${provider} ${version})`];
+      return [
+        `left alone: ${subject}, whose provider has a newer major version than the schema (${provider} ${version})`,
+      ];
     });
   }
 }

@@ -37,7 +37,9 @@ export function checkOutline(outline: Outline, text: Uint8Array): DestaleError[]
   // The oldest checkpoints have neither a wrapper nor a version.
   const oldest = marks & Mark.Wrapper ? 1 : 0;
   if (!Number.isInteger(number) || number < oldest || number > NEWEST_VERSION) {
-    const found = !version ? "no state version" : `unknown state version${Number.isNaN(number) ? "" : ` ${number}`}`;
+    const found = !version
+      ? "no state version"
+      : `unknown state version${Number.isNaN(number) ? "" : ` ${number}`}`;
     throw at(version?.offset, "unknown-version", `${found}: destale reads versions 1 to ${NEWEST_VERSION}`);
   }
   if (shape !== Shape.Ok) throw at(outline.shapeOffset, "invalid-state", `invalid state: ${SHAPES[shape]}`);
@@ -63,9 +65,13 @@ export function checkOutline(outline: Outline, text: Uint8Array): DestaleError[]
 function checkKind(marks: number): void {
   if (marks & Mark.Wrapper) return;
   if (marks & Mark.Terraform) {
-    throw new DestaleError("terraform-state", "a Terraform state, not a Pulumi one: it has no `__defaults` to go stale");
+    throw new DestaleError(
+      "terraform-state",
+      "a Terraform state, not a Pulumi one: it has no `__defaults` to go stale",
+    );
   }
   if (marks & Mark.Latest && marks & Mark.StackName) return;
-  const cause = 'not a Pulumi state: it has no "deployment" or "checkpoint". `pulumi stack export` writes one';
+  const cause =
+    'not a Pulumi state: it has no "deployment" or "checkpoint". `pulumi stack export` writes one';
   throw new DestaleError("not-a-state", cause);
 }

@@ -30,7 +30,12 @@ export class Selection {
   private anyMatches(globs: Glob[], { type, urn, path, attribute }: StateFinding): boolean {
     let found = false;
     for (const glob of globs) {
-      if (glob.whole.test(type) || glob.whole.test(urn) || glob.prefix.test(path) || glob.prefix.test(attribute)) {
+      if (
+        glob.whole.test(type) ||
+        glob.whole.test(urn) ||
+        glob.prefix.test(path) ||
+        glob.prefix.test(attribute)
+      ) {
         this.matched.add(glob);
         found = true;
       }

@@ -4,10 +4,25 @@
 /** These match a whole name only: `child` becomes `children` here, `mailbox` by its ending. */
 const IRREGULAR = new Map(
   Object.entries({
-    atlas: "atlases", beef: "beefs", cafe: "cafes", corpus: "corpuses", foot: "feet",
-    genus: "genera", goose: "geese", graffito: "graffiti", hero: "heroes", loaf: "loaves",
-    money: "monies", mythos: "mythoi", numen: "numina", ox: "oxen", penis: "penises",
-    potato: "potatoes", tooth: "teeth", trilby: "trilbys", turf: "turfs",
+    atlas: "atlases",
+    beef: "beefs",
+    cafe: "cafes",
+    corpus: "corpuses",
+    foot: "feet",
+    genus: "genera",
+    goose: "geese",
+    graffito: "graffiti",
+    hero: "heroes",
+    loaf: "loaves",
+    money: "monies",
+    mythos: "mythoi",
+    numen: "numina",
+    ox: "oxen",
+    penis: "penises",
+    potato: "potatoes",
+    tooth: "teeth",
+    trilby: "trilbys",
+    turf: "turfs",
   }),
 );
 

@@ -1,14 +1,19 @@
 // The schema file. docs/schema.md explains each field.
 
 export type JsonValue =
-  | null
-  | boolean
-  | number
-  | string
-  | readonly JsonValue[]
-  | { readonly [key: string]: JsonValue };
+  null | boolean | number | string | readonly JsonValue[] | { readonly [key: string]: JsonValue };
 
-export const ATTRIBUTE_TYPES = ["string", "bool", "int", "float", "list", "set", "map", "object", "dynamic"] as const;
+export const ATTRIBUTE_TYPES = [
+  "string",
+  "bool",
+  "int",
+  "float",
+  "list",
+  "set",
+  "map",
+  "object",
+  "dynamic",
+] as const;
 
 export type AttributeType = (typeof ATTRIBUTE_TYPES)[number];
 

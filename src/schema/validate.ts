@@ -149,13 +149,18 @@ const attributeFields = fields<AttributeSchema>(
   ["type"],
 );
 
-const resource = fields<ResourceSchema>({ terraformName: name, description: text, attributes }, ["attributes"]);
+const resource = fields<ResourceSchema>({ terraformName: name, description: text, attributes }, [
+  "attributes",
+]);
 
 const wholeSchema = fields<Schema>(
   {
     format,
     provider: name,
-    version: expect('a version such as "7.0.0"', (value) => typeof value === "string" && /^v?\d{1,8}(\.|$)/.test(value)),
+    version: expect(
+      'a version such as "7.0.0"',
+      (value) => typeof value === "string" && /^v?\d{1,8}(\.|$)/.test(value),
+    ),
     description: text,
     complete: flag,
     resources: recordOf(resource),

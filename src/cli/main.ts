@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { messageOf } from "../base/errors";
+import { printable } from "../base/printable";
+import { addExecCommand } from "./exec/command";
+import { addSchemaCommands } from "./schema/command";
+import { addStateCommands } from "./states/command";
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+const { version } = require("../../package.json") as { version: string };
+
+const program = new Command("destale")
+  .description("Removes stale Terraform defaults from Pulumi state.")
+  .version(version)
+  .enablePositionalOptions()
+  .showHelpAfterError("(--help shows the options)");
+
+// A command file holds only flags and help. Its action loads the code, which keeps start-up short.
+addStateCommands(program);
+addExecCommand(program);
+addSchemaCommands(program);
+
+// A reader such as `head` may leave early. That must not stop a migration halfway.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
+
+program.parseAsync().catch((error: unknown) => {
+  process.stderr.write(`destale: ${printable(messageOf(error))}\n`);
+  process.exitCode = 1;
+});
