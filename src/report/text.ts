@@ -1,0 +1,141 @@
+// The report for people. Every name from a state or a schema goes through `printable`.
+
+import { printable } from "../base/printable";
+import { countStrips } from "../engine/findings";
+import type { Report, StackReport, Status } from "../fleet/types";
+import type { Color, Paint } from "./style";
+import { explain, type Group, NOT_FIXED, STATUSES, sum, summarize, type Summary } from "./summary";
+import { counted, number, someOf } from "./words";
+
+/** Past this many stacks, those that need no attention are counted and not listed. */
+const LISTED_STACKS = 20;
+
+const COLORS: Record<Status, Color> = {
+  failed: "red",
+  skipped: "yellow",
+  partial: "yellow",
+  stale: "yellow",
+  migrated: "green",
+  clean: "green",
+};
+
+/** `apply` is the command that would carry out a scan. */
+export function formatText(report: Report, paint: Paint, apply?: string): string {
+  const summary = summarize(report);
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ["", paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
+  const strips = counted(
+    sum(summary.strips, ({ count }) => count),
+    "stale default",
+  );
+  const kept = summary.kept.length > 0 ? number(sum(summary.kept, ({ count }) => count)) : "";
+  const lines = [
+    ...heading(report, summary, paint),
+    ...section("Risks", risks(summary, paint)),
+    ...section(
+      `${report.command === "scan" ? "To strip" : "Stripped"}: ${strips}`,
+      table(summary.strips, paint),
+    ),
+    ...section(`Kept: ${kept}`, table(summary.kept, paint)),
+    ...section("Not judged, and left as it is", summary.gaps.map(printable)),
+    ...section("Stacks", stackList(report, paint)),
+    ...section("Next", nextSteps(report, summary, apply).map(printable)),
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+function heading({ stacks, schemas, remaining }: Report, summary: Summary, paint: Paint): string[] {
+  const statuses = summary.statuses.map(([status, count]) =>
+    paint(COLORS[status], `${number(count)} ${status}`),
+  );
+  if (remaining) statuses.push(`${number(remaining)} not reached`);
+  const size = `${counted(stacks.length, "stack")}, ${counted(summary.resources, "resource")}`;
+  const used = schemas.map(
+    ({ provider, version, source }) => `${provider}${version ? ` ${version}` : ""} (${source})`,
+  );
+  return [
+    `${paint("bold", size)}: ${statuses.join(", ") || "nothing to do"}`,
+    paint("dim", printable(`Schemas: ${used.join(", ") || "none"}`)),
+  ];
+}
+
+function risks(summary: Summary, paint: Paint): string[] {
+  return summary.risks.flatMap(({ risk, groups }) => [
+    paint(risk.severe ? "red" : "yellow", `! ${risk.title}`),
+    ...groups.map(({ sample, count, stacks }) =>
+      printable(`    ${sample.type} ${sample.attribute}: ${number(count)} in ${someOf(stacks, 2)}`),
+    ),
+    `  ${risk.advice}`,
+  ]);
+}
+
+function table(groups: readonly Group[], paint: Paint): string[] {
+  const rows = groups.map(({ sample, count, stacks }) => ({
+    type: printable(sample.type),
+    attribute: printable(sample.attribute),
+    count: `${number(count)} in ${counted(stacks.length, "stack")}`,
+    why: printable(explain(sample)),
+  }));
+  const attributeWidth = widest(rows.map(({ attribute }) => attribute));
+  const countWidth = widest(rows.map(({ count }) => count));
+  return rows.flatMap(({ type, attribute, count, why }, index) => [
+    ...(type === rows[index - 1]?.type ? [] : [type]),
+    `  ${attribute.padEnd(attributeWidth)}  ${count.padStart(countWidth)}  ${paint("dim", why)}`,
+  ]);
+}
+
+function stackList({ stacks, command }: Report, paint: Paint): string[] {
+  const needsAttention = (stack: StackReport): boolean =>
+    stack.error !== undefined || stack.sealedBlocks + stack.notes.length + stack.warnings.length > 0;
+  let room = LISTED_STACKS;
+  const listed = STATUSES.flatMap((status) => stacks.filter((stack) => stack.status === status)).filter(
+    (stack) => room-- > 0 || needsAttention(stack),
+  );
+  const width = widest(listed.map(({ source }) => printable(source)));
+  const lines = listed.flatMap((stack) => [
+    `${paint(COLORS[stack.status], stack.status.padEnd(8))}  ${printable(stack.source).padEnd(width)}  ${printable(detail(stack, command))}`.trimEnd(),
+    ...[...stack.warnings, ...stack.notes].map((note) => `${" ".repeat(10)}${paint("dim", printable(note))}`),
+  ]);
+  const rest = stacks.length - listed.length;
+  return rest > 0 ? [...lines, `and ${number(rest)} more, which --json and --html list`] : lines;
+}
+
+function detail(stack: StackReport, command: Report["command"]): string {
+  const strips = countStrips(stack.findings);
+  const parts = [
+    stack.error,
+    strips > 0 && `${number(strips)} ${command === "scan" ? "to strip" : "stripped"}`,
+    stack.sealedBlocks > 0 && `${counted(stack.sealedBlocks, "block")} sealed`,
+    stack.out !== undefined && stack.out !== "-" && `written to ${stack.out}`,
+    stack.backup && `backup in ${stack.backup}`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function nextSteps(report: Report, summary: Summary, apply = "destale migrate"): string[] {
+  const steps: string[] = [];
+  const stale = summary.strips.length > 0;
+  if (stale && report.command === "scan") {
+    steps.push(
+      "Migrate right before you upgrade the provider, since a deployment with the old one puts the defaults back:",
+      `  ${apply}`,
+    );
+  } else if (stale) {
+    steps.push(
+      "Bring each migrated export back with `pulumi stack import --file FILE`.",
+      "Upgrade the provider and run `pulumi preview`. A deployment with the old one puts the defaults back.",
+    );
+  }
+  if (summary.kept.some(({ sample }) => sample.reason === "changed")) {
+    steps.push(
+      "Changed defaults keep their old value. --adopt-changed strips them too (with --allow-replace, even where that may replace).",
+    );
+  }
+  if (stale) steps.push(NOT_FIXED);
+  return steps;
+}
+
+/** One very long name does not push every column out. */
+function widest(texts: readonly string[]): number {
+  return texts.reduce((width, { length }) => (length > 60 ? width : Math.max(width, length)), 0);
+}

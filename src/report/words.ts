@@ -1,0 +1,19 @@
+export function number(count: number): string {
+  // Intl would add a third to the time of a small scan.
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${number(count)} ${count === 1 ? one : many}`;
+}
+
+/** The first few of a list, and how many more there are. */
+export function someOf(items: readonly string[], most: number): string {
+  const rest = items.length - most;
+  return rest > 1 ? `${items.slice(0, most).join(", ")} and ${number(rest)} more` : items.join(", ");
+}
+
+/** A word as a POSIX shell must be given it. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
