@@ -19,7 +19,6 @@ export function allocate(size: u64): usize {
   return start;
 }
 
-
 @inline export function terminate(end: usize): void {
   v128.store(end, i8x16.splat(0));
   v128.store(end, i8x16.splat(0), 16);

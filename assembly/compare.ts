@@ -53,7 +53,6 @@ function compareRevealed<C extends Cursor>(
   return likeness;
 }
 
-
 @inline function sameIf(same: bool): Likeness {
   return same ? Likeness.Same : Likeness.Different;
 }

@@ -33,7 +33,6 @@ export class Item {
   partner: u32;
   fate: Fate;
 
-
   @inline get removed(): bool {
     return this.fate == Fate.Removed;
   }
@@ -41,7 +40,6 @@ export class Item {
 
 /** The items of the containers being visited, innermost last. A visit pops its own. */
 export const items = changetype<Vector<Item>>(memory.data(VECTOR_BYTES));
-
 
 @inline export function pushItem(key: Text, start: usize, value: usize, end: usize): void {
   const item = items.push();

@@ -2,7 +2,6 @@ import { Header } from "../src/core/abi";
 import { HEADER } from "./header";
 import { Vector } from "./vector";
 
-
 @unmanaged
 export class Edit {
   start: usize;
@@ -21,7 +20,6 @@ export function replaceBytes(start: usize, end: usize, width: u32, value: u32): 
   edit.width = width;
   edit.value = value;
 }
-
 
 @inline export function removeBytes(start: usize, end: usize): void {
   replaceBytes(start, end, 0, 0);

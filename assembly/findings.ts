@@ -7,10 +7,10 @@ import { edits } from "./edits";
 import { path, savedSteps, savePath } from "./path";
 import { Reach, reachOf } from "./patterns";
 import { Attribute } from "./schema";
+import { sealed } from "./sealed";
 import { byteAt, Text } from "./text";
 import { Vector } from "./vector";
 import { guardStoredState, strips } from "./verdict";
-
 
 @unmanaged
 class Finding {
@@ -44,9 +44,8 @@ let vetoes: usize = 0;
 export function startFindings(newPolicy: Policy, vetoList: usize): void {
   policy = newPolicy;
   vetoes = vetoList;
-  findings.length = savedSteps.length = edits.length = 0;
+  findings.length = savedSteps.length = edits.length = sealed.length = 0;
   setHeaderWord(Header.Unknown, 0);
-  setHeaderWord(Header.Sealed, 0);
   memory.fill(changetype<usize>(subject), 0, offsetof<Subject>());
 }
 

@@ -4,26 +4,21 @@ export const HEADER = memory.data(Header.Words * 4, 4);
 
 let status = Status.Ok;
 
-
 @inline export function headerWord(field: Header): usize {
   return load<usize>(HEADER + field * 4);
 }
-
 
 @inline export function setHeaderWord(field: Header, value: usize): void {
   store<usize>(HEADER + field * 4, value);
 }
 
-
 @inline export function countInHeader(field: Header): void {
   setHeaderWord(field, headerWord(field) + 1);
 }
 
-
 @inline export function currentStatus(): Status {
   return status;
 }
-
 
 @inline export function failed(): bool {
   return status != Status.Ok;

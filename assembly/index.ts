@@ -6,16 +6,17 @@ import { items } from "./cursor";
 import { startFindings, subject } from "./findings";
 import { clearFailure, currentStatus, failed, HEADER, headerWord } from "./header";
 import { skipStrictly } from "./json/containers";
-import { documentStart, expectDocumentEnd } from "./json/scanner";
+import { documentStart, expectDocumentEnd, skipValue } from "./json/scanner";
 import { memberSlots } from "./members";
 import { msgpack } from "./msgpack/cursor";
 import { checkMsgpack } from "./msgpack/scanner";
 import { path } from "./path";
 import { Block } from "./schema";
+import { usePlaintexts } from "./sealed";
 import { openSecrets } from "./special";
 import { readDocument } from "./state/document";
 import { walkResources } from "./state/inputs";
-import { forgetProviders } from "./state/resources";
+import { forgetNames } from "./state/resources";
 import { walk } from "./walk";
 
 export function header(): usize {
@@ -31,7 +32,8 @@ export function reset(): void {
   memberSlots.forget();
   path.forget();
   openSecrets.forget();
-  forgetProviders();
+  usePlaintexts(0, 0);
+  forgetNames();
 }
 
 /** Room for the host to write into, or 0. Every input must fill an allocation of its own. */
@@ -54,7 +56,13 @@ export function readState(at: usize, length: usize): Status {
   return jsonStatus(at + length);
 }
 
-export function walkState(policy: Policy, vetoes: usize): Status {
+/** The address after the value at an address in a document that has been checked. */
+export function endOfJson(at: usize): usize {
+  return skipValue(at, 0);
+}
+
+export function walkState(policy: Policy, vetoes: usize, plaintexts: usize, count: u32): Status {
+  usePlaintexts(plaintexts, count);
   startFindings(policy, vetoes);
   walkResources();
   return currentStatus();
@@ -67,9 +75,8 @@ export function walkMsgpack(
   ignoreChanges: usize,
   replaceOnChanges: usize,
   policy: Policy,
-  vetoes: usize,
 ): Status {
-  startFindings(policy, vetoes);
+  startFindings(policy, 0);
   subject.ignoreChanges = ignoreChanges;
   subject.replaceOnChanges = replaceOnChanges;
   checkMsgpack(at, at + length);

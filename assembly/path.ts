@@ -4,13 +4,11 @@ import { Attribute } from "./schema";
 import { startOf, Text } from "./text";
 import { Vector, VECTOR_BYTES } from "./vector";
 
-
 @unmanaged
 export class Step {
   /** A key, or an array index held as a text with no address. */
   key: Text;
   attribute: u32;
-
 
   @inline get isIndex(): bool {
     return !startOf(this.key);
@@ -23,18 +21,15 @@ export const path = changetype<Vector<Step>>(memory.data(VECTOR_BYTES));
 /** The paths of all results, one after another. */
 export const savedSteps = changetype<Vector<Step>>(HEADER + Header.Steps * 4);
 
-
 @inline export function enterKey(key: Text, attribute: Attribute | null): void {
   const step = path.push();
   step.key = key;
   step.attribute = attribute ? attribute.id : 0;
 }
 
-
 @inline export function enterIndex(index: u32): void {
   enterKey(<Text>index, null);
 }
-
 
 @inline export function leave(): void {
   // Empty only after a push that found no memory.

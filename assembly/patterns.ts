@@ -74,7 +74,6 @@ function matchIndex(start: usize, end: usize, step: Step): usize {
   return same ? closeBracket(at, end) : 0;
 }
 
-
 @inline function closeBracket(at: usize, end: usize): usize {
   return at < end && byteAt(at) == Char.CloseBracket ? at + 1 : 0;
 }

@@ -3,7 +3,6 @@
 import { AttributeFlag } from "../src/core/abi";
 import { hashText, sameText, Text, textAt } from "./text";
 
-
 @unmanaged
 export class Attribute {
   id: u32;
@@ -15,37 +14,30 @@ export class Attribute {
   private blockOffset: u32;
   arrayDepth: u32;
 
-
   @inline has(flags: AttributeFlag): bool {
     return (this.flags & flags) != 0;
   }
-
 
   @inline get name(): Text {
     return textAt(changetype<usize>(this) + this.nameOffset, this.nameLength);
   }
 
-
   @inline get defaultValue(): usize {
     return this.resolve(this.defaultOffset);
   }
-
 
   @inline get formerDefaults(): usize {
     return this.resolve(this.formerDefaultsOffset);
   }
 
-
   @inline get block(): Block | null {
     return changetype<Block | null>(this.resolve(this.blockOffset));
   }
-
 
   @inline private resolve(offset: u32): usize {
     return offset ? changetype<usize>(this) + offset : 0;
   }
 }
-
 
 @unmanaged
 export class Block {
@@ -53,7 +45,6 @@ export class Block {
   private slotCount: u32;
   complete: u32;
   private indexed: u32;
-
 
   @inline attribute(index: u32): Attribute {
     const first = changetype<usize>(this) + offsetof<Block>();
@@ -69,7 +60,6 @@ export class Block {
     }
     return found ? this.attribute(found - 1) : null;
   }
-
 
   @inline private slot(hash: u32): usize {
     return changetype<usize>(this.attribute(this.count)) + (hash & (this.slotCount - 1)) * 4;

@@ -8,6 +8,7 @@ import { moveEditsToSource, unescape } from "./json/escapes";
 import { expectDocumentEnd, skipValue } from "./json/scanner";
 import { skipSpace, skipString } from "./json/tokens";
 import { indexMembers, memberValue } from "./members";
+import { meetCiphertext } from "./sealed";
 import { edits } from "./edits";
 import { endOf, lengthOf, spells, startOf, Text } from "./text";
 import { Vector, VECTOR_BYTES } from "./vector";
@@ -47,11 +48,11 @@ export function isSecretSignature<C extends Cursor>(cursor: C, signature: usize)
   );
 }
 
-
 @unmanaged
 class OpenSecret {
-  /** The string that holds the value as JSON, and its unescaped copy; 0 for a value in place. */
+  /** The string that holds the value as JSON or encrypted; 0 for a value in place. */
   source: usize;
+  /** Its unescaped copy. The host's plaintext has none: edits in that are the host's to apply. */
   copy: usize;
   firstEdit: u32;
 }
@@ -63,6 +64,7 @@ export const openSecrets = changetype<Vector<OpenSecret>>(memory.data(VECTOR_BYT
  * encrypted. Either way `closeSecrets` must follow.
  */
 export function openSecret<C extends Cursor>(cursor: C, first: u32): usize {
+  meetCiphertext(0);
   if (!indexMembers(first, items.length)) return 0;
   if (openSecrets.length == <u32>MAX_SECRET_DEPTH) return fail(Status.TooDeep, items.at(first).start);
   const value = memberValue(first, "value");
@@ -72,19 +74,25 @@ export function openSecret<C extends Cursor>(cursor: C, first: u32): usize {
   }
   const plaintext = memberValue(first, "plaintext");
   if (plaintext) return openText(plaintext, true);
+  const ciphertext = memberValue(first, "ciphertext");
+  if (!ciphertext) return 0;
   // A secret inside an opened one keeps the key `ciphertext`, but holds plain JSON.
-  const ciphertext = openSecrets.length ? memberValue(first, "ciphertext") : 0;
-  return ciphertext ? openText(ciphertext, false) : 0;
+  if (openSecrets.length) return openText(ciphertext, false);
+  const opened = meetCiphertext(ciphertext);
+  return opened ? openJson(opened, ciphertext, 0, true) : 0;
 }
 
 function openText(source: usize, mustBeJson: bool): usize {
   const isString = json.kind(source) == Kind.String;
   const copy = isString ? unescape(source + 1, skipString(source) - 1) : 0;
-  if (failed()) return 0;
-  const value = skipSpace(startOf(copy));
-  expectDocumentEnd(skipValue(value, 0), endOf(copy));
+  return failed() ? 0 : openJson(copy, source, startOf(copy), mustBeJson);
+}
+
+function openJson(text: Text, source: usize, copy: usize, mustBeJson: bool): usize {
+  const value = skipSpace(startOf(text));
+  expectDocumentEnd(skipValue(value, 0), endOf(text));
   if (!failed()) {
-    remember(source, startOf(copy));
+    remember(source, copy);
     return value;
   }
   const cause = currentStatus() == Status.TooDeep ? Status.TooDeep : Status.BadPlaintext;
@@ -105,7 +113,7 @@ export function closeSecrets(depth: u32): void {
     const secret = openSecrets.at(--openSecrets.length);
     if (!secret.source) continue;
     if (failed()) setHeaderWord(Header.ErrorAt, secret.source);
-    else moveEditsToSource(secret.firstEdit, secret.copy, secret.source + 1);
+    else if (secret.copy) moveEditsToSource(secret.firstEdit, secret.copy, secret.source + 1);
   }
 }
 

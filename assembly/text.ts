@@ -1,21 +1,17 @@
 /** UTF-8 bytes with no escapes: the address in the high word, the length in the low. 0 is none. */
 export type Text = u64;
 
-
 @inline export function textAt(start: usize, length: usize): Text {
   return ((<u64>start) << 32) | (<u64>length);
 }
-
 
 @inline export function startOf(text: Text): usize {
   return <usize>(text >> 32);
 }
 
-
 @inline export function lengthOf(text: Text): usize {
   return <usize>text;
 }
-
 
 @inline export function endOf(text: Text): usize {
   return startOf(text) + lengthOf(text);
@@ -37,12 +33,10 @@ export function sameText(left: Text, right: Text): bool {
   return loadTail(a, length) == loadTail(b, length);
 }
 
-
 @inline export function mix(hash: u64, word: u64): u64 {
   const product = (hash ^ word) * 0x9e3779b97f4a7c15;
   return product ^ (product >> 32);
 }
-
 
 @inline export function hashText(text: Text): u32 {
   let at = startOf(text);
@@ -101,11 +95,9 @@ export const enum Char {
 /** Or-ed into an ASCII letter, gives its lower case. */
 export const LOWER_CASE = 0x20;
 
-
 @inline export function byteAt(at: usize): i32 {
   return load<u8>(at);
 }
-
 
 @inline export function isDigit(char: i32): bool {
   return <u32>(char - Char.Zero) < 10;

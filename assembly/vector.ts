@@ -12,7 +12,6 @@ export class Vector<T> {
   length: u32;
   capacity: u32;
 
-
   @inline at(index: u32): T {
     return changetype<T>(this.data + index * offsetof<T>());
   }
@@ -49,7 +48,6 @@ export class Vector<T> {
 }
 
 export const VECTOR_BYTES = 12;
-
 
 @unmanaged
 export class Word {

@@ -1,15 +1,14 @@
 // The verdict on one entry of `__defaults`. docs/verdicts.md has the same rows as a table.
 // `stored` is the entry's value, or 0 when its key is absent.
 
-import { AttributeFlag, Header, Reason } from "../src/core/abi";
+import { AttributeFlag, Reason } from "../src/core/abi";
 import { compare, isAmong, Likeness } from "./compare";
 import { Cursor, Kind } from "./cursor";
 import { looksGenerated } from "./generated";
-import { countInHeader } from "./header";
 import { Attribute, Block } from "./schema";
+import { noteSealed } from "./sealed";
 import { closeSecrets, isReservedKey, openSecrets, reveal } from "./special";
 import { Text } from "./text";
-
 
 @inline export function strips(reason: Reason): bool {
   return reason <= Reason.DefaultRemoved;
@@ -25,7 +24,7 @@ export function judge<C extends Cursor>(
   if (!attribute) return block.complete && !isReservedKey(key) ? Reason.NotInSchema : Reason.Unknown;
   if (attribute.has(AttributeFlag.Alias)) return Reason.Unknown;
 
-  if (isRetired(attribute)) {
+  if (attribute.has(AttributeFlag.Retired)) {
     const wasDefault =
       mayBeFormerDefault(cursor, attribute, stored) ||
       likenessToDefault(cursor, attribute, stored) == Likeness.Same;
@@ -45,14 +44,6 @@ export function judge<C extends Cursor>(
   if (!attribute.has(AttributeFlag.NoDefault)) return Reason.Unknown;
   if (mayBeFormerDefault(cursor, attribute, stored)) return Reason.DefaultRemoved;
   return cannotTell(cursor, stored);
-}
-
-/** The gate shared with Check: an attribute that it would never fill in. */
-@inline export function isRetired(attribute: Attribute): bool {
-  return (
-    attribute.has(AttributeFlag.Removed) ||
-    (attribute.has(AttributeFlag.Deprecated) && !attribute.has(AttributeFlag.Required))
-  );
 }
 
 /**
@@ -80,7 +71,7 @@ export function guardStoredState<C extends Cursor>(
 /** The verdict hangs on the value. If that is encrypted, the stack has not been judged in full. */
 function cannotTell<C extends Cursor>(cursor: C, stored: usize): Reason {
   const depth = openSecrets.length;
-  if (!reveal(cursor, stored)) countInHeader(Header.Sealed);
+  if (!reveal(cursor, stored)) noteSealed();
   closeSecrets(depth);
   return Reason.Unknown;
 }

@@ -1,12 +1,13 @@
 // The one walk: it follows a schema through inputs in either encoding, and leaves findings and edits.
 
-import { FindingFlag, Header } from "../src/core/abi";
+import { FindingFlag } from "../src/core/abi";
 import { Cursor, Fate, Item, items, Kind } from "./cursor";
 import { conclude, scopeInside } from "./findings";
-import { countInHeader, failed } from "./header";
+import { failed } from "./header";
 import { findOrAdd, indexMembers, memberValue } from "./members";
 import { enterIndex, enterKey, leave } from "./path";
 import { Block } from "./schema";
+import { noteSealed } from "./sealed";
 import {
   closeSecrets,
   DEFAULTS_KEY,
@@ -56,7 +57,7 @@ function walkSecret<C extends Cursor>(
   const depth = openSecrets.length;
   const value = openSecret(cursor, first);
   if (value) walk(cursor, value, block, arrayDepth, scope);
-  else countInHeader(Header.Sealed);
+  else noteSealed();
   closeSecrets(depth);
 }
 
@@ -84,7 +85,6 @@ function walkObject<C extends Cursor>(
     else if (member.fate != Fate.Vetoed) walkMember(cursor, member, block, scope);
   }
 }
-
 
 @inline function walkMember<C extends Cursor>(
   cursor: C,

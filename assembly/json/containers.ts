@@ -42,10 +42,8 @@ export function readContainer<R extends ItemReader>(reader: R, at: usize, depth:
   }
 }
 
-
 @unmanaged
 class UniqueKeys<R> {
-
   @inline readItem(key: Text, start: usize, value: usize, depth: u32): usize {
     pushItem(key, start, value, 0);
     return changetype<R>(0).readItem(key, start, value, depth);
@@ -60,7 +58,6 @@ export function readObject<R extends ItemReader>(at: usize, depth: u32): usize {
   items.length = first;
   return unique ? end : 0;
 }
-
 
 @unmanaged
 class StrictReader {

@@ -10,11 +10,9 @@ import { finishString, skipPlain, skipSpace } from "./tokens";
 /** The Cursor over JSON bytes. */
 @unmanaged
 export class JsonCursor {
-
   @inline get hasTextSecrets(): bool {
     return true;
   }
-
 
   @inline kind(at: usize): Kind {
     const char = byteAt(at);
@@ -25,11 +23,9 @@ export class JsonCursor {
     return char == Char.T || char == Char.F ? Kind.Bool : Kind.Number;
   }
 
-
   @inline isTrue(at: usize): bool {
     return byteAt(at) == Char.T;
   }
-
 
   @inline number(at: usize): f64 {
     return parseNumber(at);
@@ -40,18 +36,15 @@ export class JsonCursor {
     return byteAt(stop) == Char.Quote ? textAt(at, stop - at) : unescape(at, finishString(stop) - 1);
   }
 
-
   @inline read(at: usize): void {
     readContainer(this, at, 0);
   }
-
 
   @inline readItem(key: Text, start: usize, value: usize, depth: u32): usize {
     const end = skipValue(value, depth);
     pushItem(key, start, value, end);
     return end;
   }
-
 
   @inline resize(_container: usize, _kept: u32): void {
     // JSON stores no counts.

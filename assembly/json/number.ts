@@ -63,7 +63,6 @@ function round(exponent: i32): f64 {
   return NativeMath.scalbn(<f64>mantissa, dropped + exponent);
 }
 
-
 @inline function limb(index: i32): u32 {
   return load<u32>(LIMBS + index * 4);
 }

@@ -9,7 +9,6 @@ const TRUE: u32 = 0x65757274;
 const NULL: u32 = 0x6c6c756e;
 const ALSE: u32 = 0x65736c61;
 
-
 @inline export function skipSpace(at: usize): usize {
   return byteAt(at) > Char.Space ? at : skipIndent(at);
 }
@@ -36,7 +35,6 @@ function skipAnySpace(at: usize): usize {
   }
 }
 
-
 @inline function equalTo(bytes: v128, char: Char): v128 {
   return i8x16.eq(bytes, i8x16.splat(<i8>char));
 }
@@ -56,7 +54,6 @@ function skipAnySpace(at: usize): usize {
   return at + ctz(found);
 }
 
-
 @inline export function skipString(at: usize): usize {
   at = skipPlain(at + 1);
   return byteAt(at) == Char.Quote ? at + 1 : finishString(at);
@@ -74,7 +71,6 @@ export function finishString(at: usize): usize {
   }
   return 0;
 }
-
 
 @inline function skipEscape(at: usize): usize {
   const char = byteAt(at + 1);

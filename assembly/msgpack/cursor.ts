@@ -8,16 +8,13 @@ import { skipValue } from "./scanner";
 /** The Cursor over msgpack bytes. */
 @unmanaged
 export class MsgpackCursor {
-
   @inline get hasTextSecrets(): bool {
     return false;
   }
 
-
   @inline kind(at: usize): Kind {
     return kindOf(byteAt(at));
   }
-
 
   @inline isTrue(at: usize): bool {
     return byteAt(at) == Tag.True;
@@ -33,7 +30,6 @@ export class MsgpackCursor {
     const unused = <i64>(64 - width * 8);
     return tag < Tag.Int8 ? <f64>bits : <f64>(((<i64>bits) << unused) >> unused);
   }
-
 
   @inline text(at: usize): Text {
     return textAt(contentAt(at), sizeAt(at));

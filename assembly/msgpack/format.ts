@@ -22,7 +22,6 @@ export const enum Tag {
   NegativeFixInt = 0xe0,
 }
 
-
 @inline export function kindOf(tag: i32): Kind {
   if (tag < Tag.FixMap || tag >= Tag.NegativeFixInt) return Kind.Number;
   if (tag < Tag.FixArray) return Kind.Object;
@@ -48,16 +47,13 @@ const FIXED_BYTES = memory.data<u8>([
   1, 2, 4, 8, 2, 3, 5, 9, 17, 0, 0, 0, 0, 0, 0, 0,
 ]);
 
-
 @inline function isWide(tag: i32): bool {
   return (tag & 0xe0) == Tag.Nil;
 }
 
-
 @inline export function sizeWidth(tag: i32): u32 {
   return isWide(tag) ? load<u8>(SIZE_WIDTHS + tag - Tag.Nil) : 0;
 }
-
 
 @inline export function fixedBytes(tag: i32): u32 {
   return isWide(tag) ? load<u8>(FIXED_BYTES + tag - Tag.Nil) : 0;
@@ -76,7 +72,6 @@ const FIXED_BYTES = memory.data<u8>([
   const width = sizeWidth(tag);
   return width ? <u32>loadBigEndian(at + 1, width) : 0;
 }
-
 
 @inline export function contentAt(at: usize): usize {
   return at + 1 + sizeWidth(byteAt(at));

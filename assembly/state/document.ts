@@ -21,12 +21,11 @@ export function readDocument(start: usize, end: usize): void {
   expectDocumentEnd(isObject ? readObject<Root>(root, 0) : skipValue(root, 0), end);
 }
 
-
 @unmanaged
 class Root {
   readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
-    if (spells(key, "version")) return readRange(Header.VersionAt, Header.VersionEnd, value, depth);
-    if (spells(key, "features")) return readRange(Header.FeaturesAt, Header.FeaturesEnd, value, depth);
+    if (spells(key, "version")) setHeaderWord(Header.VersionAt, value);
+    if (spells(key, "features")) setHeaderWord(Header.FeaturesAt, value);
     if (spells(key, "deployment")) {
       mark(Mark.Wrapper);
       return readDeployment(value, depth);
@@ -46,7 +45,6 @@ class Root {
   }
 }
 
-
 @unmanaged
 class Checkpoint {
   readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
@@ -54,13 +52,13 @@ class Checkpoint {
   }
 }
 
-
 @unmanaged
 class Deployment {
   readItem(key: Text, start: usize, value: usize, depth: u32): usize {
     if (spells(key, "resources") && isA(Kind.Array, value)) {
       return readContainer(changetype<ResourceList>(0), value, depth);
     }
+    if (spells(key, "secrets_providers")) setHeaderWord(Header.SecretsProvidersAt, value);
     if (spells(key, "pending_operations") && isA(Kind.Array, value)) {
       if (byteAt(skipSpace(value + 1)) != Char.CloseBracket) setHeaderWord(Header.PendingAt, start);
     }
@@ -73,13 +71,6 @@ function readDeployment(at: usize, depth: u32): usize {
   if (hasDeployment) noteShape(Shape.SecondDeployment, at);
   hasDeployment = true;
   return readObject<Deployment>(at, depth);
-}
-
-function readRange(startField: Header, endField: Header, at: usize, depth: u32): usize {
-  const end = skipValue(at, depth);
-  setHeaderWord(startField, at);
-  setHeaderWord(endField, end);
-  return end;
 }
 
 function mark(found: Mark): void {

@@ -14,7 +14,6 @@ import { Vector, VECTOR_BYTES, Word } from "../vector";
 import { intern } from "./names";
 import { isA, noteShape } from "./shape";
 
-
 @unmanaged
 export class Resource {
   urn: Text;
@@ -26,7 +25,6 @@ export class Resource {
   replaceOnChanges: usize;
 }
 
-
 @unmanaged
 export class ResourceType {
   name: Text;
@@ -36,23 +34,20 @@ export class ResourceType {
   unjudged: u32;
 }
 
-
 @unmanaged
 class Provider {
-  /** `<URN>::<id>`, as resources refer to it; empty for those that name none. */
   name: Text;
-  /** 0 when no version is recorded. */
   major: u32;
+  inputs: usize;
 }
 
 export const resources = changetype<Vector<Resource>>(HEADER + Header.Resources * 4);
 export const types = changetype<Vector<ResourceType>>(HEADER + Header.Types * 4);
-export const providers = changetype<Vector<Provider>>(memory.data(VECTOR_BYTES));
+export const providers = changetype<Vector<Provider>>(HEADER + Header.Providers * 4);
 const typeSlots = changetype<Vector<Word>>(memory.data(VECTOR_BYTES));
 const providerSlots = changetype<Vector<Word>>(memory.data(VECTOR_BYTES));
 
-export function forgetProviders(): void {
-  providers.forget();
+export function forgetNames(): void {
   providerSlots.forget();
   typeSlots.forget();
 }
@@ -61,7 +56,6 @@ export function forgetProviders(): void {
 let typeName: Text = 0;
 let providerName: Text = 0;
 let idAt: usize = 0;
-
 
 @unmanaged
 export class ResourceList {
@@ -78,10 +72,8 @@ export class ResourceList {
   }
 }
 
-
 @unmanaged
 class ResourceMembers {
-
   @inline readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
     const end = skipValue(value, depth);
     if (failed()) return 0;
@@ -99,7 +91,6 @@ class ResourceMembers {
     return end;
   }
 }
-
 
 @inline function lastResource(): Resource {
   return resources.at(resources.length - 1);
@@ -127,7 +118,10 @@ function recordProvider(resource: Resource): void {
   memory.fill(name + urnLength, <u8>Char.Colon, 2);
   memory.copy(name + urnLength + 2, startOf(id), lengthOf(id));
   const index = intern(providers, providerSlots, textAt(name, length));
-  if (!failed()) providers.at(index).major = max(providers.at(index).major, major);
+  if (failed()) return;
+  const provider = providers.at(index);
+  provider.major = max(provider.major, major);
+  provider.inputs = resource.inputs;
 }
 
 function majorVersionIn(inputs: usize): u32 {

@@ -37,21 +37,22 @@ export const enum Shape {
 export const enum Header {
   ErrorAt = 0,
   Unknown = 1,
-  Sealed = 2,
-  Marks = 3,
-  VersionAt = 4,
-  VersionEnd = 5,
-  FeaturesAt = 6,
-  FeaturesEnd = 7,
-  PendingAt = 8,
-  Shape = 9,
-  ShapeAt = 10,
-  Findings = 11,
-  Steps = 14,
-  Edits = 17,
-  Types = 20,
-  Resources = 23,
-  Words = 26,
+  Marks = 2,
+  VersionAt = 3,
+  FeaturesAt = 4,
+  SecretsProvidersAt = 5,
+  PendingAt = 6,
+  Shape = 7,
+  ShapeAt = 8,
+  Findings = 9,
+  Steps = 12,
+  Edits = 15,
+  Types = 18,
+  Resources = 21,
+  Providers = 24,
+  /** One word each: the address of a ciphertext that the walk needed opened, or 0 if there is none. */
+  Sealed = 27,
+  Words = 30,
 }
 
 /** Top-level members that tell what kind of document this is. */
@@ -145,6 +146,25 @@ export const enum ResourceField {
   Words,
 }
 
+export const enum ProviderField {
+  /** `<URN>::<id>`, as resources refer to it; empty for those that name none. */
+  NameLength,
+  Name,
+  /** 0 when no version is recorded. */
+  Major,
+  /** The provider's own inputs, or 0. */
+  Inputs,
+  Words,
+}
+
+/** An opened secret, from the host. A list of them is sorted by Ciphertext. */
+export const enum PlaintextField {
+  Ciphertext,
+  At,
+  Length,
+  Words,
+}
+
 /** A compiled block: these words, then its attributes, then its zeroed name slots. */
 export const enum BlockField {
   Count,
@@ -171,9 +191,9 @@ export const enum AttributeField {
 }
 
 export const enum AttributeFlag {
-  Required = 1,
+  /** Check would never fill it in: see src/schema/gate.ts. */
+  Retired = 1,
   Computed = 2,
-  Deprecated = 4,
   Removed = 8,
   BridgeDefault = 16,
   NoDefault = 32,

@@ -39,7 +39,6 @@ export class Core {
       memory.copyInList(paths.ignoreChanges),
       memory.copyInList(paths.replaceOnChanges),
       policy,
-      0,
     );
     if (status !== Status.Ok) throw msgpackFailure(status, memory.header(Header.ErrorAt) - input.at);
     return readWalkResult(memory, input, () => type);

@@ -1,9 +1,13 @@
 import { EditField } from "./abi";
 
 /** The edited document, as slices of the input and the few bytes that edits insert. */
-export function editedSlices(input: Uint8Array, edits: Uint32Array): Uint8Array[] {
+export function editedSlices(
+  input: Uint8Array,
+  edits: Uint32Array,
+  from = 0,
+  to = input.length,
+): Uint8Array[] {
   const slices: Uint8Array[] = [];
-  let from = 0;
   for (let at = 0; at < edits.length; at += EditField.Words) {
     const start = edits[at + EditField.Start] ?? 0;
     if (start > from) slices.push(input.subarray(from, start));
@@ -15,6 +19,6 @@ export function editedSlices(input: Uint8Array, edits: Uint32Array): Uint8Array[
     }
     from = edits[at + EditField.End] ?? 0;
   }
-  slices.push(input.subarray(from));
+  slices.push(input.subarray(from, to));
   return slices;
 }

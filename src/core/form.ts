@@ -5,32 +5,37 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { DestaleError, hasCode, messageOf } from "../base/errors";
 import { MAX_DOCUMENT_BYTES } from "./abi";
 import { checkSize, tooLarge } from "./limits";
+import { compressZstd, decompressZstd } from "./zstd";
 
 export interface Form {
-  gzip: boolean;
+  compression: "gzip" | "zstd" | undefined;
   encoding: "utf-8" | "utf-16le" | "utf-16be";
 }
 
 /** Text is converted in pieces, since a string cannot be as long as a document. */
 const PIECE_BYTES = 2 ** 18;
 
+const CODECS = {
+  gzip: { compress: gzipSync, decompress: gunzip },
+  zstd: { compress: compressZstd, decompress: decompressZstd },
+};
+
 export function unwrap(saved: Uint8Array): { form: Form; text: Uint8Array } {
   checkSize(saved.length);
-  if (startsWith(saved, 0x28, 0xb5, 0x2f, 0xfd)) {
-    throw new DestaleError(
-      "unreadable",
-      "compressed with zstd: use `pulumi stack export` or `zstd -d` first",
-    );
-  }
-  const gzip = startsWith(saved, 0x1f, 0x8b);
-  const bytes = gzip ? gunzip(saved) : saved;
+  const compression = compressionOf(saved);
+  const bytes = compression ? CODECS[compression].decompress(saved) : saved;
   const encoding = encodingOf(bytes);
-  return { form: { gzip, encoding }, text: encoding === "utf-8" ? bytes : toUtf8(bytes, encoding) };
+  return { form: { compression, encoding }, text: encoding === "utf-8" ? bytes : toUtf8(bytes, encoding) };
 }
 
-export function wrap(form: Form, text: Uint8Array[]): Iterable<Uint8Array> {
-  const encoded = form.encoding === "utf-8" ? text : toUtf16(text, form.encoding);
-  return form.gzip ? [gzipSync(Buffer.concat([...encoded]))] : encoded;
+export function wrap({ compression, encoding }: Form, text: Uint8Array[]): Iterable<Uint8Array> {
+  const encoded = encoding === "utf-8" ? text : toUtf16(text, encoding);
+  return compression ? [CODECS[compression].compress(Buffer.concat([...encoded]))] : encoded;
+}
+
+function compressionOf(bytes: Uint8Array): Form["compression"] {
+  if (startsWith(bytes, 0x28, 0xb5, 0x2f, 0xfd)) return "zstd";
+  return startsWith(bytes, 0x1f, 0x8b) ? "gzip" : undefined;
 }
 
 function startsWith(bytes: Uint8Array, ...magic: number[]): boolean {

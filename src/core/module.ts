@@ -12,7 +12,8 @@ export type CoreExports = {
   keep(): void;
   checkJson(at: number, length: number): Status;
   readState(at: number, length: number): Status;
-  walkState(policy: number, vetoes: number): Status;
+  endOfJson(at: number): number;
+  walkState(policy: number, vetoes: number, plaintexts: number, count: number): Status;
   walkMsgpack(
     block: number,
     at: number,
@@ -20,13 +21,20 @@ export type CoreExports = {
     ignoreChanges: number,
     replaceOnChanges: number,
     policy: number,
-    vetoes: number,
   ): Status;
 };
 
 let compiled: WebAssembly.Module | undefined;
 
+/** The compiled core. A worker thread that is sent it passes it to `adoptCoreModule`, and compiles nothing. */
+export function coreModule(): WebAssembly.Module {
+  return (compiled ??= new WebAssembly.Module(readFileSync(join(__dirname, "destale.wasm"))));
+}
+
+export function adoptCoreModule(module: WebAssembly.Module): void {
+  compiled = module;
+}
+
 export function instantiateCore(): CoreExports {
-  compiled ??= new WebAssembly.Module(readFileSync(join(__dirname, "destale.wasm")));
-  return instantiateSync<CoreExports>(compiled, {}).exports;
+  return instantiateSync<CoreExports>(coreModule(), {}).exports;
 }

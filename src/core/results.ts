@@ -50,7 +50,7 @@ export function readWalkResult(
     findings,
     edits: readEdits(memory, input),
     unknown: memory.header(Header.Unknown),
-    sealed: memory.header(Header.Sealed),
+    sealed: memory.table(Header.Sealed).count,
   };
 }
 

@@ -1,6 +1,8 @@
-import { Header, ResourceField, type Shape, Status, TypeField } from "./abi";
+import { Header, ProviderField, ResourceField, type Shape, Status, TypeField } from "./abi";
+import { editedSlices } from "./edits";
 import { jsonFailure } from "./failures";
 import type { CompiledType, CoreMemory, Span } from "./memory";
+import { type OpenedSecret, resealedSlices } from "./opened";
 import { readWalkResult, type WalkResult } from "./results";
 
 /** What the top of a document says. Places are offsets into its text. */
@@ -23,6 +25,8 @@ export interface Coverage {
 export class LoadedState {
   readonly typeNames: string[] = [];
   private coverage: readonly (Coverage | undefined)[] = [];
+  private readonly opened: OpenedSecret[] = [];
+  private plaintextsAt = 0;
 
   constructor(
     private readonly memory: CoreMemory,
@@ -47,8 +51,8 @@ export class LoadedState {
     const pendingAt = this.memory.header(Header.PendingAt);
     return {
       marks: this.memory.header(Header.Marks),
-      version: this.member(Header.VersionAt, Header.VersionEnd),
-      features: this.member(Header.FeaturesAt, Header.FeaturesEnd),
+      version: this.member(Header.VersionAt),
+      features: this.member(Header.FeaturesAt),
       pendingOffset: pendingAt ? pendingAt - this.input.at : undefined,
       shape: this.memory.header(Header.Shape),
       shapeOffset: this.memory.header(Header.ShapeAt) - this.input.at,
@@ -71,8 +75,52 @@ export class LoadedState {
   walk(policy: number, vetoes?: Uint8Array): WalkResult {
     const { memory, input } = this;
     const vetoesAt = vetoes ? memory.copyIn(vetoes).at : 0;
-    checkJsonStatus(memory, input, memory.exports.walkState(policy, vetoesAt));
+    const status = memory.exports.walkState(policy, vetoesAt, this.plaintextsAt, this.opened.length);
+    checkJsonStatus(memory, input, status);
     return readWalkResult(memory, input, (resource) => this.coverage[this.typeOf(resource)]?.type);
+  }
+
+  /** The deployment's `secrets_providers`. */
+  secretsProvider(): unknown {
+    return this.parseAt(this.memory.header(Header.SecretsProvidersAt));
+  }
+
+  /** Opens the secrets that the last walk found sealed, for the walks that follow. */
+  openSealed(open: (ciphertext: string) => Uint8Array): void {
+    const { memory, input } = this;
+    const { first, count } = memory.table(Header.Sealed);
+    const records: number[] = [];
+    for (const at of new Set(memory.words.slice(first, first + count).sort())) {
+      const ciphertext = this.parseAt(at);
+      if (typeof ciphertext !== "string") continue;
+      const plaintext = memory.copyIn(open(ciphertext));
+      const plaintextStart = plaintext.at - input.at;
+      this.opened.push({
+        start: at - input.at,
+        end: this.endOf(at) - input.at,
+        plaintextStart,
+        plaintextEnd: plaintextStart + plaintext.length,
+      });
+      records.push(at, plaintext.at, plaintext.length);
+    }
+    this.plaintextsAt = memory.copyIn(new Uint8Array(Uint32Array.from(records).buffer)).at;
+  }
+
+  /** The document with a walk's edits. */
+  edited(edits: Uint32Array, seal?: (plaintext: Uint8Array) => string): Uint8Array[] {
+    const { memory, input } = this;
+    if (!seal) return editedSlices(this.text, edits);
+    return resealedSlices(memory.bytes.subarray(input.at), input.length, edits, this.opened, seal);
+  }
+
+  /** A resource's inputs and its provider's, as stored. */
+  inputsOf(resource: number): { inputs: unknown; providerInputs: unknown } {
+    const { first } = this.memory.table(Header.Providers);
+    const provider = first + this.resourceWord(resource, ResourceField.Provider) * ProviderField.Words;
+    return {
+      inputs: this.parseAt(this.resourceWord(resource, ResourceField.Inputs)),
+      providerInputs: this.parseAt(this.memory.word(provider + ProviderField.Inputs)),
+    };
   }
 
   /** An index into `typeNames`. */
@@ -95,11 +143,21 @@ export class LoadedState {
     return this.typeWord(type, TypeField.Unjudged) !== 0;
   }
 
-  private member(startField: Header, endField: Header): Outline["version"] {
-    const at = this.memory.header(startField);
-    if (at === 0) return undefined;
-    const json = this.memory.text(at, this.memory.header(endField) - at);
-    return { json, offset: at - this.input.at };
+  private member(field: Header): Outline["version"] {
+    const at = this.memory.header(field);
+    return at === 0 ? undefined : { json: this.jsonAt(at), offset: at - this.input.at };
+  }
+
+  private jsonAt(at: number): string {
+    return this.memory.text(at, this.endOf(at) - at);
+  }
+
+  private parseAt(at: number): unknown {
+    return at === 0 ? undefined : JSON.parse(this.jsonAt(at));
+  }
+
+  private endOf(at: number): number {
+    return this.memory.exports.endOfJson(at) >>> 0;
   }
 
   private typeWord(type: number, field: TypeField): number {

@@ -2,10 +2,8 @@
 // else keeps its identity, its prototype and its exact numbers and strings.
 
 import { DestaleError } from "../base/errors";
+import { DEFAULTS_KEY, SIGNATURE_KEY } from "../base/wire";
 import type { RawFinding } from "../core/results";
-
-const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
-const DEFAULTS_KEY = "__defaults";
 
 type Container = Record<string | number, unknown>;
 

@@ -1,14 +1,27 @@
 import type { DestaleError } from "../base/errors";
 import type { Core } from "../core/core";
-import { editedSlices } from "../core/edits";
 import { type Form, unwrap, wrap } from "../core/form";
-import type { RawFinding } from "../core/results";
+import type { RawFinding, WalkResult } from "../core/results";
 import type { LoadedState } from "../core/state";
 import type { Catalog, CatalogEntry } from "../schema/catalog";
-import { describeFinding, isStripped, policyOf } from "./findings";
+import { type Cipher, type CipherFor, toWireForm } from "./cipher";
+import { describeFinding, policyOf } from "./findings";
 import { checkOutline } from "./outline";
 import type { Selection } from "./selection";
 import type { ScanResult, StateFinding, StateOptions } from "./types";
+
+/** A resource that has strips, with its stored inputs and its provider's in the wire's form. */
+export interface StrippedResource {
+  urn: string;
+  type: string;
+  inputs: unknown;
+  providerInputs: unknown;
+  strips: StateFinding[];
+}
+
+export interface MigrationOptions extends StateOptions {
+  cipherFor?: CipherFor | undefined;
+}
 
 /** One state's findings, and the edits that a scan leaves unapplied. It lasts until the core's next job. */
 export class Migration {
@@ -17,31 +30,41 @@ export class Migration {
   private readonly state: LoadedState;
   private readonly entries: (CatalogEntry | undefined)[];
   private readonly refusals: DestaleError[];
-  private readonly edits: Uint32Array;
+  private readonly walked: WalkResult;
+  /** One for each of the walk's findings, picked or not. */
+  private readonly described: StateFinding[];
+  private readonly vetoes: Uint8Array;
+  private edits: Uint32Array;
+  private openedCipher: { cipher: Cipher | undefined } | undefined;
   /** Kept because compressing again need not give the same bytes. */
   private readonly compressed: Uint8Array | undefined;
 
-  constructor(core: Core, catalog: Catalog, saved: Uint8Array, options: StateOptions, selection: Selection) {
+  constructor(
+    core: Core,
+    catalog: Catalog,
+    saved: Uint8Array,
+    private readonly options: MigrationOptions,
+    selection: Selection,
+  ) {
     const { form, text } = unwrap(saved);
     this.form = form;
-    this.compressed = form.gzip ? Buffer.from(saved) : undefined;
+    this.compressed = form.compression && Buffer.from(saved);
     const state = (this.state = core.readState(text));
     this.refusals = checkOutline(state.outline(), state.text);
     this.entries = state.typeNames.map((token) => catalog.find(token));
     state.cover(this.entries);
 
-    const walked = state.walk(policyOf(options));
-    const described = this.describe(walked.findings);
-    const vetoes = Uint8Array.from(described, (finding) => Number(!selection.picks(finding)));
-    const findings = described.filter((_, index) => !vetoes[index]);
-    // Which comma goes with a member depends on its neighbours, so a veto needs the edits anew.
-    const anyVetoed = walked.findings.some((raw, index) => vetoes[index] && isStripped(raw));
-    this.edits = anyVetoed ? state.walk(policyOf(options), vetoes).edits : walked.edits;
+    const walked = (this.walked = this.walkOpeningSecrets());
+    this.described = this.describe(walked.findings);
+    this.edits = walked.edits;
+    this.vetoes = new Uint8Array(this.described.length);
+    this.veto((finding) => !selection.picks(finding));
+    const findings = this.described.filter((_, index) => !this.vetoes[index]);
     this.result = {
       resources: state.resourceCount,
       sealedBlocks: walked.sealed,
       unknown: walked.unknown,
-      excluded: described.length - findings.length,
+      excluded: this.described.length - findings.length,
       ...this.uncovered(catalog),
       notes: this.notes(),
       warnings: this.refusals.map(({ message }) => message),
@@ -53,6 +76,11 @@ export class Migration {
     return this.edits.length > 0;
   }
 
+  /** The deployment's `secrets_providers`. */
+  get secretsProvider(): unknown {
+    return this.state.secretsProvider();
+  }
+
   checkWritable(): void {
     if (this.refusals[0]) throw this.refusals[0];
   }
@@ -60,7 +88,58 @@ export class Migration {
   /** The migrated document in the form that it came in, as slices that may lie in the core's memory. */
   output(): Iterable<Uint8Array> {
     if (this.compressed && !this.changesAnything) return [this.compressed];
-    return wrap(this.form, editedSlices(this.state.text, this.edits));
+    const cipher = this.openedCipher?.cipher;
+    return wrap(this.form, this.state.edited(this.edits, cipher?.seal.bind(cipher)));
+  }
+
+  /** What a provider must be told to say whether the strips are right. */
+  strippedResources(): StrippedResource[] {
+    const resources = new Map<number, StrippedResource>();
+    this.walked.findings.forEach(({ resource }, index) => {
+      const finding = this.described[index];
+      if (finding?.verdict !== "strip" || this.vetoes[index]) return;
+      let stripped = resources.get(resource);
+      if (!stripped) {
+        const stored = this.state.inputsOf(resource);
+        const inputs = toWireForm(stored.inputs, () => this.cipher());
+        const providerInputs = toWireForm(stored.providerInputs, () => this.cipher());
+        stripped = { urn: finding.urn, type: finding.type, inputs, providerInputs, strips: [] };
+        resources.set(resource, stripped);
+      }
+      stripped.strips.push(finding);
+    });
+    return [...resources.values()];
+  }
+
+  /** Calls off some strips. They stay in the result, as findings that are kept. */
+  keep(strips: Iterable<StateFinding>): void {
+    const kept = new Set(strips);
+    this.veto((finding) => kept.has(finding));
+    for (const finding of kept) finding.verdict = "keep";
+  }
+
+  private cipher(): Cipher | undefined {
+    this.openedCipher ??= { cipher: this.options.cipherFor?.(this.secretsProvider) };
+    return this.openedCipher.cipher;
+  }
+
+  private walkOpeningSecrets(): WalkResult {
+    const walked = this.state.walk(policyOf(this.options));
+    const cipher = walked.sealed > 0 && this.cipher();
+    if (!cipher) return walked;
+    this.state.openSealed((ciphertext) => cipher.open(ciphertext));
+    return this.state.walk(policyOf(this.options));
+  }
+
+  private veto(applies: (finding: StateFinding) => boolean): void {
+    let anyStrip = false;
+    this.described.forEach((finding, index) => {
+      if (!applies(finding)) return;
+      this.vetoes[index] = 1;
+      anyStrip ||= finding.verdict === "strip";
+    });
+    // Which comma goes with a member depends on its neighbours, so a veto needs the edits anew.
+    if (anyStrip) this.edits = this.state.walk(policyOf(this.options), this.vetoes).edits;
   }
 
   private describe(raws: RawFinding[]): StateFinding[] {

@@ -32,6 +32,10 @@ export interface Finding {
   replaceUnknown?: true;
   /** The upgrade replaces the resource, stripped or not, unless the program sets the old value. */
   replacesRegardless?: true;
+  /** Without this value, its set element is equal to another, so that the set loses one. */
+  mergesElements?: true;
+  /** Kept after all: asked, the provider said that it would still supply the value. */
+  stillSupplied?: true;
   /** The schema's current default. */
   default?: JsonValue;
   /** The schema's former defaults. */

@@ -1,11 +1,20 @@
 import { own } from "../base/objects";
 import { type CompiledResource, compileResource } from "./compile";
-import type { Schema } from "./types";
+import type { ResourceSchema, Schema } from "./types";
 import { schemaError } from "./validate";
+
+/** A provider's schema, whose resource types may be loaded one at a time. */
+export interface SchemaSource {
+  readonly provider: string;
+  readonly version?: string | undefined;
+  readonly complete?: boolean | undefined;
+  resource(token: string): ResourceSchema | undefined;
+}
 
 export interface CatalogEntry {
   type: CompiledResource;
-  schema: Schema;
+  resource: ResourceSchema;
+  schema: SchemaSource;
   /** The newest major version of its provider that the schema may judge. */
   major: number;
 }
@@ -14,9 +23,11 @@ const ANY_MAJOR = 0xffffffff;
 
 /** Valid schemas, one for each provider. A resource type is compiled when it is first asked for. */
 export class Catalog {
+  private readonly sources: SchemaSource[];
   private readonly compiled = new Map<string, CatalogEntry>();
 
-  constructor(private readonly schemas: readonly Schema[]) {
+  constructor(schemas: readonly (Schema | SchemaSource)[]) {
+    this.sources = schemas.map(sourceOf);
     const providers = new Set<string>();
     for (const { provider } of schemas) {
       if (providers.has(provider)) {
@@ -27,7 +38,7 @@ export class Catalog {
   }
 
   covers(provider: string): boolean {
-    return this.schemas.some((schema) => schema.provider === provider);
+    return this.sources.some((source) => source.provider === provider);
   }
 
   find(token: string): CatalogEntry | undefined {
@@ -35,15 +46,21 @@ export class Catalog {
   }
 
   private compile(token: string): CatalogEntry | undefined {
-    for (const schema of this.schemas) {
-      const resource = own(schema.resources, token);
+    for (const schema of this.sources) {
+      const resource = schema.resource(token);
       if (!resource) continue;
       const type = compileResource(token, resource.attributes, schema.complete ?? false);
       const major = schema.version ? parseInt(schema.version.replace("v", ""), 10) : ANY_MAJOR;
-      const entry = { type, schema, major };
+      const entry = { type, resource, schema, major };
       this.compiled.set(token, entry);
       return entry;
     }
     return undefined;
   }
+}
+
+function sourceOf(schema: Schema | SchemaSource): SchemaSource {
+  if ("resource" in schema) return schema;
+  const { provider, version, complete, resources } = schema;
+  return { provider, version, complete, resource: (token) => own(resources, token) };
 }

@@ -2,6 +2,7 @@
 
 import { AttributeField, AttributeFlag, BlockField } from "../core/abi";
 import type { CompiledType } from "../core/memory";
+import { isRetired } from "./gate";
 import { Layout } from "./layout";
 import { camelCase, isSequence, pulumiName } from "./names";
 import type { Attributes, AttributeSchema } from "./types";
@@ -81,9 +82,8 @@ class Compiler {
   private ownFlags({ attribute, alias }: Named): number {
     const declared = attribute.default ?? (this.complete ? "none" : "unknown");
     return (
-      (attribute.required ? AttributeFlag.Required : 0) |
+      (isRetired(attribute) ? AttributeFlag.Retired : 0) |
       (attribute.computed ? AttributeFlag.Computed : 0) |
-      (attribute.deprecated ? AttributeFlag.Deprecated : 0) |
       (attribute.removed ? AttributeFlag.Removed : 0) |
       (attribute.bridgeDefault ? AttributeFlag.BridgeDefault : 0) |
       (declared === "none" ? AttributeFlag.NoDefault : 0) |

@@ -26,6 +26,8 @@ export interface AttributeSchema {
   /** Pulumi's name, where the naming rules would not give it. */
   name?: string;
   description?: string;
+  /** Where a claim about this attribute was checked. */
+  evidence?: string;
   default?: { value: JsonValue } | "func" | "none" | "unknown";
   formerDefaults?: readonly JsonValue[];
   required?: boolean;
@@ -58,6 +60,8 @@ export interface Schema {
   /** The version of the Pulumi provider that the schema describes. */
   version?: string;
   description?: string;
+  /** What the schema was learned from, such as provider binaries. */
+  sources?: readonly string[];
   /** Each resource lists all its attributes, and an omitted `default` is `"none"`. */
   complete?: boolean;
   /** By Pulumi type token. */
