@@ -1,0 +1,84 @@
+// Finds what `__defaults` lists in inputs for which there is no schema to follow.
+
+import { isRecord, own } from "../base/objects";
+import { formatPath } from "../base/paths";
+import type { Struct } from "./struct";
+
+export const DEFAULTS_KEY = "__defaults";
+const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
+const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
+
+/** Secrets take no step. */
+export type Steps = readonly (string | number)[];
+
+export interface ListedKey {
+  steps: Steps;
+  /** As in a finding: `ingress[0].protocol`, and `ingress.protocol`. */
+  path: string;
+  attribute: string;
+}
+
+/** Every entry of every list, but for those inside a value that is itself a default. */
+export function listedKeys(inputs: Struct): ListedKey[] {
+  const found: ListedKey[] = [];
+  const visit = (value: unknown, parent: Steps): void => {
+    const open = reveal(value);
+    if (Array.isArray(open)) open.forEach((element, index) => visit(element, [...parent, index]));
+    if (!isBlock(open)) return;
+    const listed = new Set(listOf(open)?.filter((entry) => typeof entry === "string"));
+    for (const key of listed) {
+      const steps = [...parent, key];
+      const attribute = formatPath(steps.filter((step) => typeof step === "string"));
+      found.push({ steps, path: formatPath(steps), attribute });
+    }
+    for (const [key, member] of Object.entries(open)) {
+      if (typeof member === "object" && !listed.has(key)) visit(member, [...parent, key]);
+    }
+  };
+  visit(inputs, []);
+  return found;
+}
+
+/** The value at a path, out of its secret. `undefined` if there is none. */
+export function valueAt(inputs: unknown, steps: Steps): unknown {
+  let value = reveal(inputs);
+  for (const step of steps) {
+    if (typeof step === "number") value = Array.isArray(value) ? reveal(value[step]) : undefined;
+    else value = isBlock(value) ? reveal(own(value, step)) : undefined;
+  }
+  return value;
+}
+
+export function listOf(block: unknown): unknown[] | undefined {
+  const list = isBlock(block) ? own(block, DEFAULTS_KEY) : undefined;
+  return Array.isArray(list) ? list : undefined;
+}
+
+/** A copy in which `change` has been through each object, outermost first. Secrets stay secret. */
+export function mapBlocks(inputs: Struct, change: (block: Struct, steps: Steps) => Struct): Struct {
+  const visit = (value: unknown, steps: Steps): unknown => {
+    if (isSecret(value)) return { ...value, value: visit(value.value, steps) };
+    if (Array.isArray(value)) return value.map((element, index) => visit(element, [...steps, index]));
+    if (!isBlock(value)) return value;
+    const members = Object.entries(change(value, steps));
+    return Object.fromEntries(members.map(([key, member]) => [key, visit(member, [...steps, key])]));
+  };
+  return visit(inputs, []) as Struct;
+}
+
+export function withMembers(block: Struct, keeps: (key: string) => boolean): Struct {
+  return Object.fromEntries(Object.entries(block).filter(([key]) => keeps(key)));
+}
+
+/** Not a secret, an asset, an archive, an output or a resource reference. */
+function isBlock(value: unknown): value is Struct {
+  return isRecord(value) && !Object.hasOwn(value, SIGNATURE_KEY);
+}
+
+function isSecret(value: unknown): value is Struct {
+  return isRecord(value) && value[SIGNATURE_KEY] === SECRET_SIGNATURE;
+}
+
+function reveal(value: unknown): unknown {
+  return isSecret(value) ? reveal(value.value) : value;
+}
