@@ -2,11 +2,8 @@
 
 import { isRecord, own } from "../base/objects";
 import { formatPath } from "../base/paths";
+import { DEFAULTS_KEY, SECRET_SIGNATURE, SIGNATURE_KEY } from "../base/wire";
 import type { Struct } from "./struct";
-
-export const DEFAULTS_KEY = "__defaults";
-const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
-const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
 
 /** Secrets take no step. */
 export type Steps = readonly (string | number)[];

@@ -3,8 +3,9 @@
 // with the user's own inputs as the new ones, and the stored inputs as the old, is that very question.
 
 import { formatPath } from "../base/paths";
+import { DEFAULTS_KEY } from "../base/wire";
 import type { CallOptions, RpcClient } from "./client";
-import { DEFAULTS_KEY, type ListedKey, listedKeys, listOf, mapBlocks, valueAt, withMembers } from "./listed";
+import { type ListedKey, listedKeys, listOf, mapBlocks, valueAt, withMembers } from "./listed";
 import { Check } from "./pulumi";
 import { type Code, RpcError } from "./status";
 import type { Struct } from "./struct";
