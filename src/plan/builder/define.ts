@@ -1,0 +1,157 @@
+import { isRecord, own } from "../../base/objects";
+import { pulumiName } from "../../schema/names";
+import type {
+  Attributes,
+  AttributeSchema,
+  AttributeType,
+  JsonValue,
+  ResourceSchema,
+  Schema,
+} from "../../schema/types";
+import { schemaError, validateSchema } from "../../schema/validate";
+import { withBehaviour } from "../behaviour";
+import { attributeNode } from "../node";
+import { noSuchAttribute } from "../read";
+import type { Kind, ResourceModifier } from "../types";
+import type { Path } from "../values";
+import { RESERVED_KEYS } from "../wire";
+import { checkElement, checkOptions, checkValue, expectFields, optionsOf, type Surroundings } from "./rules";
+import type { Attribute, AttributeMap, ResourceShape } from "./types";
+
+export interface SchemaDefinition<R extends Record<string, AttributeMap>> {
+  provider: string;
+  version?: string;
+  description?: string;
+  /** By Pulumi type token. */
+  resources: { [Token in keyof R]: ResourceShape<R[Token]> };
+}
+
+/** A resource of any attributes. */
+export type AnyShape = Omit<ResourceShape, "modifyPlan"> & { modifyPlan?: (request: never) => unknown };
+
+const SHAPE_FIELDS = ["description", "markdownDescription", "terraformName", "attributes", "modifyPlan"];
+const HANDLERS = ["create", "read", "update", "delete"];
+
+const FILE_TYPES: Partial<Record<Kind, AttributeType>> = {
+  int32: "int",
+  int64: "int",
+  float32: "float",
+  float64: "float",
+  number: "float",
+};
+
+/**
+ * Checks a definition and gives a complete schema, for `createEngine` and `createCheck`.
+ * `JSON.stringify` makes a schema file of it, in which a custom default is `"func"`.
+ */
+export function defineSchema<R extends Record<string, AttributeMap>>(
+  definition: SchemaDefinition<R>,
+): Schema {
+  return buildSchema(definition);
+}
+
+export function buildSchema(
+  definition: Omit<Schema, "format" | "resources"> & { resources: Readonly<Record<string, AnyShape>> },
+): Schema {
+  expectFields(definition, ["provider", "version", "description", "resources"], []);
+  const { provider, version, description, resources } = definition;
+  if (!isRecord(resources)) throw schemaError(["resources"], "expected an object");
+  const built = Object.entries(resources).map(
+    ([token, resource]) => [token, buildResource(resource, ["resources", token])] as const,
+  );
+  const head = defined({ format: 1, provider, version, description, complete: true });
+  const schema = { ...head, resources: Object.fromEntries(built) };
+  validateSchema(schema);
+  return schema;
+}
+
+export function buildResource(resource: AnyShape, path: Path): ResourceSchema {
+  expectFields(resource, [...SHAPE_FIELDS, ...HANDLERS], path);
+  const { terraformName, description, markdownDescription } = resource;
+  const attributes = buildAttributes(resource.attributes, {}, [...path, "attributes"]);
+  const modifyPlan = resource.modifyPlan as ResourceModifier | undefined;
+  return withBehaviour(defined({ terraformName, description, attributes }), {
+    modifyPlan,
+    markdownDescription,
+  });
+}
+
+function buildAttributes(attributes: AttributeMap, around: Surroundings, path: Path): Attributes {
+  if (!isRecord(attributes)) throw schemaError(path, "expected an object of attributes");
+  const fileNames = new Map<string, string>();
+  for (const [name, attribute] of Object.entries(attributes)) {
+    const fileName = optionsOf(attribute, [...path, name]).terraformName ?? snakeCase(name);
+    if (RESERVED_KEYS.has(name)) throw schemaError([...path, name], "this name is reserved");
+    const rival = [...fileNames].find(([, taken]) => taken === fileName)?.[0];
+    if (rival)
+      throw schemaError([...path, name], `has the same Terraform name, "${fileName}", as "${rival}"`);
+    fileNames.set(name, fileName);
+  }
+
+  const built = [...fileNames].map(([name, fileName]) => {
+    const attribute = own(attributes, name) as Attribute;
+    const schema = buildAttribute(attribute, around, [...path, name]);
+    for (const relation of ["conflictsWith", "exactlyOneOf"] as const) {
+      const place = [...path, name, relation];
+      const siblings = optionsOf(attribute, path)[relation];
+      if (siblings === undefined) continue;
+      if (!Array.isArray(siblings as unknown)) throw schemaError(place, "expected an array of names");
+      schema[relation] = siblings.map((sibling, index) => {
+        const found = fileNames.get(sibling);
+        if (found !== undefined) return found;
+        throw schemaError([...place, index], noSuchAttribute(String(sibling), fileNames.keys()));
+      });
+    }
+    // With no siblings to give way to, the rule pluralises all that it ever might.
+    if (pulumiName(fileName, schema, {}) !== name) schema.name = name;
+    return [fileName, schema] as const;
+  });
+  return Object.fromEntries(built);
+}
+
+function buildAttribute(attribute: Attribute, around: Surroundings, path: Path): AttributeSchema {
+  const { kind, element, block } = attribute;
+  const options = optionsOf(attribute, path);
+  checkOptions(attribute, options, around, path);
+  const { default: given, bridgeDefault, planModifiers, deprecated, markdownDescription } = options;
+  const { description, required, optional, computed, sensitive, writeOnly } = options;
+
+  const inside = {
+    set: around.set || kind === "set",
+    map: around.map || kind === "map",
+    computed: around.computed || computed,
+  };
+  if (["list", "set", "map"].includes(kind)) checkElement(element as Attribute, [...path, "element"]);
+  const members = kind === "object" ? attribute.attributes : element?.attributes;
+  const schema = withBehaviour<AttributeSchema>(
+    defined({
+      type: FILE_TYPES[kind] ?? (kind as AttributeType),
+      ...{ description, required, optional, computed, sensitive, writeOnly },
+      deprecated: deprecated ? true : undefined,
+      forceNew: planModifiers?.some((modifier) => modifier.forceNew) || undefined,
+      bridgeDefault: bridgeDefault && true,
+      default: given && (given.value === undefined ? "func" : { value: given.value as JsonValue }),
+      attributes:
+        kind === "object" || members ? buildAttributes(members as AttributeMap, inside, path) : undefined,
+      element: element && !members ? buildAttribute(element, inside, [...path, "element"]) : undefined,
+    }),
+    {
+      ...{ kind, block, default: given, bridgeDefault, planModifiers, markdownDescription },
+      elementModifiers: element && optionsOf(element, path).planModifiers,
+      deprecationMessage: typeof deprecated === "string" ? deprecated : undefined,
+    },
+  );
+  if (given) checkValue(attributeNode(schema, true, []), given.value, [...path, "default"]);
+  if (bridgeDefault && "value" in bridgeDefault) {
+    checkValue(attributeNode(schema, true, []), bridgeDefault.value, [...path, "bridgeDefault"]);
+  }
+  return schema;
+}
+
+function snakeCase(name: string): string {
+  return name.replace(/(?<=.)[A-Z]/g, (letter) => `_${letter}`).toLowerCase();
+}
+
+export function defined<T extends object>(fields: T): T {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+}

@@ -1,0 +1,116 @@
+// The builder's definitions are plain data, and the types of values are derived from theirs.
+
+import type { JsonValue } from "../../schema/types";
+import type { BridgeDefault, Default, Kind, PlanModifier, ResourceModifier } from "../types";
+
+export interface Attribute {
+  readonly kind: Kind;
+  readonly block?: boolean;
+  readonly element?: Attribute;
+  readonly attributes?: AttributeMap;
+  readonly options: object;
+}
+
+/** By Pulumi name. */
+export type AttributeMap = Readonly<Record<string, Attribute>>;
+
+export interface BlockOptions<T> {
+  description?: string;
+  markdownDescription?: string;
+  /** `true`, or what to tell those who still set it. */
+  deprecated?: boolean | string;
+  planModifiers?: readonly PlanModifier<T>[];
+  /** Siblings that may not be set beside this one. */
+  conflictsWith?: readonly string[];
+  /** Siblings, of which this one and they must have exactly one set. */
+  exactlyOneOf?: readonly string[];
+  /** Its key in the schema file. Default: the Pulumi name in snake case. */
+  terraformName?: string;
+}
+
+interface CommonOptions<T> extends BlockOptions<T> {
+  /** Its value is always a secret. */
+  sensitive?: boolean;
+  /** Its value reaches `create` and `update`, and never the state. */
+  writeOnly?: boolean;
+  bridgeDefault?: BridgeDefault<T>;
+}
+
+/** With none of `required`, `optional` and `computed`, an attribute is optional. */
+export type Options<T, K extends Kind> = CommonOptions<T> &
+  (
+    | { required: true; optional?: false; computed?: false; default?: undefined }
+    | { required?: false; optional?: boolean; computed?: boolean; default?: undefined }
+    | { required?: false; optional?: boolean; computed: true; default: Default<T, K> }
+  );
+
+/** A generic parameter admits any extra key, and so any misspelling. This takes that back. */
+export type Exact<O, Allowed> = O & Record<Exclude<keyof O, keyof Allowed>, never>;
+
+export interface Scalars {
+  bool: boolean;
+  string: string;
+  int32: number;
+  int64: number;
+  float32: number;
+  float64: number;
+  number: number;
+  dynamic: JsonValue;
+}
+
+type View = "config" | "checked" | "planned" | "state" | "default";
+
+type OutputOnly<O> = O extends { computed: true } ? (O extends { optional: true } ? false : true) : false;
+
+// prettier-ignore
+type Presence<O, V extends View> =
+  V extends "config" | "checked"
+    ? OutputOnly<O> extends true ? "never"
+      : [V, O] extends ["config", { bridgeDefault: object }] ? "maybe"
+      : O extends { required: true } ? "always" : "maybe"
+    : O extends { writeOnly: true } ? "never"
+      : O extends { required: true } | { default: object } ? "always"
+      : [V, OutputOnly<O>] extends ["state", true] ? "always" : "maybe";
+
+type Keys<A extends AttributeMap, V extends View, P> = {
+  [K in keyof A]: Presence<A[K]["options"], V> extends P ? K : never;
+}[keyof A];
+
+type Flat<T> = { [K in keyof T]: T[K] } & {};
+
+export type ObjectOf<A extends AttributeMap, V extends View> = Flat<
+  { -readonly [K in Keys<A, V, "always">]: ValueOf<A[K], V> } & {
+    -readonly [K in Keys<A, V, "maybe">]?: ValueOf<A[K], V>;
+  }
+>;
+
+// prettier-ignore
+export type ValueOf<A, V extends View> =
+  A extends { attributes: infer M extends AttributeMap } ? ObjectOf<M, V>
+  : A extends { kind: "map"; element: infer E } ? Record<string, ValueOf<E, V>>
+  : A extends { element: infer E } ? (V extends "default" ? readonly ValueOf<E, V>[] : ValueOf<E, V>[])
+  : A extends { kind: infer K extends keyof Scalars } ? Scalars[K]
+  : never;
+
+type AttributesOf<R> = R extends { attributes: infer A extends AttributeMap }
+  ? A
+  : R extends AttributeMap
+    ? R
+    : never;
+
+/** What a program writes. Each of these four takes a resource, or its attributes. */
+export type ConfigOf<R> = ObjectOf<AttributesOf<R>, "config">;
+/** The config after Check, which has filled in the bridge-style defaults. */
+export type InputsOf<R> = ObjectOf<AttributesOf<R>, "checked">;
+/** What `create` and `update` get: defaults are in, and what is still unknown is left out. */
+export type PlannedOf<R> = ObjectOf<AttributesOf<R>, "planned">;
+export type StateOf<R> = ObjectOf<AttributesOf<R>, "state">;
+
+export interface ResourceShape<A extends AttributeMap = AttributeMap> {
+  description?: string;
+  markdownDescription?: string;
+  terraformName?: string;
+  attributes: A;
+  /** Runs after the attributes' plan modifiers. */
+  modifyPlan?: ResourceModifier<NoInfer<InputsOf<A>>, NoInfer<StateOf<A>>>;
+}

@@ -1,0 +1,131 @@
+// A resource's schema in the shape of its values: by Pulumi's names, with one-element lists flattened.
+
+import { isFlattened, isSequence, pulumiName } from "../schema/names";
+import type { Attributes, AttributeSchema, AttributeType, ResourceSchema } from "../schema/types";
+import { type Behaviour, behaviourOf } from "./behaviour";
+import { forceNew } from "./modifiers";
+import type { Default, Kind, PlanModifier } from "./types";
+import { UNKNOWN } from "./wire";
+
+export interface Node {
+  readonly kind: Kind;
+  readonly schema: AttributeSchema;
+  readonly behaviour: Behaviour;
+  /** An object's attributes. */
+  readonly members?: ReadonlyMap<string, Node>;
+  /** What a list, set or map holds. */
+  readonly element?: Node;
+  /** It has attributes at some depth. */
+  readonly nested: boolean;
+  /** The schema may not list all of this object's attributes. */
+  readonly open: boolean;
+  /** A list or set of blocks, for which empty and null are the same. */
+  readonly block: boolean;
+  readonly default?: Default;
+  readonly modifiers: readonly PlanModifier[];
+  /** Siblings, by Pulumi name. `oneOf` holds the attribute itself too. */
+  readonly conflicts: string[];
+  readonly oneOf: string[];
+}
+
+const FILE_KINDS: Partial<Record<AttributeType, Kind>> = { int: "int64", float: "number" };
+
+/** What a schema file's `"func"` and `"unknown"` plan as. */
+export const UNKNOWABLE: Default = { description: "", resolve: () => ({ value: UNKNOWN }) };
+
+const ANYTHING = attributeNode({ type: "dynamic" }, true, []);
+
+/** A key that an open object's schema does not list. The provider may well compute it. */
+export const UNLISTED = attributeNode({ type: "dynamic", optional: true, computed: true }, true, []);
+
+const compiled = new WeakMap<ResourceSchema, Node>();
+
+export function resourceNode(resource: ResourceSchema, complete: boolean): Node {
+  const known = compiled.get(resource);
+  if (known?.open === !complete) return known;
+  const node = { ...objectNode(resource.attributes, complete, []), behaviour: behaviourOf(resource) ?? {} };
+  compiled.set(resource, node);
+  return node;
+}
+
+export function isOutputOnly({ schema }: Node): boolean {
+  return Boolean(schema.computed && !schema.optional && !schema.required);
+}
+
+/** `place` is the path of Terraform names that leads to the attribute. */
+export function attributeNode(schema: AttributeSchema, complete: boolean, place: string[]): Node {
+  const built = behaviourOf(schema);
+  const behaviour = built ?? {};
+  const kind = behaviour.kind ?? FILE_KINDS[schema.type] ?? (schema.type as Kind);
+  const block = built ? Boolean(built.block) : Boolean(schema.attributes && !schema.computed);
+  const own = {
+    schema,
+    behaviour,
+    default: schema.removed ? undefined : built ? built.default : fileDefault(schema, complete || block),
+    modifiers: built ? (built.planModifiers ?? []) : schema.forceNew ? [forceNew] : [],
+    conflicts: [],
+    oneOf: [],
+  };
+  const object = schema.attributes && objectNode(schema.attributes, complete, place);
+  if (kind === "object") return { ...(object ?? objectNode({}, false, place)), ...own };
+  if (!isSequence(schema) && kind !== "map")
+    return { kind, nested: false, open: false, block: false, ...own };
+
+  const element = object
+    ? { ...object, modifiers: behaviour.elementModifiers ?? [] }
+    : schema.element
+      ? { ...attributeNode(schema.element, complete, place), default: undefined }
+      : ANYTHING;
+  if (isFlattened(schema)) return { ...element, ...own };
+  return { kind, element, nested: element.nested, open: false, block: block && kind !== "map", ...own };
+}
+
+function fileDefault(schema: AttributeSchema, omittedIsNone: boolean): Default | undefined {
+  const declared = schema.default ?? (omittedIsNone || schema.required ? "none" : "unknown");
+  if (typeof declared === "string") return declared === "none" ? undefined : UNKNOWABLE;
+  const { value } = declared;
+  return { description: "", value, resolve: () => ({ value }) };
+}
+
+function objectNode(attributes: Attributes, complete: boolean, place: string[]): Node {
+  const members = new Map<string, Node>();
+  const names = new Map<string, string>();
+  for (const [terraformName, attribute] of Object.entries(attributes)) {
+    const name = pulumiName(terraformName, attribute, attributes);
+    // A name that has passed from a removed attribute to a live one means the live one.
+    if (members.has(name) && attribute.removed) continue;
+    members.set(name, attributeNode(attribute, complete, [...place, terraformName]));
+    // SDKv2 spells a sibling inside a block from the root, as `block.0.name`.
+    names.set(terraformName, name).set([...place, terraformName].join(".0."), name);
+  }
+  linkRivals(members, names);
+  return {
+    kind: "object",
+    schema: { type: "object" },
+    behaviour: {},
+    members,
+    nested: true,
+    open: !complete,
+    block: false,
+    modifiers: [],
+    conflicts: [],
+    oneOf: [],
+  };
+}
+
+/** Both relations hold both ways, whichever side declares them. */
+function linkRivals(members: Map<string, Node>, names: Map<string, string>): void {
+  const link = (list: string[] | undefined, name: string) => list?.includes(name) || list?.push(name);
+  for (const [name, { schema, conflicts }] of members) {
+    for (const rival of schema.conflictsWith?.map((each) => names.get(each)) ?? []) {
+      if (rival === undefined || rival === name) continue;
+      link(conflicts, rival);
+      link(members.get(rival)?.conflicts, name);
+    }
+    const group = schema.exactlyOneOf?.map((each) => names.get(each)) ?? [];
+    // A group that reaches into another object cannot be judged from this one.
+    if (group.length === 0 || !group.every((each) => each !== undefined)) continue;
+    group.push(name);
+    for (const member of group) for (const other of group) link(members.get(member)?.oneOf, other);
+  }
+}

@@ -1,0 +1,79 @@
+// Finds, for each child of one value, the same child in another. A set's elements have no place or
+// name, so they go by content.
+
+import type { Node } from "./node";
+import { childAt, childrenOf, equal, isNull, keyOf, type Step } from "./values";
+import { UNKNOWN } from "./wire";
+
+export type Match = (element: Node, wanted: unknown, candidate: unknown) => boolean;
+
+/**
+ * For each wanted element, the index of the first free candidate that matches. Each further version
+ * of the wanted elements is another chance for those still unpaired.
+ */
+export function pairElements(
+  element: Node,
+  versions: readonly unknown[],
+  candidates: unknown,
+  matches: Match = grewInto,
+): (number | undefined)[] {
+  const pairs: (number | undefined)[] = [];
+  if (!Array.isArray(candidates)) return pairs;
+  const free = new Map<string, number[]>();
+  candidates.forEach((candidate, index) => {
+    const key = fingerprint(element, candidate);
+    if (!free.get(key)?.push(index)) free.set(key, [index]);
+  });
+  for (const version of versions) {
+    if (!Array.isArray(version)) continue;
+    version.forEach((wanted, index) => {
+      if (pairs[index] !== undefined) return;
+      const alike = free.get(fingerprint(element, wanted)) ?? [];
+      const found = alike.findIndex((each) => matches(element, wanted, candidates[each]));
+      if (found >= 0) pairs[index] = alike.splice(found, 1)[0];
+    });
+  }
+  return pairs;
+}
+
+/** What any two matching elements share, so that a large set is not compared pair by pair. */
+function fingerprint(element: Node, value: unknown): string {
+  if (!element.nested) return keyOf(element, value);
+  if (!element.members) return "";
+  let key = "";
+  for (const [name, member] of element.members) {
+    if (!member.nested && !isFilledIn(member)) key += `${keyOf(member, childAt(value, name))},`;
+  }
+  return key;
+}
+
+/** Its value in a state may be other than in the config. */
+function isFilledIn({ schema, default: fallback }: Node): boolean {
+  return Boolean(schema.computed || schema.writeOnly || fallback);
+}
+
+/** `later` is `earlier` with nothing changed but what a plan or a provider fills in. */
+export function grewInto(node: Node, earlier: unknown, later: unknown): boolean {
+  if (node.schema.writeOnly || (isFilledIn(node) && (earlier == null || earlier === UNKNOWN))) return true;
+  if (!node.nested || isNull(node, earlier) || isNull(node, later)) return equal(node, earlier, later);
+  if (earlier === UNKNOWN || later === UNKNOWN) return earlier === later;
+  const children = childrenOf(node, earlier);
+  if (node.element && children.length !== childrenOf(node, later).length) return false;
+  const find = counterparts(node, [earlier], later);
+  return children.every(([step, child, each]) => grewInto(child, each, find(step)));
+}
+
+/** Looks up the child of `other` that belongs with each child of `versions[0]`. */
+export function counterparts(
+  node: Node,
+  versions: readonly unknown[],
+  other: unknown,
+  matches?: Match,
+): (step: Step) => unknown {
+  if (node.kind !== "set" || !node.element || other === UNKNOWN) return (step) => childAt(other, step);
+  const pairs = pairElements(node.element, versions, other, matches);
+  return (step) => childAt(other, pairs[Number(step)] ?? -1);
+}
+
+/** For pairing a plan or a state with the config that it came from. */
+export const grewFrom: Match = (node, later, earlier) => grewInto(node, earlier, later);

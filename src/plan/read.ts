@@ -1,0 +1,87 @@
+import { isRecord } from "../base/objects";
+import { closest } from "../base/spelling";
+import { type Node, UNLISTED } from "./node";
+import type { Kind } from "./types";
+import type { Path } from "./values";
+import { isSigned, isUnknown, opened, RESERVED_KEYS, UNKNOWN } from "./wire";
+
+/** Hears of a value that does not fit. The cause never quotes the value. */
+export type Complain = (path: Path, cause: string) => void;
+
+const MAX_DEPTH = 200;
+
+const isObject = (value: unknown) =>
+  isRecord(value) && !isSigned(value) && Object.prototype.toString.call(value) === "[object Object]";
+const isWithin = (value: unknown, limit: number) =>
+  Number.isInteger(value) && Number(value) >= -limit && Number(value) < limit;
+
+const SHAPES: Record<Kind, [expected: string, fits: (value: unknown) => boolean]> = {
+  bool: ["true or false", (value) => typeof value === "boolean"],
+  string: ["a string", (value) => typeof value === "string"],
+  int32: ["a whole number of at most 32 bits", (value) => isWithin(value, 2 ** 31)],
+  int64: ["a whole number of at most 64 bits", (value) => value === 2 ** 63 || isWithin(value, 2 ** 63)],
+  float32: [
+    "a number in the range of a 32-bit float",
+    (value) => typeof value === "number" && Number.isFinite(Math.fround(value)),
+  ],
+  float64: ["a finite number", Number.isFinite],
+  number: ["a finite number", Number.isFinite],
+  list: ["an array", Array.isArray],
+  set: ["an array", Array.isArray],
+  map: ["an object", isObject],
+  object: ["an object", isObject],
+  dynamic: [
+    "a JSON value",
+    (value) =>
+      ["string", "boolean"].includes(typeof value) ||
+      [Number.isFinite, Array.isArray, isObject, isSigned].some((test) => test(value)),
+  ],
+};
+
+/** Makes a plain copy of a value in wire form. What does not fit the schema reads as null. */
+export function read(node: Node, wire: unknown, complain: Complain = () => {}, path: Path = []): unknown {
+  const value = reshaped(node, opened(wire));
+  if (value == null) return undefined;
+  if (isUnknown(value)) return UNKNOWN;
+  const [expected, fits] = SHAPES[node.kind];
+  if (!fits(value)) return void complain(path, `expected ${expected}, got ${describe(value)}`);
+  if (typeof value !== "object") return value;
+  if (path.length > MAX_DEPTH) return void complain(path.slice(0, 1), `nested over ${MAX_DEPTH} levels deep`);
+
+  const { members, element = UNLISTED } = node;
+  if (Array.isArray(value)) {
+    return Array.from(value, (each, index) => read(element, each, complain, [...path, index]) ?? null);
+  }
+  const entries: [string, unknown][] = [];
+  for (const [key, each] of Object.entries(value)) {
+    if (RESERVED_KEYS.has(key) && node.kind !== "dynamic") continue;
+    const child = members?.get(key) ?? (members && !node.open ? undefined : element);
+    if (!child) {
+      if (opened(each) != null) complain([...path, key], noSuchAttribute(key, members?.keys() ?? []));
+      continue;
+    }
+    const plain = read(child, each, complain, [...path, key]);
+    if (plain !== undefined || (!members && each !== undefined)) entries.push([key, plain ?? null]);
+  }
+  return Object.fromEntries(entries);
+}
+
+/** `maxItems` changes between versions, so a block may be stored in either shape. */
+export function reshaped(node: Node, value: unknown): unknown {
+  const { type } = node.schema;
+  if (type !== "list" && type !== "set") return value;
+  if (node.members && Array.isArray(value) && value.length <= 1) return opened(value[0]);
+  return node.block && isObject(value) ? [value] : value;
+}
+
+export function noSuchAttribute(key: string, known: Iterable<string>): string {
+  const guess = closest(key, known);
+  return `no such attribute${guess ? ` (did you mean "${guess}"?)` : ""}`;
+}
+
+function describe(value: unknown): string {
+  if (Array.isArray(value)) return "an array";
+  if (isSigned(value)) return "an asset, a resource or an encrypted secret";
+  if (typeof value !== "object") return `a ${typeof value}`;
+  return isObject(value) ? "an object" : `a ${Object.prototype.toString.call(value).slice(8, -1)}`;
+}

@@ -1,0 +1,86 @@
+// Plain values, as `read` gives them: no secrets, one unknown, and no key for a null attribute.
+
+import { isRecord, own } from "../base/objects";
+import { type Node, UNLISTED } from "./node";
+import { UNKNOWN, type Values } from "./wire";
+
+export type Step = string | number;
+export type Path = readonly Step[];
+export type Child = [step: Step, node: Node, value: unknown];
+
+/** All of an object's attributes, null ones too, or a collection's elements. None for null or unknown. */
+export function childrenOf(node: Node, value: unknown): Child[] {
+  const { members, element } = node;
+  if (element && node.kind !== "map") {
+    return Array.isArray(value) ? value.map((each, index) => [index, element, each]) : [];
+  }
+  if (!isRecord(value)) return [];
+  if (element) return Object.entries(value).map(([key, each]) => [key, element, each]);
+  if (!members) return [];
+  const children: Child[] = [];
+  for (const [name, member] of members) children.push([name, member, own(value, name)]);
+  if (node.open) {
+    for (const key of Object.keys(value)) if (!members.has(key)) children.push([key, UNLISTED, value[key]]);
+  }
+  return children;
+}
+
+/** The inside of an unknown is unknown, and that of a null is null. */
+export function childAt(value: unknown, step: Step): unknown {
+  if (value === UNKNOWN) return UNKNOWN;
+  if (typeof value !== "object" || value === null) return undefined;
+  return own(value as Values, String(step)) ?? undefined;
+}
+
+/** A copy of a container with each child replaced. Anything else comes back as it is. */
+export function mapChildren(node: Node, value: unknown, change: (...child: Child) => unknown): unknown {
+  const changed = childrenOf(node, value).map((child) => [child[0], change(...child)] as const);
+  return rebuilt(node, value, changed);
+}
+
+/** One child at a time, so that authors' functions run in the schema's order. */
+export async function mapChildrenInTurn(
+  node: Node,
+  value: unknown,
+  change: (...child: Child) => Promise<unknown>,
+): Promise<unknown> {
+  const changed: [Step, unknown][] = [];
+  for (const child of childrenOf(node, value)) changed.push([child[0], await change(...child)]);
+  return rebuilt(node, value, changed);
+}
+
+function rebuilt(node: Node, value: unknown, children: (readonly [Step, unknown])[]): unknown {
+  if (children.length === 0) return value;
+  if (Array.isArray(value)) return children.map(([, child]) => child ?? null);
+  if (node.members) return Object.fromEntries(children.filter(([, child]) => child != null));
+  return Object.fromEntries(children.map(([key, child]) => [key, child ?? null]));
+}
+
+export function isNull(node: Node, value: unknown): boolean {
+  return value == null || (node.block && Array.isArray(value) && value.length === 0);
+}
+
+export function equal(node: Node, a: unknown, b: unknown): boolean {
+  return a === b || keyOf(node, a) === keyOf(node, b);
+}
+
+/** A text that two values share exactly when they are equal. */
+export function keyOf(node: Node, value: unknown): string {
+  if (isNull(node, value)) return "null";
+  if (typeof value !== "object") return JSON.stringify(value);
+  if (node.kind === "dynamic") return JSON.stringify(value, sortedMembers);
+  const children = childrenOf(node, value);
+  if (Array.isArray(value)) {
+    const keys = children.map(([, element, each]) => keyOf(element, each));
+    return `[${(node.kind === "set" ? [...new Set(keys)].sort() : keys).join()}]`;
+  }
+  const keys = children.map(([key, child, each]) =>
+    node.members && isNull(child, each) ? "" : `${JSON.stringify(key)}:${keyOf(child, each)},`,
+  );
+  return `{${keys.sort().join("")}}`;
+}
+
+function sortedMembers(_key: string, value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

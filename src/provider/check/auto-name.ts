@@ -1,0 +1,37 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { AutoNameOptions } from "../../plan/types";
+import type { CheckContext } from "./types";
+
+const HEX = "0123456789abcdef";
+
+/** Throws when no name can be made. */
+export function makeName(options: AutoNameOptions, { name, randomSeed, autonaming }: CheckContext): string {
+  const { separator = "-", randomLength = 7, maxLength, charset, transform = (text) => text } = options;
+  if (autonaming?.mode === "disable") throw new Error("automatic naming is disabled, so set a name");
+  const base = autonaming ? autonaming.proposedName : name;
+  if (!base) throw new Error("an auto-name needs the resource's URN");
+  if (autonaming?.mode === "enforce") return base;
+
+  let made = transform(base);
+  if (autonaming) made = charset ? fitCharset(made, charset, separator) : made;
+  else if (randomLength > 0) made += separator + randomText(randomLength, charset || HEX, randomSeed);
+  if (maxLength && made.length > maxLength) {
+    throw new Error(`the name "${made}" is longer than the limit of ${maxLength} characters`);
+  }
+  return made;
+}
+
+function fitCharset(proposed: string, charset: string, separator: string): string {
+  const name = proposed.replace(/[-_]/g, (found) => (charset.includes(found) ? found : separator));
+  const stray = [...name].find((char) => !charset.includes(char));
+  if (stray) throw new Error(`the name "${name}" has "${stray}", which is not among "${charset}"`);
+  return name;
+}
+
+function randomText(length: number, charset: string, seed: Uint8Array | undefined): string {
+  const chars = [...charset];
+  const stream = createHash("shake256", { outputLength: length * 4 })
+    .update(seed?.length ? seed : randomBytes(32))
+    .digest();
+  return Array.from({ length }, (_, index) => chars[stream.readUInt32BE(index * 4) % chars.length]).join("");
+}

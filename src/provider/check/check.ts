@@ -1,0 +1,50 @@
+import { Diagnostics, formatDiagnostic } from "../../plan/diagnostics";
+import type { Node } from "../../plan/node";
+import { expectObject, nodeOfType } from "../../plan/plan";
+import { read } from "../../plan/read";
+import { hideSensitive } from "../../plan/secrets";
+import type { Diagnostic } from "../../plan/types";
+import type { Values } from "../../plan/wire";
+import { typeOfUrn } from "../../rpc/pulumi";
+import { Catalog } from "../../schema/catalog";
+import type { Schema } from "../../schema/types";
+import { validateSchema } from "../../schema/validate";
+import { Filling } from "./fill";
+import { withoutListed } from "./olds";
+import type { Request } from "./sources";
+import type { Check, CheckFailure, CheckOptions, CheckResult } from "./types";
+
+/** A Check hook: it validates inputs, and fills in and records bridge-style defaults. */
+export function createCheck(schema: Schema | readonly Schema[], options: CheckOptions = {}): Check {
+  const schemas = [schema].flat();
+  for (const each of schemas) validateSchema(each);
+  const catalog = new Catalog(schemas);
+  return async (urn, olds, news, context = {}) => {
+    const isUrn = urn.startsWith("urn:");
+    const root = nodeOfType(catalog, isUrn ? typeOfUrn(urn) : urn);
+    expectObject("old inputs", olds);
+    expectObject("new inputs", news);
+    const name = context.name || (isUrn ? nameOfUrn(urn) : undefined);
+    return check(root, olds, { ...options, ...context, urn, name, news: news ?? {} });
+  };
+}
+
+export function nameOfUrn(urn: string): string {
+  return urn.split("::").slice(3).join("::");
+}
+
+export async function check(root: Node, olds: unknown, request: Request): Promise<CheckResult> {
+  const diagnostics = new Diagnostics();
+  read(root, withoutListed(root, request.news), diagnostics.error);
+  const filled = await new Filling(request, diagnostics).value(root, request.news, olds, []);
+  const isWarning = ({ severity }: Diagnostic) => severity === "warning";
+  return {
+    inputs: hideSensitive(root, filled) as Values,
+    failures: diagnostics.all.filter((each) => !isWarning(each)).map(failureOf),
+    warnings: diagnostics.all.filter(isWarning).map(failureOf),
+  };
+}
+
+function failureOf(diagnostic: Diagnostic): CheckFailure {
+  return { property: diagnostic.path, reason: formatDiagnostic({ ...diagnostic, path: "" }) };
+}

@@ -1,0 +1,41 @@
+// Finds the stored object that an object of the new inputs continues.
+
+import { isRecord } from "../../base/objects";
+import { type Node, UNLISTED } from "../../plan/node";
+import { pairElements } from "../../plan/pairing";
+import { read, reshaped } from "../../plan/read";
+import { childAt, mapChildren, type Step } from "../../plan/values";
+import { DEFAULTS_KEY, isSecret, isSigned, opened, secret } from "../../plan/wire";
+
+/** Undefined when the object has no list, which is not the same as an empty one. */
+export function listedKeys(object: unknown): unknown[] | undefined {
+  const list = opened(childAt(opened(object), DEFAULTS_KEY));
+  return Array.isArray(list) ? list : undefined;
+}
+
+/** A child of a secret is a secret. */
+export function oldChild(node: Node, olds: unknown, step: Step): unknown {
+  const child = childAt(reshaped(node, opened(olds)), step);
+  return child != null && isSecret(olds) ? secret(child) : child;
+}
+
+/** A set's elements are paired by what the program set in them, and never by position. */
+export function oldElements(node: Node, news: unknown, olds: unknown): (step: Step) => unknown {
+  if (node.kind !== "set" || !node.element) return (step) => oldChild(node, olds, step);
+  const given = (wire: unknown) => read(node, withoutListed(node, wire));
+  const pairs = pairElements(node.element, [given(news)], given(olds));
+  return (step) => oldChild(node, olds, pairs[Number(step)] ?? -1);
+}
+
+/** What the program set: all but the keys that a `__defaults` lists. */
+export function withoutListed(node: Node, wire: unknown): unknown {
+  const value = reshaped(node, opened(wire));
+  if (!node.nested || isSigned(value)) return value;
+  if (!node.members) return mapChildren(node, value, (_, element, each) => withoutListed(element, each));
+  if (!isRecord(value)) return value;
+  const listed = listedKeys(value);
+  const given = Object.entries(value).filter(([key]) => !listed?.includes(key));
+  return Object.fromEntries(
+    given.map(([key, each]) => [key, withoutListed(node.members?.get(key) ?? UNLISTED, each)]),
+  );
+}

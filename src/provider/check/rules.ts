@@ -1,0 +1,52 @@
+import type { Diagnostics } from "../../plan/diagnostics";
+import { isOutputOnly, type Node } from "../../plan/node";
+import { isNull, type Path } from "../../plan/values";
+import { isUnknown, opened } from "../../plan/wire";
+
+/** One object's values, by Pulumi name. */
+export type Members = Map<string, unknown>;
+
+export function isSet(node: Node, values: Members, name: string): boolean {
+  const member = node.members?.get(name);
+  return member !== undefined && !isNull(member, opened(values.get(name)));
+}
+
+/** Judges what the program set, before any default. An unknown may yet be null, and conflicts with nothing. */
+export function checkGiven(node: Node, values: Members, path: Path, diagnostics: Diagnostics): void {
+  const isKnown = (name: string) => isSet(node, values, name) && !isUnknown(opened(values.get(name)));
+  for (const [name, member] of node.members ?? []) {
+    if (!isSet(node, values, name)) continue;
+    const { schema, behaviour } = member;
+    const place = [...path, name];
+    const value = opened(values.get(name));
+    if (schema.removed) diagnostics.error(place, "has been removed");
+    else if (isOutputOnly(member)) diagnostics.error(place, "is an output, and cannot be set");
+    else if (schema.deprecated) {
+      diagnostics.add(place, {
+        severity: "warning",
+        summary: "deprecated",
+        detail: behaviour.deprecationMessage,
+      });
+    }
+    if (schema.maxItems && Array.isArray(value) && value.length > schema.maxItems) {
+      diagnostics.error(place, `holds more than ${schema.maxItems} elements`);
+    }
+    const rival = rivalsOf(name, member).find(isKnown);
+    if (rival && isKnown(name)) diagnostics.error(place, `conflicts with "${rival}"`);
+  }
+}
+
+/** Judges what is still missing once the defaults are in. A schema default comes with the plan. */
+export function checkFilled(node: Node, values: Members, path: Path, diagnostics: Diagnostics): void {
+  const willBeSet = (name: string) => isSet(node, values, name) || node.members?.get(name)?.default;
+  for (const [name, { schema, oneOf }] of node.members ?? []) {
+    if (schema.required && !willBeSet(name)) diagnostics.error([...path, name], "is required");
+    if (oneOf[0] === name && !oneOf.some(willBeSet)) {
+      diagnostics.error([...path, name], `one of ${oneOf.map((each) => `"${each}"`).join(", ")} is required`);
+    }
+  }
+}
+
+export function rivalsOf(name: string, { conflicts, oneOf }: Node): string[] {
+  return [...conflicts, ...oneOf].filter((each) => each !== name);
+}

@@ -1,0 +1,78 @@
+// Where a bridge-style default's first value comes from.
+
+import { own } from "../../base/objects";
+import { formatPath } from "../../base/paths";
+import { type Node, UNLISTED } from "../../plan/node";
+import { read } from "../../plan/read";
+import type { BridgeDefault, Kind } from "../../plan/types";
+import type { Path } from "../../plan/values";
+import { holds, isSecret, isUnknown, UNKNOWN, type Values } from "../../plan/wire";
+import { makeName } from "./auto-name";
+import type { CheckContext, CheckOptions } from "./types";
+
+export interface Request extends CheckContext, CheckOptions {
+  urn: string;
+  news: unknown;
+}
+
+export interface Fresh {
+  value: unknown;
+  /** It came from a secret, or may have. */
+  isSecret?: boolean;
+}
+
+export async function freshValue(
+  given: BridgeDefault,
+  node: Node,
+  path: Path,
+  request: Request,
+): Promise<Fresh> {
+  const { urn, name = "", config = {}, env = process.env, news, randomSeed } = request;
+  switch (given.source) {
+    case "autoName":
+      return { value: makeName(given.options, request) };
+    case "fixed":
+      return { value: given.value };
+    case "env": {
+      const variable = given.variables.find((each) => own(env, each));
+      return { value: variable ? parseVariable(variable, env[variable] ?? "", node.kind) : given.value };
+    }
+    case "config": {
+      const value = own(config, given.key);
+      return { value: value ?? given.value, isSecret: holds(value, isSecret) };
+    }
+    case "computed": {
+      const watched = new Watch();
+      const plain = { inputs: watched.over(news), config: watched.over(config) };
+      const value = await given.compute({ urn, name, path: formatPath(path), randomSeed, ...plain });
+      return { value: watched.sawUnknown ? UNKNOWN : value, isSecret: watched.sawSecret };
+    }
+  }
+}
+
+/** What is computed from a secret is a secret, and what is computed from an unknown is unknown. */
+class Watch {
+  sawSecret = false;
+  sawUnknown = false;
+
+  over(wire: unknown): Values {
+    return new Proxy(read(UNLISTED, wire) as Values, {
+      get: (plain, key: string) => {
+        this.sawSecret ||= isSecret(wire) || holds(own(wire as Values, key), isSecret);
+        this.sawUnknown ||= holds(own(plain, key), isUnknown);
+        return plain[key];
+      },
+    });
+  }
+}
+
+function parseVariable(variable: string, text: string, kind: Kind): unknown {
+  if (kind === "string" || kind === "dynamic") return text;
+  if (kind !== "bool") {
+    if (text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
+    throw new Error(`the environment variable ${variable} is not a number`);
+  }
+  if (/^(1|t|true)$/i.test(text.trim())) return true;
+  if (/^(0|f|false)$/i.test(text.trim())) return false;
+  throw new Error(`the environment variable ${variable} is neither true nor false`);
+}
