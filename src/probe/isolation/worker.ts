@@ -1,0 +1,63 @@
+// The process inside the sandbox. It does one job at a time, and the providers inherit its environment.
+
+import { rmSync } from "node:fs";
+import { messageOf } from "../../base/errors";
+import { askPlugin, type Question } from "../pulumi/plugin";
+import { surveyPlugin } from "../pulumi/survey";
+import type { Progress, RunOptions, Suspect } from "../survey";
+import { examine } from "../terraform/examine";
+import { Provider } from "../terraform/provider";
+import { surveyProvider } from "../terraform/survey";
+import { environment, startStub } from "./environment";
+
+interface Subject {
+  path: string;
+  options: RunOptions;
+}
+
+const home = process.argv[2] ?? "";
+const stub = startStub().then((url) => {
+  process.env = environment(home, url);
+  return url;
+});
+
+const open = async ({ path, options }: Subject): Promise<Provider> =>
+  Provider.open(path, options, await stub);
+
+const jobs = {
+  surveyProvider: async (input: Subject & { isTarget: boolean }, progress: Progress) =>
+    surveyProvider(await open(input), input.isTarget, progress),
+  examine: async (input: Subject & { suspects: Suspect[] }, progress: Progress) =>
+    examine(await open(input), input.suspects, progress),
+  surveyPlugin: ({ path, options }: Subject, progress: Progress) => surveyPlugin(path, options, progress),
+  askPlugin: (question: Question) => askPlugin(question),
+};
+
+export type Jobs = typeof jobs;
+
+export interface Request {
+  id: number;
+  job: keyof Jobs;
+  input: unknown;
+}
+
+export type Reply = { id: number } & (
+  { progress: [number, number] } | { result: unknown } | { error: string }
+);
+
+async function serve({ id, job, input }: Request): Promise<void> {
+  const send = (reply: Reply): void => void process.send?.(reply, () => {});
+  try {
+    const result = await jobs[job](input as never, (...progress) => send({ id, progress }));
+    send({ id, result });
+  } catch (error) {
+    send({ id, error: messageOf(error) });
+  }
+}
+
+let queue: Promise<unknown> = stub;
+process.on("message", (request: Request) => void (queue = queue.then(() => serve(request))));
+for (const event of ["disconnect", "SIGTERM", "SIGINT"]) process.on(event, () => process.exit());
+process.on("exit", () => rmSync(home, { recursive: true, force: true, maxRetries: 3 }));
+// The parent may have gone while this file was loading.
+if (!process.connected) process.exit();

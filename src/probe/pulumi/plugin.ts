@@ -1,0 +1,34 @@
+import { DestaleError, messageOf } from "../../base/errors";
+import { launchPlugin } from "../../rpc/plugin";
+import { askCheck, type CheckAnswers } from "../../rpc/question";
+import type { Struct } from "../../rpc/struct";
+import { endWithThisProcess } from "../isolation/children";
+import { Supervisor } from "../supervisor";
+
+/** A bridged plugin answers GetMapping and Check unconfigured, and with no engine to call back. */
+export function supervisePlugin(path: string, timeoutMs: number): Supervisor {
+  return new Supervisor(async () => {
+    const plugin = await launchPlugin(path, [], { env: process.env }).catch((error: unknown) => {
+      throw new DestaleError("unreadable", messageOf(error));
+    });
+    endWithThisProcess(plugin.child);
+    return plugin;
+  }, timeoutMs);
+}
+
+export interface Question {
+  path: string;
+  urn: string;
+  /** The stored inputs, in wire form. */
+  inputs: Struct;
+}
+
+const CHECK_TIMEOUT_MS = 60_000;
+const plugins = new Map<string, Supervisor>();
+
+/** The plugin runs on, for the next question. */
+export function askPlugin({ path, urn, inputs }: Question): Promise<CheckAnswers> {
+  const plugin = plugins.get(path) ?? supervisePlugin(path, CHECK_TIMEOUT_MS);
+  plugins.set(path, plugin);
+  return askCheck(plugin, urn, inputs);
+}

@@ -1,0 +1,156 @@
+// Learns Terraform defaults from a Pulumi plugin's Check. Check with nothing set gives the defaults but
+// for `false`, `0` and `""`. Those it only replays: it keeps a stored default while there is any default.
+
+import { isDeepStrictEqual } from "node:util";
+import { DestaleError } from "../../base/errors";
+import { DEFAULTS_KEY } from "../../base/wire";
+import { listOf, type Steps, valueAt } from "../../rpc/listed";
+import { Check, GetPluginInfo } from "../../rpc/pulumi";
+import type { Struct } from "../../rpc/struct";
+import { isFlattened, isSequence, pulumiName } from "../../schema/names";
+import type { JsonValue } from "../../schema/types";
+import { bearsMark, MARK, MARK_NUMBER } from "../mark";
+import { shareOut, type Supervisor, whyFailed } from "../supervisor";
+import { isInput, MAX_FIELDS, type Progress, type RunOptions, type Survey } from "../survey";
+import type { Surveyed, SurveyedAttributes, SurveyedResource } from "../survey";
+import { GetMapping, type Mapping, resourcesOf } from "./mapping";
+import { supervisePlugin } from "./plugin";
+
+export async function surveyPlugin(path: string, options: RunOptions, progress: Progress): Promise<Survey> {
+  const first = supervisePlugin(path, options.timeoutMs);
+  const others = Array.from({ length: options.jobs - 1 }, () => supervisePlugin(path, options.timeoutMs));
+  const timeoutMs = options.timeoutMs * 5;
+  const answer = await first.call(GetMapping, { key: "terraform" }, { timeoutMs }).catch(whyFailed);
+  if (typeof answer === "string" || answer.data.length === 0) {
+    const cause = typeof answer === "string" ? answer : "it is not bridged from Terraform";
+    throw new DestaleError("unreadable", `${path} gave no Terraform mapping: ${cause}`);
+  }
+  const mapping = JSON.parse(answer.data.toString()) as Mapping;
+  const info = await first.call(GetPluginInfo, {}).catch(whyFailed);
+  const resources = resourcesOf(mapping);
+  const all = Object.values(resources);
+  const answered = await shareOut([first, ...others], all, surveyResource, progress);
+  return {
+    resources,
+    complete: answered.every(Boolean),
+    provider: all[0]?.token?.split(":")[0],
+    version: (typeof info === "string" ? "" : info.version) || mapping.version,
+    warnings: [],
+  };
+}
+
+/** An attribute that can hold a default, and where it lies in inputs. */
+interface Spot {
+  schema: Surveyed;
+  block: Steps;
+  key: string;
+}
+
+interface Inputs {
+  /** One element in each block, and nothing else. */
+  empty: Struct;
+  /** The same, with a marked value stored as the default of each attribute. */
+  stored: Struct;
+  spots: Spot[];
+}
+
+/** Whether Check answered as it does for a resource built on the SDK. */
+async function surveyResource(plugin: Supervisor, resource: SurveyedResource): Promise<boolean> {
+  const { attributes, token = "" } = resource;
+  const urn = `urn:pulumi:${MARK}::${MARK}::${token}::${MARK}`;
+  async function check(olds: Struct, news: Struct): Promise<Struct | undefined> {
+    const answer = await plugin
+      .call(Check, { urn, olds, news, randomSeed: Buffer.alloc(32) })
+      .catch(whyFailed);
+    if (typeof answer === "string") resource.gap = `Check failed: ${answer.slice(0, 200)}`;
+    return typeof answer === "string" ? undefined : answer.inputs;
+  }
+
+  let recordsDefaults = false;
+  // A block can conflict with an attribute beside it and so hide its default. Hence first without any.
+  for (const depth of new Set([0, depthWithinLimit(attributes)])) {
+    const { empty, stored, spots } = inputsFor(attributes, depth, []);
+    const fresh = await check({}, empty);
+    const replayed = fresh && listOf(fresh) && (await check(stored, empty));
+    const again = replayed && (await check({}, empty));
+    recordsDefaults ||= Boolean(replayed);
+    for (const spot of spots) {
+      if (spot.schema.default && spot.schema.default !== "unknown") continue;
+      spot.schema.default = replayed && again ? defaultOf(spot, fresh, again, replayed) : "unknown";
+    }
+  }
+  if (!recordsDefaults) {
+    resource.gap ??= "Check tells nothing of a Plugin Framework resource's defaults";
+    forgetForceNew(attributes);
+  }
+  return recordsDefaults;
+}
+
+function defaultOf(
+  { schema, block, key }: Spot,
+  fresh: Struct,
+  again: Struct,
+  replayed: Struct,
+): Surveyed["default"] {
+  const lists = (inputs: Struct): boolean | undefined => listOf(valueAt(inputs, block))?.includes(key);
+  // Check passes over a deprecated attribute, and gives a bridge default in place of Terraform's.
+  if (lists(replayed) === undefined || schema.bridgeDefault || schema.deprecated) return "unknown";
+  if (!lists(fresh)) {
+    if (!lists(replayed)) return "none";
+    const zero = ZEROS.get(schema.type);
+    return zero === undefined ? "func" : { value: zero };
+  }
+  const [value, second] = [fresh, again].map((inputs) => valueAt(inputs, [...block, key]));
+  if (value === undefined || bearsMark(value) || !isDeepStrictEqual(value, second)) return "func";
+  return { value: value as JsonValue };
+}
+
+const ZEROS = new Map<string, JsonValue>(Object.entries({ string: "", bool: false, int: 0, float: 0 }));
+
+function inputsFor(attributes: SurveyedAttributes, depth: number, block: Steps): Inputs {
+  const listed: string[] = [];
+  const inputs: Inputs = { empty: {}, stored: { [DEFAULTS_KEY]: listed }, spots: [] };
+  for (const [name, schema] of Object.entries(attributes)) {
+    if (!isInput(schema)) continue;
+    const key = pulumiName(name, schema, attributes);
+    const isArray = isSequence(schema) && !isFlattened(schema);
+    if (!schema.attributes) {
+      const value = markedValue(isSequence(schema) ? schema.element : schema);
+      inputs.stored[key] = isArray ? [value] : value;
+      listed.push(key);
+      inputs.spots.push({ schema, block, key });
+    } else if (depth > 0 && schema.type !== "map") {
+      const inner = inputsFor(schema.attributes, depth - 1, isArray ? [...block, key, 0] : [...block, key]);
+      inputs.empty[key] = isArray ? [inner.empty] : inner.empty;
+      inputs.stored[key] = isArray ? [inner.stored] : inner.stored;
+      inputs.spots.push(...inner.spots);
+    }
+  }
+  return inputs;
+}
+
+function markedValue(schema: Surveyed | undefined): unknown {
+  const type = schema?.type ?? "string";
+  if (type === "int" || type === "float") return MARK_NUMBER;
+  if (type === "list" || type === "set") return [];
+  if (type === "map" || type === "object") return {};
+  return type === "bool" ? true : MARK;
+}
+
+function depthWithinLimit(attributes: SurveyedAttributes): number {
+  let level = Object.values(attributes);
+  let count = level.length;
+  for (let depth = 0; ; depth++) {
+    level = level.flatMap((schema) => Object.values(schema.attributes ?? {}));
+    if (level.length === 0 || count > MAX_FIELDS) return depth;
+    count += level.length;
+  }
+}
+
+/** A mapping says that nothing in a Plugin Framework resource forces a replacement. */
+function forgetForceNew(attributes: SurveyedAttributes): void {
+  for (const schema of Object.values(attributes)) {
+    if (!schema.forceNew) delete schema.forceNew;
+    if (schema.attributes) forgetForceNew(schema.attributes);
+  }
+}

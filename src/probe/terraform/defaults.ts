@@ -1,0 +1,105 @@
+// Reads defaults off plans. docs/probing.md lists the ways in which a plan misleads.
+
+import { isDeepStrictEqual } from "node:util";
+import { bearsMark, MARK } from "../mark";
+import type { Surveyed } from "../survey";
+import { isWithin, type Scene } from "./explore";
+import type { Field } from "./fields";
+import type { Plan, Resource } from "./provider";
+import { build, marked, plain, read, type Recipe, UNKNOWN, UNSEEN } from "./values";
+
+type Default = NonNullable<Surveyed["default"]>;
+
+export async function learnDefaults(resource: Resource, scene: Scene): Promise<void> {
+  const { plan, shown } = scene;
+  const rewritten = plan.legacy ? rewrittenBlocks(resource, scene) : [];
+  for (const leaf of shown) leaf.schema.default = onCreate(leaf, plan, rewritten);
+  if (!plan.legacy) return;
+
+  // A create hides `""`, and any default whose diff the provider suppresses. An update from a marked
+  // value shows both, except in a set, where an edited element is a new one.
+  const doubtful = shown.filter(({ schema, set }) => !schema.computed && !set && isScalar(schema));
+  await confirm(resource, scene, doubtful, 3);
+}
+
+function onCreate(leaf: Field, { planned, legacy }: Plan, rewritten: readonly Field[]): Default {
+  const { schema, set } = leaf;
+  const seen = read(planned, leaf);
+  if (seen === null || seen === UNKNOWN) return "none";
+  const value = plain(seen, schema);
+  if (value === undefined || bearsMark(value)) return "unknown";
+  if (!legacy) return { value };
+  // The SDK allows no static default on a computed attribute, so this is the work of plan logic.
+  if (schema.computed) return "unknown";
+  if (typeof value === "object") return Object.keys(value ?? {}).length === 0 ? "none" : { value };
+  if (value === "" && set) return "unknown";
+  return !value && rewritten.some((block) => isWithin(leaf, block)) ? "unknown" : { value };
+}
+
+/** When plan logic sets a whole block anew, all that was unset in it reads as zero, even a string. */
+function rewrittenBlocks({ tree }: Resource, { plan, recipe }: Scene): Field[] {
+  const telltales = tree.leaves.filter((leaf) => {
+    const seen = read(plan.planned, leaf);
+    if (!leaf.parent || leaf.set || recipe.valueOf(leaf) !== null) return false;
+    return seen === "" || (leaf.schema.computed && (seen === 0 || seen === false));
+  });
+  return tree.top.filter((block) => telltales.some((leaf) => isWithin(leaf, block)));
+}
+
+/** Marked values can upset plan logic. Then each half is tried alone, down to `splits` levels. */
+async function confirm(resource: Resource, scene: Scene, leaves: Field[], splits: number): Promise<void> {
+  if (leaves.length === 0) return;
+  const prior = new Map(leaves.map((leaf) => [leaf, otherThanDefault(leaf.schema)]));
+  const plan = await planUpdate(resource, scene.recipe, prior);
+  if (!plan && splits > 0 && leaves.length > 1) {
+    const middle = leaves.length >> 1;
+    await confirm(resource, scene, leaves.slice(0, middle), splits - 1);
+    await confirm(resource, scene, leaves.slice(middle), splits - 1);
+    return;
+  }
+  for (const leaf of leaves) {
+    const { schema } = leaf;
+    const seen = plan ? read(plan.planned, leaf) : UNSEEN;
+    const changed = seen !== UNSEEN && seen !== UNKNOWN && seen !== prior.get(leaf);
+    if (changed) {
+      schema.default = onUpdate(schema, seen);
+      schema.forceNew = plan?.replaced.has(leaf.path.join("."));
+    } else if (schema.default === "none") schema.default = "unknown";
+  }
+}
+
+function onUpdate(schema: Surveyed, seen: unknown): Default {
+  const created = schema.default ?? "unknown";
+  const value = plain(seen, schema);
+  if (created === "unknown" || value === undefined || bearsMark(value)) return "unknown";
+  if (value === null) return created === "none" ? "none" : "unknown";
+  if (typeof created !== "object") return { value };
+  return isDeepStrictEqual(created.value, value) ? created : "func";
+}
+
+/** Plans an update to the recipe, from a state that differs from it in the given values. */
+export function planUpdate(
+  resource: Resource,
+  recipe: Recipe,
+  prior: ReadonlyMap<Field, unknown>,
+): Promise<Plan | undefined> {
+  const { top } = resource.tree;
+  const known = (leaf: Field): unknown => {
+    const value = recipe.valueOf(leaf);
+    return value === UNKNOWN ? marked(leaf.schema) : value;
+  };
+  const state = build(top, {
+    ...recipe,
+    valueOf: (leaf) => (prior.has(leaf) ? prior.get(leaf) : known(leaf)),
+  });
+  if (top.some(({ name, schema }) => name === "id" && schema.type === "string")) state.id = MARK;
+  return resource.plan(build(top, recipe), state);
+}
+
+function otherThanDefault(schema: Surveyed): unknown {
+  return typeof schema.default === "object" && schema.default.value === true ? false : marked(schema);
+}
+
+function isScalar({ type }: Surveyed): boolean {
+  return type === "string" || type === "bool" || type === "int" || type === "float";
+}

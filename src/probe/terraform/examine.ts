@@ -1,0 +1,80 @@
+// A second look at each default that seems to have gone or changed, since only those lead to a strip.
+// The SDK treats a default just like a configured value. So if the former default shows in a plan when
+// it is configured, and not when the attribute is left out, it is no longer the default.
+
+import { isDeepStrictEqual } from "node:util";
+import type { JsonValue } from "../../schema/types";
+import { shareOut } from "../supervisor";
+import type { Examined, Progress, Suspect } from "../survey";
+import { planUpdate } from "./defaults";
+import { explore, type Scene } from "./explore";
+import type { Field } from "./fields";
+import type { Provider, Resource } from "./provider";
+import { build, read, UNKNOWN, UNSEEN } from "./values";
+
+type Outcome = Pick<Examined, "outcome" | "replaces">;
+
+export async function examine(
+  provider: Provider,
+  suspects: Suspect[],
+  progress: Progress,
+): Promise<Examined[]> {
+  const names = [...new Set(suspects.map(({ resource }) => resource))];
+  const results = await shareOut(
+    provider.copies(),
+    names,
+    async (copy, name) => {
+      const resource = provider.resource(name, copy);
+      const scenes = await explore(resource);
+      const examined: Examined[] = [];
+      for (const suspect of suspects.filter((each) => each.resource === name)) {
+        examined.push({ ...suspect, ...(await examineOne(resource, scenes, suspect)) });
+      }
+      return examined;
+    },
+    progress,
+  );
+  return results.flat();
+}
+
+async function examineOne(resource: Resource, scenes: Scene[], suspect: Suspect): Promise<Outcome> {
+  const leaf = resource.tree.leaves.find(({ path }) => isDeepStrictEqual(path, suspect.path));
+  const scene = leaf && scenes.find(({ shown }) => shown.includes(leaf));
+  if (!leaf || !scene) return { outcome: "doubtful" };
+  const { recipe, plan } = scene;
+  const unset = read(plan.planned, leaf);
+  let replaces = false;
+  for (const former of suspect.formerDefaults) {
+    const value = asTypeOf(leaf, former);
+    if (value === undefined) return { outcome: "doubtful" };
+    // A create never shows `""`. The survey's update plan has already told it from no default.
+    if (value !== "") {
+      const valueOf = (field: Field): unknown => (field === leaf ? value : recipe.valueOf(field));
+      const configured = await resource.plan(build(resource.tree.top, { ...recipe, valueOf }));
+      const seen = configured ? read(configured.planned, leaf) : UNSEEN;
+      if (seen === UNSEEN || seen === UNKNOWN || seen === null || seen === "") return { outcome: "doubtful" };
+      if (isDeepStrictEqual(seen, unset)) return { outcome: "same" };
+    }
+    if (leaf.set) replaces ||= await replacesInSet(resource, scene, leaf, value);
+  }
+  return { outcome: "confirmed", ...(replaces && { replaces }) };
+}
+
+async function replacesInSet(
+  resource: Resource,
+  scene: Scene,
+  leaf: Field,
+  former: unknown,
+): Promise<boolean> {
+  const plan = await planUpdate(resource, scene.recipe, new Map([[leaf, former]]));
+  return plan?.replaced.has(leaf.set?.path.join(".") ?? "") ?? false;
+}
+
+/** Providers turn numbers and booleans into strings, to tell zero from unset. */
+function asTypeOf({ schema: { type } }: Field, value: JsonValue): JsonValue | undefined {
+  if (typeof value === "object")
+    return type === "list" || type === "set" || type === "map" ? value : undefined;
+  if (type === "string") return String(value);
+  if (type === "bool") return typeof value === "boolean" ? value : undefined;
+  return typeof value === "number" && (type === "int" || type === "float") ? value : undefined;
+}

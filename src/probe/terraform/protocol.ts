@@ -1,0 +1,84 @@
+// The parts of Terraform's plugin protocols 5 and 6 that a probe uses.
+
+import { bool, bytes, int, mapOf, message, optional, repeated, string } from "../../rpc/messages";
+import { method } from "../../rpc/method";
+
+export enum Nesting {
+  Single = 1,
+  List,
+  Set,
+  Map,
+  Group,
+}
+
+export const ERROR_SEVERITY = 1;
+
+const dynamicValue = message({ msgpack: [1, bytes] });
+const attributePath = message({ steps: [1, repeated(message({ name: [1, optional(string)] }))] });
+const diagnostics = repeated(message({ severity: [1, int], summary: [2, string], detail: [3, string] }));
+const schema = message({ block: [2, bytes] });
+
+/** Blocks stay bytes until they are needed: some resources nest hundreds of thousands of attributes. */
+export function protocol(version: 5 | 6) {
+  const service = `/tfplugin${version}.Provider/`;
+  const name = (in5: string, in6: string): string => service + (version === 5 ? in5 : in6);
+  const attribute = message({
+    name: [1, string],
+    type: [2, string],
+    required: [4, bool],
+    optional: [5, bool],
+    computed: [6, bool],
+    sensitive: [7, bool],
+    deprecated: [9, bool],
+    // Protocol 5 has no nested attributes, and no field 0.
+    nested: [version === 5 ? 0 : 10, optional(bytes)],
+    writeOnly: [version === 5 ? 10 : 11, bool],
+  });
+  const nestedBlock = message({
+    name: [1, string],
+    block: [2, bytes],
+    nesting: [3, int],
+    minItems: [4, int],
+    maxItems: [5, int],
+  });
+  return {
+    block: message({
+      attributes: [2, repeated(attribute)],
+      blocks: [3, repeated(nestedBlock)],
+    }),
+    blockFlags: message({ deprecated: [6, bool] }),
+    nestedType: message({ attributes: [1, repeated(attribute)], nesting: [3, int] }),
+    GetSchema: method(
+      name("GetSchema", "GetProviderSchema"),
+      message({}),
+      message({ provider: [1, schema], resources: [2, mapOf(schema)], diagnostics: [4, diagnostics] }),
+    ),
+    Configure: method(
+      name("Configure", "ConfigureProvider"),
+      message({ terraformVersion: [1, string], config: [2, dynamicValue] }),
+      message({ diagnostics: [1, diagnostics] }),
+    ),
+    Validate: method(
+      name("ValidateResourceTypeConfig", "ValidateResourceConfig"),
+      message({ type: [1, string], config: [2, dynamicValue] }),
+      message({ diagnostics: [1, diagnostics] }),
+    ),
+    Plan: method(
+      `${service}PlanResourceChange`,
+      message({
+        type: [1, string],
+        prior: [2, dynamicValue],
+        proposed: [3, dynamicValue],
+        config: [4, dynamicValue],
+      }),
+      message({
+        planned: [1, dynamicValue],
+        requiresReplace: [2, repeated(attributePath)],
+        diagnostics: [4, diagnostics],
+        legacy: [5, bool],
+      }),
+    ),
+  };
+}
+
+export type Protocol = ReturnType<typeof protocol>;

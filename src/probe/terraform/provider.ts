@@ -1,0 +1,151 @@
+import { DestaleError } from "../../base/errors";
+import { closest } from "../../base/spelling";
+import { Supervisor, whyFailed } from "../supervisor";
+import type { RunOptions } from "../survey";
+import { type Field, type Tree, treeOf } from "./fields";
+import { launchProvider, type RunningProvider } from "./launch";
+import { ERROR_SEVERITY, type Protocol } from "./protocol";
+import { madeUpSettings, providerConfig } from "./settings";
+import { decode, encode } from "./values";
+
+export interface Plan {
+  planned: unknown;
+  /** Dotted paths without indexes. One inside a set is cut short at the set. */
+  replaced: Set<string>;
+  /** The resource is built on the SDK, and not on the Plugin Framework. */
+  legacy: boolean;
+}
+
+interface Diagnostic {
+  severity: number;
+  summary: string;
+  detail: string;
+}
+
+/** Starting a large provider, and reading its schema, takes the time of many calls. */
+const PATIENCE = 5;
+
+/** A Terraform provider binary: its schema, and copies of it to ask for plans. */
+export class Provider {
+  readonly warnings = new Set<string>();
+  private configurable = true;
+
+  private constructor(
+    private readonly path: string,
+    private readonly options: RunOptions,
+    readonly protocol: Protocol,
+    private readonly blocks: ReadonlyMap<string, Uint8Array>,
+    private readonly config: unknown,
+    private spare: RunningProvider | undefined,
+  ) {}
+
+  static async open(path: string, options: RunOptions, stub: string): Promise<Provider> {
+    const timeoutMs = options.timeoutMs * PATIENCE;
+    const first = await launchProvider(path, timeoutMs);
+    const { client, protocol } = first;
+    const schema = await client.call(protocol.GetSchema, {}, { timeoutMs }).catch(whyFailed);
+    const failure = typeof schema === "string" ? schema : firstError(schema.diagnostics);
+    if (typeof schema === "string" || failure) {
+      throw new DestaleError("unreadable", `${path} gave no schema: ${failure}`);
+    }
+    const names = Object.keys(schema.resources).sort();
+    const blocks = new Map(names.map((name) => [name, schema.resources[name]?.block ?? new Uint8Array()]));
+    const { top } = treeOf(protocol, schema.provider?.block ?? new Uint8Array());
+    checkSettings(path, top, Object.keys(options.config ?? {}));
+    const settings = { ...madeUpSettings(names[0]?.split("_")[0] ?? "", stub), ...options.config };
+    return new Provider(path, options, protocol, blocks, providerConfig(top, settings), first);
+  }
+
+  get resourceNames(): string[] {
+    return [...this.blocks.keys()];
+  }
+
+  copies(): Supervisor[] {
+    const { jobs, timeoutMs } = this.options;
+    return Array.from({ length: jobs }, () => new Supervisor(() => this.start(), timeoutMs));
+  }
+
+  resource(name: string, copy: Supervisor): Resource {
+    const tree = treeOf(this.protocol, this.blocks.get(name) ?? new Uint8Array());
+    return new Resource(name, tree, this.protocol, copy);
+  }
+
+  private async start(): Promise<RunningProvider> {
+    const timeoutMs = this.options.timeoutMs * PATIENCE;
+    const { spare } = this;
+    this.spare = undefined;
+    const running = spare ?? (await launchProvider(this.path, timeoutMs));
+    if (!this.configurable) return running;
+    const request = { terraformVersion: "1.11.0", config: encode(this.config) };
+    const answer = await running.client
+      .call(this.protocol.Configure, request, { timeoutMs })
+      .catch(whyFailed);
+    const failure = typeof answer === "string" ? answer : firstError(answer.diagnostics);
+    if (!failure) return running;
+    this.warnings.add(`probed unconfigured (--config gives settings), since Configure failed: ${failure}`);
+    this.configurable = false;
+    await running.stop();
+    return this.start();
+  }
+}
+
+/** Crashes and hangs after which a resource is given up. */
+const MAX_LOSSES = 8;
+
+/** One resource type, on one copy of its provider. */
+export class Resource {
+  /** Why the last plan that failed did so. */
+  failure: string | undefined;
+  private readonly lossLimit: number;
+
+  constructor(
+    readonly name: string,
+    readonly tree: Tree,
+    private readonly protocol: Protocol,
+    private readonly copy: Supervisor,
+  ) {
+    this.lossLimit = copy.losses + MAX_LOSSES;
+  }
+
+  /** A create, or with `prior` an update. */
+  async plan(config: Record<string, unknown>, prior?: Record<string, unknown>): Promise<Plan | undefined> {
+    if (this.copy.losses >= this.lossLimit) return undefined;
+    const proposed = prior && "id" in prior ? { ...config, id: config.id ?? prior.id } : config;
+    const request = { prior: encode(prior ?? null), proposed: encode(proposed), config: encode(config) };
+    const answer = await this.copy.call(this.protocol.Plan, { type: this.name, ...request }).catch(whyFailed);
+    const failure = typeof answer === "string" ? answer : firstError(answer.diagnostics);
+    if (typeof answer === "string" || failure || !answer.planned?.msgpack.length) {
+      this.failure = failure ?? "the provider planned nothing";
+      return undefined;
+    }
+    const paths = answer.requiresReplace.map(({ steps }) =>
+      steps.flatMap(({ name }) => name ?? []).join("."),
+    );
+    return { planned: decode(answer.planned.msgpack), replaced: new Set(paths), legacy: answer.legacy };
+  }
+
+  /** All that the provider has to say against a configuration. */
+  async validate(config: Record<string, unknown>): Promise<string[]> {
+    const request = { type: this.name, config: encode(config) };
+    const answer = await this.copy.call(this.protocol.Validate, request).catch(whyFailed);
+    return typeof answer === "string" ? [] : answer.diagnostics.map(textOf);
+  }
+}
+
+function checkSettings(path: string, fields: readonly Field[], given: readonly string[]): void {
+  const names = fields.map(({ name }) => name);
+  const stranger = given.find((name) => !names.includes(name));
+  if (stranger === undefined) return;
+  const guess = closest(stranger, names);
+  const hint = guess ? ` (did you mean "${guess}"?)` : "";
+  throw new DestaleError("usage", `${path} has no setting "${stranger}"${hint}`);
+}
+
+function firstError(diagnostics: readonly Diagnostic[]): string | undefined {
+  const error = diagnostics.find(({ severity }) => severity === ERROR_SEVERITY);
+  return error && textOf(error).slice(0, 200);
+}
+
+function textOf({ summary, detail }: Diagnostic): string {
+  return (detail ? `${summary}: ${detail}` : summary).replace(/\s+/g, " ");
+}

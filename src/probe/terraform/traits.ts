@@ -1,0 +1,69 @@
+// What else the protocol's schema leaves out: which changes replace, and which numbers are whole.
+
+import { planUpdate } from "./defaults";
+import { isWithin, type Scene } from "./explore";
+import type { Field } from "./fields";
+import type { Plan, Resource } from "./provider";
+import { build, marked, read, UNKNOWN, UNSEEN } from "./values";
+
+export async function learnForceNew(resource: Resource, { recipe, plan }: Scene): Promise<void> {
+  const { top, leaves } = resource.tree;
+  const { blocks } = recipe;
+  const present = leaves.filter(({ parent }) => !parent || blocks.has(parent));
+  if (present.every(({ schema }) => schema.forceNew !== undefined)) return;
+  const allUnknown = { blocks, valueOf: () => UNKNOWN };
+
+  if (plan.legacy) {
+    // On a create the SDK names each ForceNew attribute that has a diff. An unknown value upsets less
+    // plan logic than a marked one, but does not show whether its diff was suppressed.
+    const set = await resource.plan(build(top, { blocks, valueOf: ({ schema }) => marked(schema) }));
+    const answer = set ?? (await resource.plan(build(top, allUnknown)));
+    const changed = (field: Field): boolean => Boolean(set) && isKnown(read(set?.planned, field));
+    if (answer) record([...blocks, ...present], answer, changed);
+  } else {
+    // Marked strings fail the types that parse theirs, such as ARNs.
+    const answer =
+      (await planUpdate(resource, allUnknown, new Map())) ??
+      (await planUpdate(resource, allUnknown, new Map(present.map((leaf) => [leaf, null]))));
+    if (answer) record([...blocks, ...present], answer, ({ children }) => children?.length !== 0);
+  }
+}
+
+function record(
+  fields: readonly Field[],
+  { replaced, legacy }: Plan,
+  changed: (field: Field) => boolean,
+): void {
+  const named = fields.filter(({ path }) => replaced.has(path.join(".")));
+  // A path ends at a set, so it does not tell what in there is the cause. And in the Framework, a
+  // block that replaces does so for any change inside it.
+  const vague = named.filter(({ schema, children }) => children && (schema.type === "set" || !legacy));
+  for (const field of fields) {
+    const isSetBlock = field.children && field.schema.type === "set";
+    if (named.includes(field) && !isSetBlock) field.schema.forceNew = true;
+    else if (!vague.some((block) => isWithin(field, block)) && changed(field))
+      field.schema.forceNew ??= false;
+  }
+}
+
+function isKnown(value: unknown): boolean {
+  return value !== null && value !== UNKNOWN && value !== UNSEEN && value !== "";
+}
+
+/** Gives each number a fraction of its own, and reads which of them the provider objects to. */
+export async function learnIntegers(resource: Resource): Promise<void> {
+  const { top, leaves, branches } = resource.tree;
+  const numbers = leaves.filter(({ schema }) => (schema.element ?? schema).type === "float");
+  if (numbers.length === 0) return;
+  const valueOf = (leaf: Field): unknown => {
+    const index = numbers.indexOf(leaf);
+    if (index < 0 || leaf.schema.type === "map") return leaf.schema.required ? UNKNOWN : null;
+    return leaf.schema.element ? [index + 0.5] : index + 0.5;
+  };
+  const blocks = new Set(branches.filter((block) => numbers.some((leaf) => isWithin(leaf, block))));
+  for (const complaint of await resource.validate(build(top, { blocks, valueOf }))) {
+    if (!/whole number|not an integer/.test(complaint)) continue;
+    const schema = numbers[Number(/(\d+)\.5/.exec(complaint)?.[1])]?.schema;
+    if (schema) (schema.element ?? schema).type = "int";
+  }
+}
