@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { DestaleError } from "../base/errors";
 import { readState, type Room } from "../state/read";
 import * as write from "../state/write";
-import { moved, type Writer } from "./store";
+import { moved } from "./store";
 
 /** A file on disk, as it was when it was read. */
 export class DiskFile {
@@ -24,12 +24,12 @@ export class DiskFile {
   /** The bytes in memory may be gone by now. `replace` proves that the file still held the same. */
   async copyTo(path: string): Promise<void> {
     this.checkUnmoved();
-    await write.copyFile(this.path, path, this.access);
+    await write.keepFile(path, this.path, this.access);
   }
 
-  async replace(slices: write.Slices, writer: Writer): Promise<void> {
+  async replace(slices: write.Slices, writer: string): Promise<void> {
     const target = realpathSync.native(this.path);
-    const temporary = write.temporaryPath(target, writer.id);
+    const temporary = write.temporaryPath(target, writer);
     await write.createFile(temporary, slices, this.access);
     try {
       this.checkUnmoved();
@@ -39,6 +39,11 @@ export class DiskFile {
       throw error;
     }
     await write.flushFolder(dirname(target));
+  }
+
+  /** Removes what a writer that died in `replace` left behind. */
+  tidy(writer: string): void {
+    rmSync(write.temporaryPath(realpathSync.native(this.path), writer), { force: true });
   }
 
   private checkUnmoved(): void {

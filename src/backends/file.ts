@@ -1,18 +1,27 @@
+import { readFileSync, rmSync } from "node:fs";
 import { DestaleError } from "../base/errors";
-import { readStream, type Room } from "../state/read";
-import { PRIVATE } from "../state/write";
+import { readStream } from "../state/read";
+import { PRIVATE, unfinishedPath } from "../state/write";
 import { DiskFile } from "./disk";
-import { BACKUP_FORMAT, type Store, type Writer } from "./store";
+import { BACKUP_FORMAT, type Store } from "./store";
 
 /** An export or a checkpoint that belongs to no backend. Its backups lie beside it. */
-export class FileStore extends DiskFile implements Store {
-  backupPlace(writer: Writer): string {
-    return `${this.path}.destale-${BACKUP_FORMAT}-${writer.id}.bak`;
-  }
-
-  backUp(place: string): Promise<void> {
-    return this.copyTo(place);
-  }
+export function fileStore(path: string): Store {
+  const file = new DiskFile(path);
+  return {
+    read: (room) => file.read(room),
+    get access() {
+      return file.access;
+    },
+    backupPlace: (writer) => `${path}.destale-${BACKUP_FORMAT}-${writer.id}.bak`,
+    backUp: (place) => file.copyTo(place),
+    readBackup: (place) => Promise.resolve(readFileSync(place)),
+    replace: (slices, writer) => file.replace(slices, writer.id),
+    tidy(writer, backup) {
+      file.tidy(writer);
+      rmSync(unfinishedPath(backup), { force: true });
+    },
+  };
 }
 
 function readOnly(): never {
@@ -20,9 +29,10 @@ function readOnly(): never {
 }
 
 export const standardInput: Store = {
-  read: (room: Room) => readStream(process.stdin, room),
+  read: (room) => readStream(process.stdin, room),
   access: PRIVATE,
   backupPlace: readOnly,
   backUp: readOnly,
+  readBackup: readOnly,
   replace: readOnly,
 };

@@ -3,7 +3,13 @@ import type { Room } from "../state/read";
 import type { Access, Slices } from "../state/write";
 
 /** Where a state lives. It is plain data, since it goes to workers and into plans and run logs. */
-export type Address = { kind: "file"; path: string } | { kind: "stdin" };
+export type Address =
+  | { kind: "file"; path: string }
+  | { kind: "stdin" }
+  /** In a self-managed backend. `name` is `project/stack`, or `stack` in the legacy layout. */
+  | { kind: "backend"; url: string; name: string }
+  /** Behind the Pulumi CLI. An empty `url` stands for the current login. */
+  | { kind: "pulumi"; url: string; name: string };
 
 /** One state that a target names. */
 export interface Stack {
@@ -12,18 +18,26 @@ export interface Stack {
   address: Address;
   /** Its path below an `--out` folder. */
   relative: string;
-  /** In bytes, as stored, where a listing tells. */
+  /** About how many bytes its text has, where a listing tells. */
   size?: number;
+  /** The key that was live when its backend was listed. */
+  key?: string;
   /** Found by searching a folder, so it may be any JSON. */
   guessed?: boolean;
   /** Why it cannot be read, where the listing already knows. */
   error?: string;
 }
 
-/** The process that changes states. Its id is in the name of all that it leaves behind. */
+/** A process that changes states. Its id is in the name of all that it leaves behind. */
 export interface Writer {
-  id: string;
+  readonly id: string;
+  /** A local folder, for backups that have no place beside their state. */
+  readonly folder: string;
+  /** True only for an earlier writer of this user and machine that is known to be gone. */
+  isDead(id: string): boolean;
 }
+
+export type Release = () => Promise<void>;
 
 /** One state. A store remembers what it read, and replaces only that. */
 export interface Store {
@@ -34,12 +48,35 @@ export interface Store {
   backupPlace(writer: Writer): string;
   /** Returns once a copy of what was read is durable. */
   backUp(place: string): Promise<void>;
+  readBackup(place: string): Promise<Uint8Array>;
   /** Atomic and durable. Throws `moved` if the state is no longer the one that was read. */
   replace(slices: Slices, writer: Writer): Promise<void>;
+  /** Clears up after a writer that died halfway. A store with locks does that as it clears the lock. */
+  tidy?(writer: string, backup: string): void;
+
+  /** Both throw `locked` if the stack is another's. */
+  checkUnlocked?(writer: Writer): Promise<void>;
+  lock?(writer: Writer): Promise<Release>;
+
+  /** The state with its secrets in plaintext, where only the store can open them. */
+  reveal?(): Promise<Uint8Array>;
+  /** For a store that does not keep the very bytes that it is given: a digest that outlasts storing. */
+  likeness?(slices: Slices): string;
 }
 
 /** A backup is the state's exact bytes, so its name carries the format. */
 export const BACKUP_FORMAT = "v1";
+
+/** The same for every spelling of one state's address. */
+export function keyOf(address: Address): string {
+  if (address.kind === "stdin") return "-";
+  return address.kind === "file" ? address.path : `${address.kind} ${address.url} ${address.name}`;
+}
+
+/** State compresses about tenfold. */
+export function textSize(name: string, size: number): number {
+  return /\.(gz|zst)$/i.test(name) ? size * 10 : size;
+}
 
 export function moved(): DestaleError {
   return new DestaleError(

@@ -1,6 +1,7 @@
 // All that happens to one stack. Whatever goes wrong ends in that stack's report.
 
 import { openStore } from "../backends/open";
+import type { Store } from "../backends/store";
 import { hasCode, messageOf } from "../base/errors";
 import { Core } from "../core/core";
 import { defaultDebug, logStrips } from "../engine/debug";
@@ -8,26 +9,23 @@ import { Migration } from "../engine/migration";
 import { Selection } from "../engine/selection";
 import type { ScanResult } from "../engine/types";
 import type { Catalog } from "../schema/catalog";
+import { sha256 } from "../state/crypto";
+import { passphraseCipher } from "../state/passphrase";
 import { writeResult, writeStandardOutput } from "../state/write";
+import { followPlan } from "./follow-plan";
+import type { Journal } from "./journal";
+import { errorReport, hasStrips } from "./reports";
 import { openCatalog } from "./schemas";
-import type { Job, Outcome, StackReport, Status, Task } from "./types";
+import type { Job, Outcome, StackReport, Task } from "./types";
 
-const NOTHING: ScanResult = {
-  resources: 0,
-  sealedBlocks: 0,
-  unknown: 0,
-  excluded: 0,
-  uncovered: [],
-  uncoveredTypes: [],
-  notes: [],
-  warnings: [],
-  findings: [],
-};
+/** A core's memory never shrinks, so one that held more than this is not used again. */
+const REUSED_BYTES = 32 * 2 ** 20;
 
+/** One for each thread. A core does one job at a time, so each stack in flight has its own. */
 export class Pipeline {
   private readonly catalog: Catalog;
   private readonly selection: Selection;
-  private readonly core = new Core();
+  private readonly idleCores: Core[] = [];
 
   constructor(private readonly job: Job) {
     this.catalog = openCatalog(job.schemas);
@@ -35,41 +33,88 @@ export class Pipeline {
   }
 
   async run(task: Task): Promise<Outcome> {
-    let report: StackReport | undefined;
+    const core = this.idleCores.pop() ?? new Core();
     try {
-      report = await this.process(task);
+      if (task.error) throw new Error(task.error);
+      const outcome = await this.process(core, await openStore(task), task);
+      return { ...outcome, unmatched: this.selection.unmatched() };
     } catch (error) {
-      if (!task.guessed || !hasCode(error, "not-a-state")) {
-        report = { source: task.source, status: "failed", error: messageOf(error), ...NOTHING };
-      }
+      return task.guessed && hasCode(error, "not-a-state") ? {} : { report: errorReport(task.source, error) };
+    } finally {
+      if ((task.size ?? 0) <= REUSED_BYTES) this.idleCores.push(core);
     }
-    return { report, unmatched: this.selection.unmatched() };
   }
 
-  private async process(task: Task): Promise<StackReport> {
-    if (task.error) throw new Error(task.error);
-    const { core, job } = this;
-    const store = openStore(task.address);
+  private async process(core: Core, store: Store, task: Task): Promise<Outcome> {
+    const { command, log, hash } = this.job;
+    if (log !== undefined) {
+      const journal = new (await import("./journal")).Journal(log);
+      if (command === "rollback") return (await import("./restore")).restore(store, task, journal);
+      return this.migrateInPlace(core, store, task, journal);
+    }
     const saved = await store.read((length) => core.reserve(length));
-    const migration = new Migration(core, this.catalog, saved, job.options, this.selection);
-    const { result, changesAnything } = migration;
-    const report = (changed: Status, places = {}): StackReport => {
-      const status = result.sealedBlocks > 0 ? "partial" : changesAnything ? changed : "clean";
-      return { source: task.source, status, ...places, ...result };
-    };
-    if (job.command === "scan") return report("stale");
+    const digest = hash ? sha256([saved]) : undefined;
+    const migration = await this.examine(core, store, task, saved);
+    if (task.out === undefined) return { report: reportOf(task, migration.result, "stale"), sha256: digest };
 
     migration.checkWritable();
-    logStrips(defaultDebug(), result.findings);
-    if (task.out !== undefined) {
-      const slices = [...migration.output()];
-      await (task.out === "-" ? writeStandardOutput(slices) : writeResult(task.out, slices, store.access));
-      return report("migrated", { out: task.out });
-    }
-    if (!changesAnything || !job.writer) return report("stale");
-    const backup = store.backupPlace(job.writer);
-    await store.backUp(backup);
-    await store.replace([...migration.output()], job.writer);
-    return report("migrated", { backup });
+    const slices = [...migration.output()];
+    await (task.out === "-" ? writeStandardOutput(slices) : writeResult(task.out, slices, store.access));
+    logStrips(defaultDebug(), migration.result.findings);
+    return { report: { ...reportOf(task, migration.result, "migrated"), out: task.out } };
   }
+
+  private async migrateInPlace(core: Core, store: Store, task: Task, journal: Journal): Promise<Outcome> {
+    const { change, isResultOf, prepare } = await import("./change");
+    await prepare(store, task, journal);
+    const saved = await store.read((length) => core.reserve(length));
+    const before = sha256([saved]);
+    // The log is believed only as far as the state bears it out.
+    const earlier = task.writes?.findLast((write) => isResultOf(write, store, saved, before));
+    const resumed = earlier?.command === "migrate" ? { ...earlier.report, source: task.source } : undefined;
+    if (resumed && (task.planned || resumed.status === "migrated")) return { report: resumed };
+
+    const migration = await this.examine(core, store, task, saved);
+    migration.checkWritable();
+    const result = task.planned ? followPlan(migration, task.planned, before) : migration.result;
+    if (!migration.changesAnything) {
+      return {
+        report: resumed?.sealedBlocks === result.sealedBlocks ? resumed : reportOf(task, result, "migrated"),
+      };
+    }
+    const backup = store.backupPlace(journal);
+    const report = { ...reportOf(task, result, "migrated"), backup };
+    await change(store, journal, {
+      address: task.address,
+      size: task.size,
+      before,
+      backup,
+      report,
+      slices: [...migration.output()],
+      backUp: true,
+    });
+    logStrips(defaultDebug(), result.findings);
+    return { report, wrote: true };
+  }
+
+  private async examine(core: Core, store: Store, task: Task, saved: Uint8Array): Promise<Migration> {
+    // Plaintext may go back through a pipe, but never into a copy.
+    const revealing = store.reveal !== undefined && task.out === undefined;
+    const options = { ...this.job.options, cipherFor: revealing ? undefined : passphraseCipher };
+    const open = (bytes: Uint8Array): Migration =>
+      new Migration(core, this.catalog, bytes, options, this.selection);
+    const migration = open(saved);
+    if (!revealing || migration.result.sealedBlocks === 0) return migration;
+    const revealed = await store.reveal?.().catch((error: unknown) => {
+      if (/incorrect passphrase/i.test(messageOf(error))) throw error;
+      migration.result.warnings.push(`its secrets could not be opened: ${messageOf(error)}`);
+    });
+    return revealed ? open(revealed) : migration;
+  }
+}
+
+function reportOf({ source }: Task, result: ScanResult, changed: "stale" | "migrated"): StackReport {
+  const status = result.sealedBlocks > 0 ? "partial" : hasStrips(result) ? changed : "clean";
+  // A planned result has both already, and a report starts with them.
+  return Object.assign({ source, status }, result, { source, status } as const);
 }

@@ -1,7 +1,7 @@
 // What the text report and the page both say, worked out once.
 
 import type { FindingReason, StateFinding } from "../engine/types";
-import type { Report, StackReport, Status } from "../fleet/types";
+import { type Report, type StackReport, type Status, STATUSES } from "../fleet/types";
 import { type Risk, RISKS } from "./risks";
 import { counted, someOf } from "./words";
 
@@ -21,8 +21,6 @@ export interface Summary {
   /** What could not be judged, a sentence each. */
   gaps: string[];
 }
-
-export const STATUSES: readonly Status[] = ["failed", "skipped", "partial", "stale", "migrated", "clean"];
 
 export const NOT_FIXED =
   "destale does not fix inputs whose shape changed or new defaults that force a replacement, and AWS v7 still needs `pulumi up --refresh --run-program`.";
@@ -86,6 +84,13 @@ export function summarize({ stacks }: Report): Summary {
   };
 }
 
+export function provenance({ schemas, shard }: Report): string {
+  const used = schemas.map(
+    ({ provider, version, source }) => `${provider}${version ? ` ${version}` : ""} (${source})`,
+  );
+  return `${shard ? `Shard ${shard.index} of ${shard.count}. ` : ""}Schemas: ${used.join(", ") || "none"}`;
+}
+
 export function sum<T>(items: readonly T[], value: (item: T) => number): number {
   return items.reduce((total, item) => total + value(item), 0);
 }
@@ -96,6 +101,7 @@ export function explain(finding: StateFinding): string {
   const former = finding.formerDefaults?.map((value) => JSON.stringify(value));
   if (former) parts.push(`was ${former.join(" or ")}`);
   if (finding.default !== undefined) parts.push(`now ${JSON.stringify(finding.default)}`);
+  if (finding.stillSupplied) parts.push("but the provider was not seen to drop it");
   if (finding.reason === "changed" && finding.verdict === "keep") {
     if (finding.replaceRisk) parts.push("adopting it replaces the resource");
     else if (finding.replaceUnknown) parts.push("adopting it may replace the resource");

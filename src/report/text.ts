@@ -2,13 +2,14 @@
 
 import { printable } from "../base/printable";
 import { countStrips } from "../engine/findings";
-import type { Report, StackReport, Status } from "../fleet/types";
+import { type Report, type StackReport, type Status, STATUSES } from "../fleet/types";
 import type { Color, Paint } from "./style";
-import { explain, type Group, NOT_FIXED, STATUSES, sum, summarize, type Summary } from "./summary";
-import { counted, number, someOf } from "./words";
+import { explain, type Group, NOT_FIXED, provenance, sum, summarize, type Summary } from "./summary";
+import { counted, number, shellWord, someOf } from "./words";
 
 /** Past this many stacks, those that need no attention are counted and not listed. */
 const LISTED_STACKS = 20;
+const LISTED_BACKUPS = 3;
 
 const COLORS: Record<Status, Color> = {
   failed: "red",
@@ -16,11 +17,22 @@ const COLORS: Record<Status, Color> = {
   partial: "yellow",
   stale: "yellow",
   migrated: "green",
+  restored: "green",
   clean: "green",
+  unchanged: "green",
 };
 
-/** `apply` is the command that would carry out a scan. */
-export function formatText(report: Report, paint: Paint, apply?: string): string {
+/** What the next steps depend on, beyond the report. */
+export interface Hints {
+  /** The command that would carry out a scan. */
+  apply?: string;
+  /** The states were files, which may have to be imported again. */
+  exports?: boolean;
+  /** A question follows, so the next step is to answer it. */
+  asking?: boolean;
+}
+
+export function formatText(report: Report, paint: Paint, hints: Hints): string {
   const summary = summarize(report);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ["", paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
@@ -39,23 +51,27 @@ export function formatText(report: Report, paint: Paint, apply?: string): string
     ...section(`Kept: ${kept}`, table(summary.kept, paint)),
     ...section("Not judged, and left as it is", summary.gaps.map(printable)),
     ...section("Stacks", stackList(report, paint)),
-    ...section("Next", nextSteps(report, summary, apply).map(printable)),
+    ...section("Next", nextSteps(report, summary, hints).map(printable)),
   ];
   return `${lines.join("\n")}\n`;
 }
 
-function heading({ stacks, schemas, remaining }: Report, summary: Summary, paint: Paint): string[] {
-  const statuses = summary.statuses.map(([status, count]) =>
-    paint(COLORS[status], `${number(count)} ${status}`),
-  );
-  if (remaining) statuses.push(`${number(remaining)} not reached`);
-  const size = `${counted(stacks.length, "stack")}, ${counted(summary.resources, "resource")}`;
-  const used = schemas.map(
-    ({ provider, version, source }) => `${provider}${version ? ` ${version}` : ""} (${source})`,
-  );
+export function formatRollback(report: Report, paint: Paint): string {
+  const total = `${paint("bold", counted(report.stacks.length, "stack"))}: ${statusCounts(report, summarize(report), paint)}`;
+  return `${[total, ...stackList(report, paint)].join("\n  ")}\n`;
+}
+
+function statusCounts({ remaining }: Report, { statuses }: Summary, paint: Paint): string {
+  const counts = statuses.map(([status, count]) => paint(COLORS[status], `${number(count)} ${status}`));
+  if (remaining) counts.push(`and ${number(remaining)} more not reached`);
+  return counts.join(", ") || "nothing to do";
+}
+
+function heading(report: Report, summary: Summary, paint: Paint): string[] {
+  const size = `${counted(report.stacks.length, "stack")}, ${counted(summary.resources, "resource")}`;
   return [
-    `${paint("bold", size)}: ${statuses.join(", ") || "nothing to do"}`,
-    paint("dim", printable(`Schemas: ${used.join(", ") || "none"}`)),
+    `${paint("bold", size)}: ${statusCounts(report, summary, paint)}`,
+    paint("dim", printable(provenance(report))),
   ];
 }
 
@@ -89,46 +105,55 @@ function stackList({ stacks, command }: Report, paint: Paint): string[] {
     stack.error !== undefined || stack.sealedBlocks + stack.notes.length + stack.warnings.length > 0;
   let room = LISTED_STACKS;
   const listed = STATUSES.flatMap((status) => stacks.filter((stack) => stack.status === status)).filter(
-    (stack) => room-- > 0 || needsAttention(stack),
+    (stack) =>
+      needsAttention(stack) || (room-- > 0 && (stack.status !== "clean" || stacks.length <= LISTED_STACKS)),
   );
   const width = widest(listed.map(({ source }) => printable(source)));
   const lines = listed.flatMap((stack) => [
-    `${paint(COLORS[stack.status], stack.status.padEnd(8))}  ${printable(stack.source).padEnd(width)}  ${printable(detail(stack, command))}`.trimEnd(),
+    `${paint(COLORS[stack.status], stack.status.padEnd(8))}  ${printable(stack.source).padEnd(width)}  ${printable(detail(stack, command, stacks.length))}`.trimEnd(),
     ...[...stack.warnings, ...stack.notes].map((note) => `${" ".repeat(10)}${paint("dim", printable(note))}`),
   ]);
   const rest = stacks.length - listed.length;
-  return rest > 0 ? [...lines, `and ${number(rest)} more, which --json and --html list`] : lines;
+  return rest > 0 ? [...lines, `and ${number(rest)} more, which --json lists`] : lines;
 }
 
-function detail(stack: StackReport, command: Report["command"]): string {
+function detail(stack: StackReport, command: Report["command"], stacks: number): string {
   const strips = countStrips(stack.findings);
   const parts = [
     stack.error,
     strips > 0 && `${number(strips)} ${command === "scan" ? "to strip" : "stripped"}`,
     stack.sealedBlocks > 0 && `${counted(stack.sealedBlocks, "block")} sealed`,
     stack.out !== undefined && stack.out !== "-" && `written to ${stack.out}`,
-    stack.backup && `backup in ${stack.backup}`,
+    stack.backup && stacks <= LISTED_BACKUPS && `backup in ${stack.backup}`,
   ];
   return parts.filter(Boolean).join(", ");
 }
 
-function nextSteps(report: Report, summary: Summary, apply = "destale migrate"): string[] {
+function nextSteps(report: Report, summary: Summary, { apply, exports, asking }: Hints): string[] {
   const steps: string[] = [];
   const stale = summary.strips.length > 0;
-  if (stale && report.command === "scan") {
-    steps.push(
-      "Migrate right before you upgrade the provider, since a deployment with the old one puts the defaults back:",
-      `  ${apply}`,
-    );
-  } else if (stale) {
-    steps.push(
-      "Bring each migrated export back with `pulumi stack import --file FILE`.",
-      "Upgrade the provider and run `pulumi preview`. A deployment with the old one puts the defaults back.",
-    );
+  if (report.command === "scan") {
+    if (stale && !asking) {
+      steps.push(
+        "Migrate right before you upgrade the provider: a deployment with the old one puts the defaults back.",
+      );
+      if (apply) steps.push(`  ${apply}`);
+    }
+  } else {
+    if (report.remaining ?? report.stacks.some(({ error }) => error)) {
+      steps.push("Not every stack is done. The same command goes on with the rest.");
+    }
+    if (stale && exports)
+      steps.push("Bring each migrated export back with `pulumi stack import --file FILE`.");
+    if (stale)
+      steps.push(
+        "Upgrade the provider and run `pulumi preview`. A deployment with the old one puts the defaults back.",
+      );
+    for (const run of report.runs ?? []) steps.push(`To undo: destale rollback ${shellWord(run)}`);
   }
   if (summary.kept.some(({ sample }) => sample.reason === "changed")) {
     steps.push(
-      "Changed defaults keep their old value. --adopt-changed strips them too (with --allow-replace, even where that may replace).",
+      "Changed defaults keep their old value. --adopt-changed strips them too, and needs --allow-replace where that may replace.",
     );
   }
   if (stale) steps.push(NOT_FIXED);

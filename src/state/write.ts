@@ -39,7 +39,7 @@ export function writeAll(fd: number, slices: Slices): void {
 
 /** Hidden, and with an ending that neither Pulumi nor destale takes for a state. */
 export function temporaryPath(path: string, writer: string): string {
-  return join(dirname(path), `.${basename(path).slice(0, 60)}.${writer}.tmp`);
+  return join(dirname(path), `.${basename(path).slice(0, 200)}.${writer}.tmp`);
 }
 
 /** Makes a new file, or leaves none. Nobody else can read it until it has its owner. */
@@ -52,12 +52,29 @@ export async function createFile(
   await finish(path, fs.openSync(path, "wx", PRIVATE.mode), access, durable, slices);
 }
 
-/** A durable copy, with its folder's entry. */
-export async function copyFile(from: string, to: string, access: Access): Promise<void> {
-  fs.copyFileSync(from, to, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
-  // Windows flushes only a file that is open for writing.
-  await finish(to, fs.openSync(to, process.platform === "win32" ? "r+" : "r"), access, true, []);
-  await flushFolder(dirname(to));
+/** A durable file that has its name only once it is whole. The content is bytes, or a file to copy. */
+export async function keepFile(path: string, content: Slices | string, access: Access): Promise<void> {
+  const temporary = unfinishedPath(path);
+  fs.rmSync(temporary, { force: true });
+  if (typeof content === "string") {
+    fs.copyFileSync(content, temporary, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
+    // Windows flushes only a file that is open for writing.
+    await finish(
+      temporary,
+      fs.openSync(temporary, process.platform === "win32" ? "r+" : "r"),
+      access,
+      true,
+      [],
+    );
+  } else {
+    await createFile(temporary, content, access);
+  }
+  fs.renameSync(temporary, path);
+  await flushFolder(dirname(path));
+}
+
+export function unfinishedPath(path: string): string {
+  return `${path}.tmp`;
 }
 
 /** Writes a result such as a report or a copy. It appears whole or not at all, but is not flushed. */

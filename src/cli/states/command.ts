@@ -1,57 +1,136 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Shard } from "../../fleet/types";
 import type { Flags } from "./flags";
 
 const TARGETS = `
 Targets:
-  FILE     an export or a checkpoint: plain, gzip or zstd
-  FOLDER   every *.json, *.json.gz and *.json.zst below it
-  -        standard input
+  FILE            an export or a checkpoint: plain, gzip or zstd
+  FOLDER          the states below it, or its live stacks if it holds .pulumi/
+  -               standard input
+  file://, s3://  a self-managed backend, by the URL that \`pulumi login\` takes
+  pulumi:         the backend that your Pulumi CLI is logged in to
+  any other URL   that backend, through your Pulumi CLI
 
-Exit status: 1 error or failed stack, 2 --check found something stale, 3 skipped or partial stack, else 0.`;
+Exit status:
+  1  an error, or a failed stack     3  a stack was skipped or partial
+  2  --check found something stale   0  done
+`;
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function stateCommand(program: Command, name: "scan" | "migrate"): Command {
-  return program
-    .command(name)
-    .argument("<target...>", "where the states are (see below)")
-    .option("--schema <file>", "the schema of the provider version that you move to (repeatable)", collect)
+function count(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError("Expected a whole number, 1 or more.");
+  return Number(value);
+}
+
+function shard(value: string): Shard {
+  const [index = 0, count = 0] = /^\d+\/\d+$/.test(value) ? value.split("/").map(Number) : [];
+  if (index < 1 || index > count) throw new InvalidArgumentError("Expected I/N, with I from 1 to N.");
+  return { index, count };
+}
+
+function examples(...lines: string[]): string {
+  return `Examples:${lines.map((line) => `\n  ${line}`).join("")}`;
+}
+
+function withReportOptions(command: Command): Command {
+  return command
+    .optionsGroup("Report:")
+    .option("--json", "print the report as JSON")
+    .option("--html <file>", "also write it as one self-contained page");
+}
+
+function withFleetOptions(command: Command): Command {
+  return command
+    .optionsGroup("Which stacks:")
+    .option("--project <glob>", "only these projects of a backend (repeatable)", collect)
+    .option("--stack <glob>", "only these stacks, as `name` or `project/name` (repeatable)", collect)
+    .option("--stacks-from <file>", "only the stacks listed there, one `project/name` a line")
+    .option("--shard <i/n>", "only the i-th of n parts, counting from 1", shard)
+    .option("--limit <n>", "stop after n stacks that needed a change", count)
+    .option("--max-failures <n>", "stop after n failed stacks", count)
+    .optionsGroup("Pace:")
+    .option("--threads <n>", "threads (default: by the cores and the work)", count)
+    .option("--concurrency <n>", "stacks in flight (default: by the backend)", count);
+}
+
+function withStateOptions(command: Command, name: "scan" | "migrate"): Command {
+  command
+    .optionsGroup("What to strip:")
+    .option("--schema <file>", "the schema of the provider version you move to (repeatable)", collect)
     .option("--only <glob>", "only findings with this type, attribute path or URN (repeatable)", collect)
     .option("--exclude <glob>", "leave such findings in place (repeatable)", collect)
-    .option("--adopt-changed", "strip changed defaults too, so that the next deployment brings the new ones")
-    .option("--allow-replace", "with --adopt-changed: even where that may replace the resource")
-    .option("--all", "report every entry of __defaults, live ones too")
-    .option("--json", "print the report as JSON")
+    .option("--adopt-changed", "strip changed defaults too, so that the new ones arrive")
+    .option("--allow-replace", "with --adopt-changed: even where that may replace the resource");
+  withReportOptions(command).option("--all", "report every entry of __defaults, live ones too");
+  return withFleetOptions(command)
     .addHelpText("after", TARGETS)
     .action(async (targets: string[], flags: Flags) => {
-      const { runStates } = await import("./run");
-      process.exitCode = await runStates(name, targets, flags);
+      process.exitCode = await (name === "scan"
+        ? (await import("./scan")).scan(targets, flags)
+        : (await import("./migrate")).migrate(targets, flags));
     });
 }
 
 export function addStateCommands(program: Command): void {
-  stateCommand(program, "scan")
+  const scan = program
+    .command("scan")
     .description("report the stale defaults in Pulumi states, and change nothing")
+    .argument("<target...>", "where the states are (see below)")
     .option("--check", "exit with 2 if anything is stale")
-    .addHelpText(
-      "after",
-      `
-Examples:
-  pulumi stack export | destale scan -
-  destale scan exports/ --schema aws-7.json --check`,
-    );
+    .option("--plan <file>", "save what was found, for `migrate --plan`");
+  withStateOptions(scan, "scan").addHelpText(
+    "after",
+    examples(
+      "pulumi stack export | destale scan -",
+      "destale scan exports/ --schema aws-7.json --check",
+      "destale scan s3://acme-state --stack 'prod*' --plan plan.json --html review.html",
+    ),
+  );
 
-  stateCommand(program, "migrate")
+  const migrate = program
+    .command("migrate")
     .description("remove the stale defaults from Pulumi states, and change no other byte")
+    .argument("[target...]", "where the states are (see below)")
     .option("-y, --yes", "change the states in place without asking")
-    .addOption(new Option("--out <path>", "write to this file or folder instead").conflicts("yes"))
-    .addHelpText(
-      "after",
-      `
-Examples:
-  destale migrate prod.json --out prod.migrated.json
-  destale migrate exports/ --only 'aws:elasticache/*' --yes`,
-    );
+    .addOption(
+      new Option("--out <path>", "write to this file or folder instead").conflicts(["yes", "plan", "run"]),
+    )
+    .addOption(
+      new Option("--plan <file>", "do just what `scan --plan` saved").conflicts(["only", "exclude", "all"]),
+    )
+    .option("--run <name>", "start or go on with the run of this name");
+  withStateOptions(migrate, "migrate").addHelpText(
+    "after",
+    examples(
+      "destale migrate prod.json --out prod.migrated.json",
+      "destale migrate file://~ --only 'aws:elasticache/*'",
+      "destale migrate --plan plan.json --limit 5 --yes",
+    ),
+  );
+
+  const rollback = program
+    .command("rollback")
+    .description("undo a run of migrate, except in stacks that were deployed since")
+    .argument("[run]", "a run's name, or `latest`. Without it, the runs are listed")
+    .option("-y, --yes", "restore the states without asking")
+    .option("--json", "print the result as JSON");
+  withFleetOptions(rollback)
+    .addHelpText("after", `\n${examples("destale rollback", "destale rollback latest --stack web/prod")}`)
+    .action(async (run: string | undefined, flags: Flags) => {
+      process.exitCode = await (await import("./rollback")).rollback(run, flags);
+    });
+
+  const report = program
+    .command("report")
+    .description("merge and show saved reports or plans, such as those of shards")
+    .argument("<file...>", "what --json printed, or --plan saved")
+    .option("--check", "exit with 2 if anything is stale");
+  withReportOptions(report)
+    .addHelpText("after", `\n${examples("destale report shard-*.json --html review.html")}`)
+    .action(async (files: string[], flags: Flags) => {
+      process.exitCode = await (await import("./report")).report(files, flags);
+    });
 }

@@ -1,12 +1,24 @@
 import { DestaleError } from "../../base/errors";
 import type { StateOptions } from "../../engine/types";
+import type { PaceChoice } from "../../fleet/pace";
+import type { Shard } from "../../fleet/types";
 
-export interface Flags extends StateOptions {
+export interface Flags extends StateOptions, PaceChoice {
   schema?: string[];
+  to?: string[];
   json?: boolean;
+  html?: string;
   check?: boolean;
   yes?: boolean;
   out?: string;
+  plan?: string;
+  run?: string;
+  project?: string[];
+  stack?: string[];
+  stacksFrom?: string;
+  shard?: Shard;
+  limit?: number;
+  maxFailures?: number;
 }
 
 export function usage(message: string): DestaleError {
@@ -14,6 +26,5 @@ export function usage(message: string): DestaleError {
 }
 
 export function stateOptions({ all, only, exclude, adoptChanged, allowReplace }: Flags): StateOptions {
-  if (allowReplace && !adoptChanged) throw usage("--allow-replace has no effect without --adopt-changed");
   return { all, only, exclude, adoptChanged, allowReplace };
 }

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Stack } from "../../backends/store";
 import type { Task } from "../../fleet/types";
@@ -30,6 +30,29 @@ export function withOutputs(stacks: readonly Stack[], targets: readonly string[]
     taken.set(place, source);
   }
   return tasks;
+}
+
+/** A plan or a page must not take the place of a state, or of each other. */
+export function checkReportPaths(tasks: readonly Task[], paths: readonly (string | undefined)[]): void {
+  const given = paths.filter((path) => path !== undefined);
+  if (given.length === 0) return;
+  const taken = new Set(
+    tasks.flatMap(({ address, out }) =>
+      [address.kind === "file" ? address.path : [], out ?? []].flat().map(identity),
+    ),
+  );
+  for (const path of given) {
+    if (path === "" || statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw usage(`"${path}" is not the name of a file`);
+    if (taken.has(identity(path)) && !isSavedPlan(path))
+      throw usage(`${path} is taken by a state or another output: choose another name`);
+    taken.add(identity(path));
+  }
+}
+
+/** A search of the folder that holds an earlier plan finds that too. */
+function isSavedPlan(path: string): boolean {
+  return existsSync(path) && /^\s*\{\s*"format"/.test(readFileSync(path).subarray(0, 40).toString());
 }
 
 /** The same for all the names of one file. */

@@ -1,0 +1,77 @@
+import { readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isRecord } from "../../base/objects";
+import { SIGNATURE_KEY } from "../../base/wire";
+import { sha256 } from "../../state/crypto";
+import { keepFile, makeFolder, PRIVATE, type Slices, unfinishedPath } from "../../state/write";
+import { BACKUP_FORMAT, moved, type Store, type Writer } from "../store";
+import { askPulumi, runPulumi } from "./cli";
+
+/** A stack behind the Pulumi CLI. What is hashed and backed up is its encrypted export. */
+export class PulumiStore implements Store {
+  readonly access = PRIVATE;
+  private exported: Buffer = Buffer.alloc(0);
+
+  constructor(
+    private readonly url: string,
+    private readonly name: string,
+  ) {}
+
+  async read(): Promise<Uint8Array> {
+    return (this.exported = await this.export());
+  }
+
+  reveal(): Promise<Uint8Array> {
+    return this.export("--show-secrets");
+  }
+
+  backupPlace(writer: Writer): string {
+    // Two backends may have stacks of one name.
+    const backend = sha256([Buffer.from(this.url)]).slice(0, 8);
+    const file = `${encodeURIComponent(this.name).replaceAll("%2F", "+")}.${backend}.json`;
+    return join(writer.folder, `backups-${BACKUP_FORMAT}`, writer.id, file);
+  }
+
+  async backUp(place: string): Promise<void> {
+    await makeFolder(dirname(place), { mode: 0o700 });
+    await keepFile(place, [this.exported], PRIVATE);
+  }
+
+  readBackup(place: string): Promise<Uint8Array> {
+    return Promise.resolve(readFileSync(place));
+  }
+
+  /** Nothing is locked between an export and an import, so the gap is kept as short as it can be. */
+  async replace(slices: Slices): Promise<void> {
+    if (!this.exported.equals(await this.export())) throw moved();
+    await runPulumi(this.url, ["stack", "import", `--stack=${this.name}`], slices);
+  }
+
+  tidy(_writer: string, backup: string): void {
+    rmSync(unfinishedPath(backup), { force: true });
+  }
+
+  /** An import encrypts secrets afresh and prints everything anew, but keeps plain values. */
+  likeness(slices: Slices): string {
+    const { deployment } = JSON.parse(Buffer.concat(slices).toString()) as {
+      deployment?: { resources?: Record<string, unknown>[] } | null;
+    };
+    const values = deployment?.resources?.map(({ urn, id, inputs, outputs }) => [
+      urn,
+      id,
+      inputs ?? {},
+      outputs ?? {},
+    ]);
+    const text = JSON.stringify(values ?? [], (_, value: unknown) => {
+      if (!isRecord(value)) return value;
+      return (
+        value[SIGNATURE_KEY] ?? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      );
+    });
+    return sha256([Buffer.from(text)]);
+  }
+
+  private export(...flags: string[]): Promise<Buffer> {
+    return askPulumi(this.url, ["stack", "export", `--stack=${this.name}`, ...flags]);
+  }
+}

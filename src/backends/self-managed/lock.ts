@@ -1,0 +1,88 @@
+// Pulumi's own protocol: look, write a lock file, look again, and give way on any conflict.
+
+import { hostname, userInfo } from "node:os";
+import { DestaleError } from "../../base/errors";
+import type { Release, Writer } from "../store";
+import type { Bucket } from "./bucket";
+import { lockFolder } from "./layout";
+
+const OUR_LOCK = /\/destale-([\w-]+)\.json$/;
+
+export class StackLock {
+  private readonly folder: string;
+
+  constructor(
+    private readonly bucket: Bucket,
+    name: string,
+    /** Called under the lock, before a dead writer's lock goes. */
+    private readonly repair: (writer: string) => Promise<void>,
+  ) {
+    this.folder = lockFolder(name);
+  }
+
+  /** Writes nothing, unless there is a dead writer's lock to clear. */
+  async check(writer: Writer): Promise<void> {
+    if ((await this.deadLocks(writer)).length === 0) return;
+    const release = await this.take(writer);
+    await release();
+  }
+
+  async take(writer: Writer): Promise<Release> {
+    const key = this.keyOf(writer.id);
+    const release = (): Promise<void> => this.bucket.remove(key);
+    await this.deadLocks(writer);
+    try {
+      await this.bucket.put(key, Buffer.from(JSON.stringify(holder())));
+      for (const dead of await this.deadLocks(writer)) {
+        await this.repair(dead);
+        await this.bucket.remove(this.keyOf(dead));
+      }
+    } catch (error) {
+      // The first error says more. A lock that stays is ours, and the next run clears it.
+      await release().catch(() => undefined);
+      throw error;
+    }
+    return release;
+  }
+
+  private keyOf(writer: string): string {
+    return `${this.folder}destale-${writer}.json`;
+  }
+
+  /** The dead writers whose locks are there. Throws if anyone else's is. */
+  private async deadLocks(writer: Writer): Promise<string[]> {
+    const dead: string[] = [];
+    for (const { key } of await this.bucket.list(this.folder)) {
+      const name = key.slice(this.folder.length);
+      if (name === "" || name.includes("/") || name.endsWith(".attrs")) continue;
+      const owner = OUR_LOCK.exec(key)?.[1];
+      if (owner === writer.id) continue;
+      if (owner === undefined || !writer.isDead(owner)) throw await this.locked(key);
+      dead.push(owner);
+    }
+    return dead;
+  }
+
+  private async locked(key: string): Promise<DestaleError> {
+    let who = "";
+    try {
+      const text = new TextDecoder().decode(await this.bucket.get(key));
+      const { username, hostname, pid, timestamp } = JSON.parse(text) as Partial<ReturnType<typeof holder>>;
+      if (pid !== undefined) who = ` by ${username}@${hostname} (pid ${pid}) since ${timestamp}`;
+    } catch {
+      // A half-written lock holds all the same.
+    }
+    const advice = "run again when that work is done, or use `pulumi cancel` if it has died";
+    return new DestaleError("locked", `locked${who}: ${advice}`);
+  }
+}
+
+function holder(): { pid: number; username: string; hostname: string; timestamp: string } {
+  let username = "destale";
+  try {
+    username = userInfo().username;
+  } catch {
+    // A container's user often has no name.
+  }
+  return { pid: process.pid, username, hostname: hostname(), timestamp: new Date().toISOString() };
+}

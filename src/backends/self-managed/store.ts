@@ -1,0 +1,93 @@
+import { fileURLToPath } from "node:url";
+import { DestaleError, hasCode } from "../../base/errors";
+import type { Room } from "../../state/read";
+import type { Access, Slices } from "../../state/write";
+import { moved, type Release, type Store, type Writer } from "../store";
+import type { Bucket, Entry, StoredState } from "./bucket";
+import { DiskBucket } from "./disk-bucket";
+import { backupKey, newer, stateKeys } from "./layout";
+import { StackLock } from "./lock";
+
+const buckets = new Map<string, Promise<Bucket>>();
+
+/** One for each thread, so that its stacks share connections and credentials. */
+export function openBucket(url: string): Promise<Bucket> {
+  let bucket = buckets.get(url);
+  if (!bucket) {
+    bucket = url.startsWith("file:")
+      ? Promise.resolve(new DiskBucket(fileURLToPath(url)))
+      : import("./s3-bucket").then(({ S3Bucket }) => new S3Bucket(url));
+    buckets.set(url, bucket);
+  }
+  return bucket;
+}
+
+/** A stack in a self-managed backend. */
+export class BackendStore implements Store {
+  private state: StoredState;
+  private readonly locks: StackLock;
+
+  constructor(
+    private readonly bucket: Bucket,
+    private readonly name: string,
+    private readonly listedKey: string | undefined,
+  ) {
+    this.state = bucket.open(listedKey ?? "");
+    this.locks = new StackLock(bucket, name, async (writer) => {
+      const key = await this.liveKey();
+      await bucket.open(key).repair?.(writer, backupKey(key, writer));
+    });
+  }
+
+  get access(): Access {
+    return this.state.access;
+  }
+
+  async read(room: Room): Promise<Uint8Array> {
+    try {
+      if (this.listedKey) return await this.state.read(room);
+    } catch (error) {
+      if (!hasCode(error, "ENOENT")) throw error;
+    }
+    this.state = this.bucket.open(await this.liveKey());
+    return this.state.read(room);
+  }
+
+  checkUnlocked(writer: Writer): Promise<void> {
+    return this.locks.check(writer);
+  }
+
+  lock(writer: Writer): Promise<Release> {
+    return this.locks.take(writer);
+  }
+
+  backupPlace(writer: Writer): string {
+    return `${this.bucket.root}/${backupKey(this.state.key, writer.id)}`;
+  }
+
+  backUp(place: string): Promise<void> {
+    return this.state.copyTo(this.keyAt(place));
+  }
+
+  async readBackup(place: string): Promise<Uint8Array> {
+    const bytes = await this.bucket.get(this.keyAt(place));
+    if (!bytes) throw new DestaleError("unreadable", "no such file");
+    return bytes;
+  }
+
+  async replace(slices: Slices, writer: Writer): Promise<void> {
+    // A deployment with another compression leaves the file that we read as it was.
+    if ((await this.liveKey()) !== this.state.key) throw moved();
+    await this.state.replace(slices, writer.id);
+  }
+
+  private keyAt(place: string): string {
+    return place.slice(this.bucket.root.length + 1);
+  }
+
+  private async liveKey(): Promise<string> {
+    const live = (await this.bucket.find(stateKeys(this.name))).reduce<Entry | undefined>(newer, undefined);
+    if (!live) throw new DestaleError("unreadable", "the backend has no such stack");
+    return live.key;
+  }
+}

@@ -1,0 +1,17 @@
+import { type Flags, usage } from "./flags";
+import { checkReportPaths, withOutputs } from "./outputs";
+import { exitStatus, show } from "./show";
+import { jobFor, stacksFor, work } from "./work";
+
+export async function migrate(targets: string[], flags: Flags): Promise<number> {
+  if (targets.length === 0 && flags.plan === undefined) throw usage("name a target, or give --plan FILE");
+  const out = flags.out ?? (targets.includes("-") && flags.plan === undefined ? "-" : undefined);
+  if (out === undefined) return (await import("./in-place")).migrateInPlace(targets, flags);
+
+  const job = jobFor("migrate", flags);
+  const tasks = withOutputs(await stacksFor(targets, flags), targets, out);
+  checkReportPaths(tasks, [flags.html]);
+  const { report, interrupted } = await work(job, tasks, flags);
+  await show(report, flags, { exports: true }, out === "-" ? process.stderr : process.stdout);
+  return interrupted ? 1 : exitStatus(report.stacks, flags);
+}

@@ -1,0 +1,45 @@
+import { shellWord } from "../../report/words";
+import { type Flags, usage } from "./flags";
+import { checkReportPaths } from "./outputs";
+import { exitStatus, save, show } from "./show";
+import { jobFor, stacksFor, work } from "./work";
+
+/** The flags that decide what a scan finds, and that its migration must be given again. */
+const CARRIED = [
+  "schema",
+  "to",
+  "only",
+  "exclude",
+  "adoptChanged",
+  "allowReplace",
+  "project",
+  "stack",
+  "stacksFrom",
+] as const;
+
+export async function scan(targets: string[], flags: Flags): Promise<number> {
+  const { plan } = flags;
+  if (plan !== undefined && targets.includes("-"))
+    throw usage("a plan cannot be made for standard input: name a file");
+  const job = { ...jobFor("scan", flags), hash: plan !== undefined };
+  const tasks = await stacksFor(targets, flags);
+  checkReportPaths(tasks, [plan, flags.html]);
+  const { report, outcomes } = await work(job, tasks, flags);
+  if (plan !== undefined) {
+    const { makePlan } = await import("../../fleet/plan");
+    const text = JSON.stringify(makePlan(report, job, tasks, outcomes), null, 2);
+    await save(plan, [Buffer.from(`${text}\n`)]);
+  }
+  const words = plan === undefined ? migrateArguments(targets, flags) : ["--plan", plan];
+  await show(report, flags, { apply: `destale migrate ${words.map(shellWord).join(" ")}` });
+  return exitStatus(report.stacks, flags);
+}
+
+function migrateArguments(targets: readonly string[], flags: Flags): string[] {
+  const options = CARRIED.flatMap((name) => {
+    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    return [flags[name] ?? []].flat().flatMap((value) => (typeof value === "string" ? [flag, value] : flag));
+  });
+  if (flags.shard) options.push("--shard", `${flags.shard.index}/${flags.shard.count}`);
+  return [...(targets.length > 5 ? ["TARGET..."] : targets), ...options];
+}

@@ -1,0 +1,104 @@
+// What scan, migrate and rollback share: choosing stacks, and working through them in the user's sight.
+
+import type { Stack } from "../../backends/store";
+import { findStacks } from "../../backends/targets";
+import { dispatch } from "../../fleet/dispatch";
+import { paceFor } from "../../fleet/pace";
+import { chooseSchemas, describeSchemas } from "../../fleet/schemas";
+import { inShard, missingStacks, readNames, select } from "../../fleet/select";
+import type { Job, Outcome, Report, Task } from "../../fleet/types";
+import { Progress } from "../../report/progress";
+import { counted } from "../../report/words";
+import { type Flags, stateOptions, usage } from "./flags";
+import { say } from "./terminal";
+
+export interface Work {
+  /** For the first of the tasks, in their order. */
+  outcomes: Outcome[];
+  report: Report;
+  interrupted: boolean;
+}
+
+export function jobFor(command: "scan" | "migrate", flags: Flags): Job {
+  if (flags.allowReplace && !flags.adoptChanged)
+    say("warning: --allow-replace has no effect without --adopt-changed");
+  return { command, schemas: chooseSchemas(flags.schema ?? []), options: stateOptions(flags) };
+}
+
+export async function stacksFor(targets: readonly string[], flags: Flags): Promise<Stack[]> {
+  const names = listedNames(flags);
+  const found = await findStacks(targets, names);
+  if (found.length === 0 && !names) throw usage("no Pulumi state found there");
+  return narrow([...found, ...missingStacks(found, names ?? [])], flags, names);
+}
+
+export function narrow<T extends Stack>(stacks: readonly T[], flags: Flags, names = listedNames(flags)): T[] {
+  const { project, stack, shard } = flags;
+  const chosen = select(stacks, { project, stack, names });
+  if (chosen.length === 0 && (names ?? stacks.length > 0)) {
+    throw usage(`the selection matches none of the ${counted(stacks.length, "stack")} there`);
+  }
+  return shard ? chosen.filter((each) => inShard(each, shard)) : chosen;
+}
+
+function listedNames({ stacksFrom }: Flags): string[] | undefined {
+  return stacksFrom === undefined ? undefined : readNames(stacksFrom);
+}
+
+export async function work(job: Job, tasks: readonly Task[], flags: Flags): Promise<Work> {
+  const progress = tasks.length > 1 ? new Progress(tasks.length, process.stderr) : undefined;
+  const tell = (message: string): void => {
+    progress?.clear();
+    say(message);
+  };
+  const stopping = new AbortController();
+  const stop = (): void => {
+    stopping.abort();
+    for (const signal of signals) process.off(signal, stop);
+    tell("stopping once the stacks in flight are done. A second interrupt stops at once");
+  };
+  // Only writing is worth finishing. A scan, or a read from a pipe that may never end, stops at once.
+  const writesFiles = job.command !== "scan" && tasks.every(({ size }) => size !== undefined);
+  const signals = job.log !== undefined || writesFiles ? ["SIGINT", "SIGTERM", "SIGHUP"] : [];
+  for (const signal of signals) process.on(signal, stop);
+
+  let outcomes: Outcome[];
+  try {
+    outcomes = await dispatch(job, tasks, paceFor(job, tasks, flags), {
+      limit: flags.limit,
+      maxFailures: flags.maxFailures,
+      signal: stopping.signal,
+      onOutcome({ report }, { source }) {
+        progress?.advance(report?.status === "failed");
+        if (!report) tell(`${source}: passed over, since it is not a Pulumi state`);
+        if (report?.error) tell(`${source}: ${report.error}`);
+        for (const warning of report?.warnings ?? []) tell(`warning: ${source}: ${warning}`);
+      },
+    });
+  } finally {
+    progress?.stop();
+    for (const signal of signals) process.off(signal, stop);
+  }
+
+  const stacks = outcomes.flatMap(({ report }) => report ?? []);
+  const remaining = tasks.length - outcomes.length;
+  if (stacks.length + remaining === 0 && tasks.length > 0 && !flags.shard)
+    throw usage("no Pulumi state found there");
+  if (remaining > 0) say(`stopped with ${counted(remaining, "stack")} not reached`);
+  // What an earlier process of the run did was matched then.
+  else if (!tasks.some(({ writes }) => writes)) warnOfUnusedGlobs(outcomes);
+  const command = job.command === "scan" ? "scan" : "migrate";
+  const schemas = describeSchemas(job.schemas);
+  return {
+    outcomes,
+    report: { format: 1, command, shard: flags.shard, schemas, remaining: remaining || undefined, stacks },
+    interrupted: stopping.signal.aborted && remaining > 0,
+  };
+}
+
+function warnOfUnusedGlobs(outcomes: readonly Outcome[]): void {
+  const lists = outcomes.flatMap(({ unmatched }) => (unmatched ? [unmatched] : []));
+  for (const glob of lists[0] ?? []) {
+    if (lists.every((list) => list.includes(glob))) say(`warning: no finding matches ${glob}`);
+  }
+}

@@ -1,0 +1,48 @@
+import { DestaleError } from "../base/errors";
+import type { Report, StackReport } from "./types";
+
+export interface Merged {
+  report: Report;
+  /** The shards that none of the reports is for, as `I/N`. */
+  missing: string[];
+}
+
+/** `reports` pairs each with its file's name. */
+export function mergeReports(reports: readonly [string, Report][]): Merged {
+  const refuse = (cause: string): DestaleError => new DestaleError("usage", cause);
+  const [firstFile, first] = reports[0] ?? [];
+  if (!first) throw refuse("no report to merge");
+  const stacks = new Map<string, { file: string; stack: StackReport }>();
+  for (const [file, report] of reports) {
+    if (report.command !== first.command)
+      throw refuse(`${firstFile} is of a ${first.command}, and ${file} of a ${report.command}`);
+    if (report.shard?.count !== first.shard?.count)
+      throw refuse(`${firstFile} and ${file} are not shards of one split`);
+    for (const stack of report.stacks) {
+      // A plan's stacks have a hash there, which a report must not show.
+      Reflect.deleteProperty(stack, "state");
+      const other = stacks.get(stack.source)?.file;
+      if (other !== undefined) throw refuse(`${stack.source} is in both ${other} and ${file}`);
+      stacks.set(stack.source, { file, stack });
+    }
+  }
+  const all = reports.map(([, report]) => report);
+  const runs = [...new Set(all.flatMap((report) => report.runs ?? []))];
+  const count = first.shard?.count ?? 0;
+  const present = new Set(all.map(({ shard }) => shard?.index));
+  return {
+    report: {
+      format: 1,
+      command: first.command,
+      runs: runs.length > 0 ? runs : undefined,
+      schemas: [
+        ...new Map(all.flatMap(({ schemas }) => schemas).map((use) => [JSON.stringify(use), use])).values(),
+      ],
+      remaining: all.reduce((total, { remaining = 0 }) => total + remaining, 0) || undefined,
+      stacks: [...stacks.values()].map(({ stack }) => stack).sort((a, b) => (a.source < b.source ? -1 : 1)),
+    },
+    missing: Array.from({ length: count }, (_, index) => index + 1)
+      .filter((index) => !present.has(index))
+      .map((index) => `${index}/${count}`),
+  };
+}
