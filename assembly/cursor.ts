@@ -62,6 +62,8 @@ export interface Cursor {
   isTrue(at: usize): bool;
   number(at: usize): f64;
   text(at: usize): Text;
+  /** The address after a value. */
+  end(at: usize): usize;
   /** Pushes the items of an array or an object. */
   read(at: usize): void;
   /** Emits the edit, if any, that a container needs before it loses items. */

@@ -39,6 +39,19 @@ export const subject = changetype<Subject>(memory.data(offsetof<Subject>(), 8));
 
 let policy: Policy = 0;
 let vetoes: usize = 0;
+let recording = true;
+
+/** Rises with each finding that strips. */
+export let stripCount: u32 = 0;
+
+/** While this is off, entries are judged and leave no trace. */
+export function setRecording(on: bool): void {
+  recording = on;
+}
+
+@inline export function isRecording(): bool {
+  return recording;
+}
 
 /** `vetoList` is 0, or a byte for each finding of an earlier walk: not 0 to leave it in place. */
 export function startFindings(newPolicy: Policy, vetoList: usize): void {
@@ -75,12 +88,16 @@ export function conclude<C extends Cursor>(
     strip = guarded == reason;
     reason = guarded;
   }
+  if (!recording) return strip ? Fate.Removed : Fate.Kept;
   if (reason == Reason.Unknown) countInHeader(Header.Unknown);
   if (reason > Reason.Generated && !(policy & Policy.ReportAll)) return Fate.Kept;
   const vetoed = vetoes != 0 && byteAt(vetoes + findings.length) != 0;
 
   let flags = risksOf(attribute, scope);
-  if (strip && !vetoed) flags |= FindingFlag.Stripped;
+  if (strip && !vetoed) {
+    flags |= FindingFlag.Stripped;
+    stripCount++;
+  }
   if (reachOf(subject.ignoreChanges) == Reach.Covers) flags |= FindingFlag.Ignored;
   if (replacesRegardless(reason, attribute, stored)) flags |= FindingFlag.ReplacesRegardless;
   const firstStep = savePath();

@@ -3,7 +3,9 @@
 import { Header, Policy, Status } from "../src/core/abi";
 import { allocate as allocateInArena, keepAllocations, releaseAll } from "./arena";
 import { items } from "./cursor";
+import { diffResource } from "./diff/diff";
 import { startFindings, subject } from "./findings";
+import { hashElements } from "./hash/codes";
 import { clearFailure, currentStatus, failed, HEADER, headerWord } from "./header";
 import { skipStrictly } from "./json/containers";
 import { documentStart, expectDocumentEnd, skipValue } from "./json/scanner";
@@ -11,12 +13,14 @@ import { memberSlots } from "./members";
 import { msgpack } from "./msgpack/cursor";
 import { checkMsgpack } from "./msgpack/scanner";
 import { path } from "./path";
-import { Block } from "./schema";
+import { Attribute } from "./schema";
 import { usePlaintexts } from "./sealed";
 import { openSecrets } from "./special";
 import { readDocument } from "./state/document";
 import { walkResources } from "./state/inputs";
 import { forgetNames } from "./state/resources";
+import { buildAsItIs, buildStripped } from "./values/build";
+import { forgetNodes, startNodes } from "./values/pool";
 import { walk } from "./walk";
 
 export function header(): usize {
@@ -34,6 +38,7 @@ export function reset(): void {
   openSecrets.forget();
   usePlaintexts(0, 0);
   forgetNames();
+  forgetNodes();
 }
 
 /** Room for the host to write into, or 0. Every input must fill an allocation of its own. */
@@ -69,7 +74,7 @@ export function walkState(policy: Policy, vetoes: usize, plaintexts: usize, coun
 }
 
 export function walkMsgpack(
-  block: Block,
+  type: Attribute,
   at: usize,
   length: usize,
   ignoreChanges: usize,
@@ -80,7 +85,37 @@ export function walkMsgpack(
   subject.ignoreChanges = ignoreChanges;
   subject.replaceOnChanges = replaceOnChanges;
   checkMsgpack(at, at + length);
-  if (!failed()) walk(msgpack, at, block, 0, 0);
+  if (!failed()) walk(msgpack, at, type.block!, 0, 0);
+  return currentStatus();
+}
+
+/** `type` is the record for a whole resource, which a compiled type starts with. */
+export function diffMsgpack(
+  type: Attribute,
+  olds: usize,
+  oldsLength: usize,
+  news: usize,
+  newsLength: usize,
+  ignoreChanges: usize,
+  oldsAreOutputs: bool,
+): Status {
+  startFindings(0, 0);
+  checkMsgpack(olds, olds + oldsLength);
+  checkMsgpack(news, news + newsLength);
+  if (failed()) return currentStatus();
+  startNodes();
+  const before = buildStripped(msgpack, olds, type, 0);
+  const after = buildStripped(msgpack, news, type, 0);
+  if (!failed()) diffResource(before, after, type, ignoreChanges, oldsAreOutputs);
+  return currentStatus();
+}
+
+export function hashSet(set: Attribute, at: usize, length: usize): Status {
+  checkMsgpack(at, at + length);
+  if (failed()) return currentStatus();
+  startNodes();
+  const elements = buildAsItIs(msgpack, at, set);
+  if (!failed()) hashElements(elements, set);
   return currentStatus();
 }
 

@@ -1,6 +1,6 @@
 // Views of a compiled schema. src/schema/compile.ts writes it; src/core/abi.ts names the fields.
 
-import { AttributeFlag } from "../src/core/abi";
+import { AttributeFlag, ValueType } from "../src/core/abi";
 import { hashText, sameText, Text, textAt } from "./text";
 
 @unmanaged
@@ -13,6 +13,15 @@ export class Attribute {
   private formerDefaultsOffset: u32;
   private blockOffset: u32;
   arrayDepth: u32;
+  type: ValueType;
+  private elementOffset: u32;
+  private terraformNameOffset: u32;
+  private terraformNameLength: u32;
+  index: u32;
+  /** The core's own: see values/notes.ts. */
+  noteJob: u32;
+  noteDefault: usize;
+  noteLoose: u32;
 
   @inline has(flags: AttributeFlag): bool {
     return (this.flags & flags) != 0;
@@ -20,6 +29,15 @@ export class Attribute {
 
   @inline get name(): Text {
     return textAt(changetype<usize>(this) + this.nameOffset, this.nameLength);
+  }
+
+  @inline get terraformName(): Text {
+    return textAt(changetype<usize>(this) + this.terraformNameOffset, this.terraformNameLength);
+  }
+
+  /** UNTYPED when the schema does not say. */
+  @inline get element(): Attribute {
+    return changetype<Attribute>(this.resolve(this.elementOffset));
   }
 
   @inline get defaultValue(): usize {
@@ -38,6 +56,9 @@ export class Attribute {
     return offset ? changetype<usize>(this) + offset : 0;
   }
 }
+
+/** The bytes at address 0 are zero, and so read as a dynamic attribute with no flags. */
+export const UNTYPED = changetype<Attribute>(0);
 
 @unmanaged
 export class Block {

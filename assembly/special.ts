@@ -16,6 +16,7 @@ import { Vector, VECTOR_BYTES } from "./vector";
 export const DEFAULTS_KEY = "__defaults";
 const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
 const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
+const OUTPUT_SIGNATURE = "d0e6a833031e9bbcd3f4e8bde6ca49a4";
 
 export function isReservedKey(key: Text): bool {
   return spells(key, DEFAULTS_KEY) || spells(key, "__meta") || spells(key, "__pulumi_raw_state_delta");
@@ -40,12 +41,17 @@ export function isUnknownText(text: Text): bool {
   return memberValue(first, SIGNATURE_KEY);
 }
 
-export function isSecretSignature<C extends Cursor>(cursor: C, signature: usize): bool {
-  return (
-    signature != 0 &&
-    cursor.kind(signature) == Kind.String &&
-    spells(cursor.text(signature), SECRET_SIGNATURE)
-  );
+@inline export function isSecretSignature<C extends Cursor>(cursor: C, signature: usize): bool {
+  return isSignature(cursor, signature, SECRET_SIGNATURE);
+}
+
+/** An output value wraps a value with its dependencies, and has none while it is unknown. */
+@inline export function isOutputSignature<C extends Cursor>(cursor: C, signature: usize): bool {
+  return isSignature(cursor, signature, OUTPUT_SIGNATURE);
+}
+
+function isSignature<C extends Cursor>(cursor: C, signature: usize, expected: string): bool {
+  return signature != 0 && cursor.kind(signature) == Kind.String && spells(cursor.text(signature), expected);
 }
 
 @unmanaged

@@ -33,17 +33,27 @@ export function sameText(left: Text, right: Text): bool {
   return loadTail(a, length) == loadTail(b, length);
 }
 
+/** In the order of their bytes, as Go sorts strings. */
+export function comesBefore(left: Text, right: Text): bool {
+  const order = memory.compare(startOf(left), startOf(right), min(lengthOf(left), lengthOf(right)));
+  return order ? order < 0 : lengthOf(left) < lengthOf(right);
+}
+
 @inline export function mix(hash: u64, word: u64): u64 {
   const product = (hash ^ word) * 0x9e3779b97f4a7c15;
   return product ^ (product >> 32);
 }
 
 @inline export function hashText(text: Text): u32 {
+  return <u32>longHashOf(text);
+}
+
+@inline export function longHashOf(text: Text): u64 {
   let at = startOf(text);
   let length = lengthOf(text);
   let hash = <u64>length;
   for (; length >= 8; length -= 8, at += 8) hash = mix(hash, load<u64>(at));
-  return <u32>mix(mix(hash, loadTail(at, length)), 0);
+  return mix(mix(hash, loadTail(at, length)), 0);
 }
 
 /** Compares with a literal, which AssemblyScript stores as UTF-16. */

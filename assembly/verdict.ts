@@ -4,6 +4,7 @@
 import { AttributeFlag, Reason } from "../src/core/abi";
 import { compare, isAmong, Likeness } from "./compare";
 import { Cursor, Kind } from "./cursor";
+import { isRecording } from "./findings";
 import { looksGenerated } from "./generated";
 import { Attribute, Block } from "./schema";
 import { noteSealed } from "./sealed";
@@ -71,7 +72,7 @@ export function guardStoredState<C extends Cursor>(
 /** The verdict hangs on the value. If that is encrypted, the stack has not been judged in full. */
 function cannotTell<C extends Cursor>(cursor: C, stored: usize): Reason {
   const depth = openSecrets.length;
-  if (!reveal(cursor, stored)) noteSealed();
+  if (isRecording() && !reveal(cursor, stored)) noteSealed();
   closeSecrets(depth);
   return Reason.Unknown;
 }

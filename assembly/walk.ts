@@ -1,22 +1,15 @@
 // The one walk: it follows a schema through inputs in either encoding, and leaves findings and edits.
 
-import { FindingFlag } from "../src/core/abi";
+import { FindingFlag, ValueType } from "../src/core/abi";
 import { Cursor, Fate, Item, items, Kind } from "./cursor";
-import { conclude, scopeInside } from "./findings";
+import { judgeEntries, readEntries } from "./entries";
+import { findings, scopeInside, stripCount } from "./findings";
 import { failed } from "./header";
-import { findOrAdd, indexMembers, memberValue } from "./members";
 import { enterIndex, enterKey, leave } from "./path";
 import { Block } from "./schema";
 import { noteSealed } from "./sealed";
-import {
-  closeSecrets,
-  DEFAULTS_KEY,
-  isSecretSignature,
-  openSecret,
-  openSecrets,
-  signatureOf,
-} from "./special";
-import { judge } from "./verdict";
+import { closeSecrets, isSecretSignature, openSecret, openSecrets, signatureOf } from "./special";
+import { flagMerges } from "./values/merges";
 
 /**
  * Walks a value that holds blocks under at most `arrayDepth` arrays. It takes an object where the
@@ -70,9 +63,8 @@ function walkObject<C extends Cursor>(
   scope: FindingFlag,
 ): void {
   const end = items.length;
-  const list = memberValue(first, DEFAULTS_KEY);
-  if (list && cursor.kind(list) == Kind.Array) cursor.read(list);
-  if (failed() || !indexMembers(first, end)) return;
+  const list = readEntries(cursor, first);
+  if (failed()) return;
   const anyStripped = judgeEntries(cursor, end, block, scope);
 
   // Members go in order, so that the edits come out sorted.
@@ -99,47 +91,15 @@ function walkObject<C extends Cursor>(
   const inner = attribute.block;
   if (!inner) return;
   enterKey(member.key, attribute);
-  walk(cursor, member.value, inner, attribute.arrayDepth, scopeInside(attribute, scope));
-  leave();
-}
-
-/** Judges the entries, the items from `firstEntry` on, and marks those that go with their members. */
-function judgeEntries<C extends Cursor>(cursor: C, firstEntry: u32, block: Block, scope: FindingFlag): bool {
-  // Pair them all first: judging compares values, which reuses the members' index.
-  for (let index = firstEntry; index < items.length; index++) {
-    const entry = items.at(index);
-    if (cursor.kind(entry.value) == Kind.String) entry.key = cursor.text(entry.value);
-    entry.partner = entry.key ? findOrAdd(index) : index;
+  const value = member.value;
+  const firstFinding = findings.length;
+  const stripsBefore = stripCount;
+  scope = scopeInside(attribute, scope);
+  walk(cursor, value, inner, attribute.arrayDepth, scope);
+  if (stripCount != stripsBefore && attribute.type == ValueType.Set) {
+    flagMerges(cursor, value, attribute, scope, firstFinding);
   }
-  let anyStripped = false;
-  for (let index = firstEntry; index < items.length && !failed(); index++) {
-    if (!items.at(index).key) continue;
-    const owner = items.at(index).partner;
-    if (items.at(owner).fate == Fate.Open)
-      judgeKey(cursor, owner, firstEntry, index - firstEntry, block, scope);
-    items.at(index).fate = items.at(owner).fate;
-    if (items.at(owner).removed) anyStripped = true;
-  }
-  return anyStripped;
-}
-
-/** `owner` is the key's member, or, when the key is absent, its first entry. */
-@inline function judgeKey<C extends Cursor>(
-  cursor: C,
-  owner: u32,
-  firstEntry: u32,
-  entry: u32,
-  block: Block,
-  scope: FindingFlag,
-): void {
-  const key = items.at(owner).key;
-  const stored = owner < firstEntry ? items.at(owner).value : 0;
-  const attribute = block.find(key, items.at(owner).hash);
-  const reason = judge(cursor, block, key, attribute, stored);
-  enterKey(key, attribute);
-  const fate = conclude(cursor, reason, attribute, stored, entry, scope);
   leave();
-  items.at(owner).fate = fate;
 }
 
 /** Gives a container its new size, and returns the index after its last item that stays. */

@@ -3,6 +3,7 @@
 export { DestaleError, type ErrorCode } from "./base/errors";
 export { createEngine } from "./engine/engine";
 export type * from "./engine/types";
+export * from "./plan/builder";
 export { parseSchema } from "./schema/parse";
 export type {
   Attributes,

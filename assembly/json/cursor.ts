@@ -3,7 +3,7 @@ import { removeBytes } from "../edits";
 import { byteAt, Char, Text, textAt } from "../text";
 import { readContainer } from "./containers";
 import { unescape } from "./escapes";
-import { parseNumber } from "./number";
+import { parseNumber } from "../numbers/parse";
 import { skipValue } from "./scanner";
 import { finishString, skipPlain, skipSpace } from "./tokens";
 
@@ -34,6 +34,10 @@ export class JsonCursor {
   text(at: usize): Text {
     const stop = skipPlain(++at);
     return byteAt(stop) == Char.Quote ? textAt(at, stop - at) : unescape(at, finishString(stop) - 1);
+  }
+
+  end(at: usize): usize {
+    return skipValue(at, 0);
   }
 
   @inline read(at: usize): void {

@@ -35,6 +35,10 @@ export class MsgpackCursor {
     return textAt(contentAt(at), sizeAt(at));
   }
 
+  end(at: usize): usize {
+    return skipValue(at);
+  }
+
   read(at: usize): void {
     const keyed = this.kind(at) == Kind.Object;
     let count = sizeAt(at);

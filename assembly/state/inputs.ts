@@ -23,8 +23,8 @@ export function walkResources(): void {
 
 function walkResource(resource: Resource, index: u32): void {
   const type = types.at(resource.type);
-  const block = type.block;
-  if (!block) {
+  const schema = type.schema;
+  if (!schema) {
     if (!type.unjudged) type.unjudged = <u32>listsDefaults(resource.inputs, resource.inputsEnd);
   } else if (providers.at(resource.provider).major > type.major) {
     type.newer++;
@@ -33,7 +33,7 @@ function walkResource(resource: Resource, index: u32): void {
     subject.urn = resource.urn;
     subject.ignoreChanges = resource.ignoreChanges;
     subject.replaceOnChanges = resource.replaceOnChanges;
-    walk(json, resource.inputs, block, 0, 0);
+    walk(json, resource.inputs, schema.block!, 0, 0);
   }
 }
 

@@ -8,7 +8,7 @@ import { readObject } from "../json/containers";
 import { json } from "../json/cursor";
 import { skipValue } from "../json/scanner";
 import { indexMembers, memberValue } from "../members";
-import { Block } from "../schema";
+import { Attribute } from "../schema";
 import { beginsWith, byteAt, Char, endOf, isDigit, lengthOf, spells, startOf, Text, textAt } from "../text";
 import { Vector, VECTOR_BYTES, Word } from "../vector";
 import { intern } from "./names";
@@ -28,7 +28,7 @@ export class Resource {
 @unmanaged
 export class ResourceType {
   name: Text;
-  block: Block | null;
+  schema: Attribute | null;
   major: u32;
   newer: u32;
   unjudged: u32;

@@ -52,7 +52,9 @@ export const enum Header {
   Providers = 24,
   /** One word each: the address of a ciphertext that the walk needed opened, or 0 if there is none. */
   Sealed = 27,
-  Words = 30,
+  Changes = 30,
+  Codes = 33,
+  Words = 36,
 }
 
 /** Top-level members that tell what kind of document this is. */
@@ -89,6 +91,7 @@ export const enum FindingFlag {
   ReplaceUnknown = 8,
   ReplacesRegardless = 16,
   Ignored = 32,
+  MergesElements = 64,
 }
 
 export const enum FindingField {
@@ -120,11 +123,36 @@ export const enum EditField {
   Words,
 }
 
+/** One entry of a detailed diff. */
+export const enum ChangeField {
+  FirstStep,
+  StepCount,
+  /** A ChangeKind. */
+  Kind,
+  /** 1 when the change needs a new resource. */
+  Replaces,
+  Words,
+}
+
+export const enum ChangeKind {
+  Add,
+  Delete,
+  Update,
+}
+
+/** The set hash of one element. */
+export const enum CodeField {
+  /** 0 when the code cannot be told. */
+  Known,
+  Code,
+  Words,
+}
+
 export const enum TypeField {
   NameLength,
   Name,
-  /** Set by the host: the compiled schema, or 0. */
-  Block,
+  /** Set by the host: the compiled type, or 0. */
+  Schema,
   /** Set by the host: the newest major version of the provider that the schema may judge. */
   Major,
   /** How many resources have a newer provider than that. */
@@ -165,7 +193,7 @@ export const enum PlaintextField {
   Words,
 }
 
-/** A compiled block: these words, then its attributes, then its zeroed name slots. */
+/** A compiled block: these words, its attributes by Terraform name, its aliases, and zeroed name slots. */
 export const enum BlockField {
   Count,
   SlotCount,
@@ -187,22 +215,50 @@ export const enum AttributeField {
   /** The block inside, under at most ArrayDepth arrays. */
   Block,
   ArrayDepth,
-  Words,
+  /** A ValueType. */
+  Type,
+  /** A record like this one, with no name, for what a collection holds. */
+  Element,
+  TerraformName,
+  TerraformNameLength,
+  /** Its place in its block; for an alias, that of the attribute that it stands for. */
+  Index,
+  /** Three words of zero, for the core's own use. */
+  Notes,
+  Words = 16,
+}
+
+/** An `object` attribute is compiled as a List of one Object, which is how Terraform holds it. */
+export const enum ValueType {
+  Dynamic,
+  String,
+  Bool,
+  Int,
+  Float,
+  List,
+  Set,
+  Map,
+  Object,
 }
 
 export const enum AttributeFlag {
   /** Check would never fill it in: see src/schema/gate.ts. */
   Retired = 1,
   Computed = 2,
+  /** Computed, and neither optional nor required. */
+  OutputOnly = 4,
   Removed = 8,
   BridgeDefault = 16,
   NoDefault = 32,
   DefaultFunction = 64,
   ForceNew = 128,
   ForceNewUnknown = 256,
+  /** It is a set, or its block lies in one. */
   Set = 512,
   HoldsForceNew = 1024,
   HoldsForceNewUnknown = 2048,
   /** Another spelling of an attribute: good for entering a block, never for a strip. */
   Alias = 4096,
+  CustomHash = 8192,
+  WriteOnly = 16384,
 }

@@ -1,12 +1,17 @@
 import { Header, Status } from "./abi";
 import { msgpackFailure } from "./failures";
 import { type CompiledType, CoreMemory, type Span } from "./memory";
-import { readWalkResult, type WalkResult } from "./results";
+import { type RawChange, readChanges, readCodes, readWalkResult, type WalkResult } from "./results";
 import { checkJsonStatus, LoadedState } from "./state";
 
 export interface ResourcePaths {
   ignoreChanges?: readonly string[];
   replaceOnChanges?: readonly string[];
+}
+
+export interface DiffRules {
+  ignoreChanges?: readonly string[];
+  oldsAreOutputs?: boolean;
 }
 
 /** One instance of the WebAssembly core. It does one job at a time, and each method starts one. */
@@ -40,8 +45,37 @@ export class Core {
       memory.copyInList(paths.replaceOnChanges),
       policy,
     );
-    if (status !== Status.Ok) throw msgpackFailure(status, memory.header(Header.ErrorAt) - input.at);
+    this.checkMsgpack(status, input);
     return readWalkResult(memory, input, () => type);
+  }
+
+  diff(type: CompiledType, olds: Uint8Array, news: Uint8Array, options: DiffRules): RawChange[] {
+    const { memory } = this;
+    const before = this.load(olds);
+    const after = memory.copyIn(news);
+    const status = memory.exports.diffMsgpack(
+      memory.place(type),
+      before.at,
+      before.length,
+      after.at,
+      after.length,
+      memory.copyInList(options.ignoreChanges),
+      options.oldsAreOutputs ?? false,
+    );
+    this.checkMsgpack(status, memory.header(Header.ErrorAt) < after.at ? before : after);
+    return readChanges(memory, type);
+  }
+
+  /** `offset` is that of a set's record in the type. */
+  hashSet(type: CompiledType, offset: number, elements: Uint8Array): (number | null)[] {
+    const { memory } = this;
+    const input = this.load(elements);
+    this.checkMsgpack(memory.exports.hashSet(memory.place(type) + offset, input.at, input.length), input);
+    return readCodes(memory);
+  }
+
+  private checkMsgpack(status: Status, input: Span): void {
+    if (status !== Status.Ok) throw msgpackFailure(status, this.memory.header(Header.ErrorAt) - input.at);
   }
 
   private load(bytes: Uint8Array): Span {

@@ -15,13 +15,23 @@ export type CoreExports = {
   endOfJson(at: number): number;
   walkState(policy: number, vetoes: number, plaintexts: number, count: number): Status;
   walkMsgpack(
-    block: number,
+    type: number,
     at: number,
     length: number,
     ignoreChanges: number,
     replaceOnChanges: number,
     policy: number,
   ): Status;
+  diffMsgpack(
+    type: number,
+    olds: number,
+    oldsLength: number,
+    news: number,
+    newsLength: number,
+    ignoreChanges: number,
+    oldsAreOutputs: boolean,
+  ): Status;
+  hashSet(set: number, at: number, length: number): Status;
 };
 
 let compiled: WebAssembly.Module | undefined;

@@ -1,4 +1,13 @@
-import { EditField, FindingField, Header, type Reason, StepField } from "./abi";
+import {
+  ChangeField,
+  type ChangeKind,
+  CodeField,
+  EditField,
+  FindingField,
+  Header,
+  type Reason,
+  StepField,
+} from "./abi";
 import type { CompiledType, CoreMemory, Span } from "./memory";
 
 /** Keys and array indexes. Secrets add no step. */
@@ -21,6 +30,12 @@ export interface WalkResult {
   edits: Uint32Array;
   unknown: number;
   sealed: number;
+}
+
+export interface RawChange {
+  steps: Steps;
+  kind: ChangeKind;
+  replaces: boolean;
 }
 
 const NO_EDITS = new Uint32Array(0);
@@ -52,6 +67,30 @@ export function readWalkResult(
     unknown: memory.header(Header.Unknown),
     sealed: memory.table(Header.Sealed).count,
   };
+}
+
+export function readChanges(memory: CoreMemory, { names }: CompiledType): RawChange[] {
+  const { first, count } = memory.table(Header.Changes);
+  const firstStep = memory.table(Header.Steps).first;
+  const changes: RawChange[] = [];
+  for (let at = first; changes.length < count; at += ChangeField.Words) {
+    const stepsAt = firstStep + memory.word(at + ChangeField.FirstStep) * StepField.Words;
+    changes.push({
+      steps: readSteps(memory, stepsAt, memory.word(at + ChangeField.StepCount), names),
+      kind: memory.word(at + ChangeField.Kind),
+      replaces: memory.word(at + ChangeField.Replaces) !== 0,
+    });
+  }
+  return changes;
+}
+
+export function readCodes(memory: CoreMemory): (number | null)[] {
+  const { first, count } = memory.table(Header.Codes);
+  const codes: (number | null)[] = [];
+  for (let at = first; codes.length < count; at += CodeField.Words) {
+    codes.push(memory.word(at + CodeField.Known) ? memory.word(at + CodeField.Code) : null);
+  }
+  return codes;
 }
 
 function readSteps(memory: CoreMemory, at: number, count: number, names: readonly string[]): Steps {

@@ -65,8 +65,8 @@ export class LoadedState {
     const { first } = this.memory.table(Header.Types);
     coverage.forEach((covered, type) => {
       if (!covered) return;
-      const block = this.memory.place(covered.type);
-      this.memory.words[first + type * TypeField.Words + TypeField.Block] = block;
+      const at = this.memory.place(covered.type);
+      this.memory.words[first + type * TypeField.Words + TypeField.Schema] = at;
       this.memory.words[first + type * TypeField.Words + TypeField.Major] = covered.major;
     });
   }

@@ -4,17 +4,23 @@ import { isRecord } from "../base/objects";
 import { Core } from "../core/core";
 import { editedSlices } from "../core/edits";
 import type { WalkResult } from "../core/results";
+import { planResource } from "../plan/plan";
 import { Catalog } from "../schema/catalog";
-import type { CompiledResource } from "../schema/compile";
+import { type CompiledResource, compileResource } from "../schema/compile";
+import { offsetOfSet } from "../schema/lookup";
 import type { Schema } from "../schema/types";
 import { validateSchema } from "../schema/validate";
 import { withoutStrips } from "./copy-on-write";
 import { defaultDebug, logStrips } from "./debug";
+import { describeDiff } from "./diff";
 import { describeFinding, isStripped, policyOf } from "./findings";
 import { Migration } from "./migration";
 import { pack } from "./pack";
 import { Selection } from "./selection";
 import type { Engine, EngineOptions, Finding, StateOptions, StripOptions } from "./types";
+
+/** With no schema, values are compared as they are, and nothing is stripped or replaced. */
+const UNCOVERED = compileResource("", {}, false);
 
 /** Checks the schemas now, and compiles each resource type on first use: do not change them after. */
 export function createEngine(schema: Schema | readonly Schema[], options: EngineOptions = {}): Engine {
@@ -40,6 +46,8 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
   }
 
   return {
+    covers: (token) => catalog.find(token) !== undefined,
+
     strip(token, inputs, given = {}) {
       const type = catalog.find(token)?.type;
       if (!type || !isRecord(inputs)) return { inputs, findings: [] };
@@ -68,6 +76,22 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
       logStrips(debug, migration.result.findings);
       return { bytes: migrated, ...migration.result };
     },
+
+    setHashes(token, path, elements) {
+      const entry = catalog.find(token);
+      if (!entry) throw new DestaleError("invalid-value", `no schema covers the resource type "${token}"`);
+      return core.hashSet(entry.type, offsetOfSet(entry, path), pack(elements));
+    },
+
+    diff(token, olds, news, given = {}) {
+      const type = catalog.find(token)?.type ?? UNCOVERED;
+      const changes = core.diff(type, pack(olds ?? {}), pack(news ?? {}), given);
+      if (changes[0]?.steps.length === 0)
+        throw new DestaleError("invalid-value", "expected the inputs as objects");
+      return describeDiff(changes, !given.oldsAreOutputs);
+    },
+
+    plan: (token, config, prior) => planResource(catalog, token, config, prior),
   };
 }
 

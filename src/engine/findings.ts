@@ -42,6 +42,7 @@ export function describeFinding(raw: RawFinding, type: CompiledResource | undefi
   };
   if (flags & FindingFlag.ReplaceUnknown) finding.replaceUnknown = true;
   if (flags & FindingFlag.ReplacesRegardless) finding.replacesRegardless = true;
+  if (flags & FindingFlag.MergesElements) finding.mergesElements = true;
   const attribute = type?.attributes[raw.attribute];
   if (typeof attribute?.default === "object") finding.default = attribute.default.value;
   if (attribute?.formerDefaults?.length) finding.formerDefaults = attribute.formerDefaults;

@@ -11,7 +11,6 @@ function createPackr(): Msgpackr.Packr {
   return new Packr(options);
 }
 
-/** The bytes last until the next call. */
 export function pack(value: unknown): Uint8Array {
   packr ??= createPackr();
   try {

@@ -1,3 +1,4 @@
+import type { PlanResult } from "../plan/types";
 import type { JsonValue } from "../schema/types";
 
 /** A resource's inputs, with Pulumi's names and in its wire form. */
@@ -108,7 +109,32 @@ export interface MigrateResult extends ScanResult {
   bytes: Uint8Array;
 }
 
+export type DiffKind = "add" | "add-replace" | "delete" | "delete-replace" | "update" | "update-replace";
+
+export interface PropertyDiff {
+  kind: DiffKind;
+  /** False when the old side was the resource's outputs. */
+  inputDiff: boolean;
+}
+
+export interface DiffOptions {
+  /** Property paths at and under which nothing counts as a change. */
+  ignoreChanges?: readonly string[];
+  /** `olds` are the resource's outputs: what the provider computed is no change. */
+  oldsAreOutputs?: boolean;
+}
+
+export interface DiffResult {
+  changes: boolean;
+  /** By Pulumi property path. */
+  detailedDiff: Record<string, PropertyDiff>;
+  /** The top-level keys whose changes need a new resource. */
+  replaces: string[];
+}
+
 export interface Engine {
+  /** Whether a schema lists this resource type. */
+  covers(type: string): boolean;
   /** Removes stale defaults from one resource's inputs, without changing the caller's value. */
   strip<T extends object>(type: string, inputs: T, options?: StripOptions): StripResult<T>;
   /** As `strip`, for inputs that are already msgpack. */
@@ -117,4 +143,13 @@ export interface Engine {
   scan(bytes: Uint8Array, options?: StateOptions): ScanResult;
   /** Removes stale defaults from a whole export or checkpoint, and changes no other byte. */
   migrate(bytes: Uint8Array, options?: StateOptions): MigrateResult;
+  /**
+   * terraform-plugin-sdk's code for each element of the set at a Pulumi path, as the elements are:
+   * nothing is stripped. A code is null where it cannot be told. Codes are taken over secrets too.
+   */
+  setHashes(type: string, path: string, elements: unknown): (number | null)[];
+  /** Pulumi's detailed diff of two sets of inputs, without their stale defaults and with the live ones. */
+  diff(type: string, olds: object | undefined, news: object | undefined, options?: DiffOptions): DiffResult;
+  /** Plans as the Plugin Framework does. `prior` is undefined on create, and `config` on destroy. */
+  plan(type: string, config: object | null | undefined, prior?: object | null): Promise<PlanResult>;
 }

@@ -2,18 +2,16 @@
 // times, and a stored number must equal the same default however it is spelt.
 
 import { byteAt, Char, isDigit, LOWER_CASE } from "../text";
+import { bit, bitLength, divideByTen, isZero, limb, multiplyAdd, setBig } from "./big";
 
 /** Past 768 digits, only whether the rest is zero can affect the rounding. */
 const MAX_DIGITS = 780;
-/** Holds MAX_DIGITS digits, shifted by four bits for each division by ten that can follow. */
-const LIMBS = memory.data(256 * 4, 4);
 
-let limbCount = 0;
 let inexact = false;
 
 export function parseNumber(at: usize): f64 {
   if (byteAt(at) == Char.Minus) return -parseNumber(at + 1);
-  limbCount = 0;
+  setBig(0);
   inexact = false;
   let digits = 0;
   let exponent: i64 = 0;
@@ -22,7 +20,7 @@ export function parseNumber(at: usize): f64 {
       fraction = true;
     } else if (digits < MAX_DIGITS) {
       multiplyAdd(10, byteAt(at) - Char.Zero);
-      if (limbCount) digits++;
+      if (!isZero()) digits++;
       if (fraction) exponent--;
     } else {
       if (byteAt(at) != Char.Zero) inexact = true;
@@ -30,9 +28,16 @@ export function parseNumber(at: usize): f64 {
     }
   }
   if ((byteAt(at) | LOWER_CASE) == Char.E) exponent += parseExponent(at + 1);
-  if (!limbCount || exponent + digits < -330) return 0;
+  if (isZero() || exponent + digits < -330) return 0;
   if (exponent + digits > 310) return Infinity;
-  return exponent == 0 && limbCount == 1 ? <f64>limb(0) : scale(<i32>exponent);
+  return exponent == 0 && bitLength() <= 32 ? <f64>limb(0) : scale(<i32>exponent);
+}
+
+/** The double nearest to digits times 10^exponent, for digits above zero and the range of doubles. */
+export function fromDecimal(digits: u64, exponent: i32): f64 {
+  setBig(digits);
+  inexact = false;
+  return scale(exponent);
 }
 
 function parseExponent(at: usize): i64 {
@@ -48,45 +53,17 @@ function scale(exponent: i32): f64 {
   const shifts = (max(-exponent, 0) * 4 + 64 + 15) / 16;
   for (let i = 0; i < shifts; i++) multiplyAdd(1 << 16, 0);
   for (; exponent > 0; exponent--) multiplyAdd(10, 0);
-  for (; exponent < 0; exponent++) divideByTen();
+  for (; exponent < 0; exponent++) if (divideByTen()) inexact = true;
   return round(-16 * shifts);
 }
 
 /** Rounds the big integer times 2^exponent to the nearest double, ties to even. */
 function round(exponent: i32): f64 {
-  const bits = limbCount * 32 - <i32>clz(limb(limbCount - 1));
+  const bits = bitLength();
   const dropped = max(bits - 53, -1074 - exponent);
   let mantissa: u64 = 0;
   for (let i = bits - 1; i >= dropped; i--) mantissa = (mantissa << 1) | (<u64>bit(i));
   for (let i = 0; i < dropped - 1 && !inexact; i++) inexact = bit(i);
   if (bit(dropped - 1) && (inexact || (mantissa & 1) != 0)) mantissa++;
   return NativeMath.scalbn(<f64>mantissa, dropped + exponent);
-}
-
-@inline function limb(index: i32): u32 {
-  return load<u32>(LIMBS + index * 4);
-}
-
-function bit(index: i32): bool {
-  return index < limbCount * 32 && ((limb(index >> 5) >> (index & 31)) & 1) != 0;
-}
-
-function multiplyAdd(factor: u32, addend: u32): void {
-  let carry = <u64>addend;
-  for (let i = 0; i < limbCount; i++, carry >>= 32) {
-    carry += <u64>limb(i) * factor;
-    store<u32>(LIMBS + i * 4, <u32>carry);
-  }
-  if (carry) store<u32>(LIMBS + limbCount++ * 4, <u32>carry);
-}
-
-function divideByTen(): void {
-  let rest: u64 = 0;
-  for (let i = limbCount - 1; i >= 0; i--) {
-    rest = (rest << 32) | limb(i);
-    store<u32>(LIMBS + i * 4, <u32>(rest / 10));
-    rest %= 10;
-  }
-  if (rest) inexact = true;
-  if (!limb(limbCount - 1)) limbCount--;
 }

@@ -1,0 +1,125 @@
+// Pulumi's detailed diff of two values. docs/hooks.md has the rules.
+
+import { AttributeFlag, ChangeKind } from "../../src/core/abi";
+import { enterIndex, enterKey, leave } from "../path";
+import { Attribute, Block, UNTYPED } from "../schema";
+import { equal, findMember } from "../values/equal";
+import { ABSENT, Form, Node } from "../values/node";
+import { effective } from "../values/notes";
+import { addChange, changes, foldChanges } from "./changes";
+import { againstOutputs, holdsForceNew, isHarmless, isIgnoredHere, isNoInput, setRules } from "./rules";
+import { diffSet } from "./sets";
+
+/** What holds for everything inside a value. */
+export const enum Context {
+  Forced = 1,
+  Harmless = 2,
+  Secret = 4,
+}
+
+/** Rises with each change that is not harmless. */
+export let realChanges: u32 = 0;
+
+export function forgetRealChanges(count: u32): void {
+  realChanges = count;
+}
+
+export function diffResource(
+  olds: Node,
+  news: Node,
+  type: Attribute,
+  ignored: usize,
+  oldsAreOutputs: bool,
+): void {
+  setRules(ignored, oldsAreOutputs);
+  diffValue(olds, news, type, 0);
+}
+
+export function diffValue(before: Node, after: Node, type: Attribute, context: Context): void {
+  if (equal(before, after, type) || isIgnoredHere()) return;
+  if (before.secret || after.secret) context |= Context.Secret;
+  if (type.has(AttributeFlag.ForceNew)) context |= Context.Forced;
+  const form = before.form == after.form ? after.form : Form.Absent;
+  if (form == Form.Block) diffBlock(before, after, type.block!, context);
+  else if (form == Form.Set) diffSet(before, after, type, context);
+  else if (form == Form.List) diffList(before, after, type.element, context);
+  else if (form == Form.Map) diffMap(before, after, type.element, context);
+  else changeWhole(before, after, type, context);
+}
+
+function changeWhole(before: Node, after: Node, type: Attribute, context: Context): void {
+  const kind = before.isAbsent ? ChangeKind.Add : after.isAbsent ? ChangeKind.Delete : ChangeKind.Update;
+  report(kind, context, holdsForceNew(before, type) || holdsForceNew(after, type));
+}
+
+function report(kind: ChangeKind, context: Context, holdsForced: bool): void {
+  const isReal = !(context & Context.Harmless);
+  if (isReal) realChanges++;
+  addChange(kind, isReal && (holdsForced || (context & Context.Forced) != 0));
+}
+
+function diffBlock(before: Node, after: Node, block: Block, context: Context): void {
+  for (let index: u32 = 0; index < block.count; index++) {
+    const inOlds = before.child(index);
+    const inNews = after.child(index);
+    const attribute = block.attribute(index);
+    if (inOlds == inNews || isNoInput(attribute, inNews)) continue;
+    enterKey(attribute.name, attribute);
+    const inner = isHarmless(attribute, inOlds, inNews) ? context | Context.Harmless : context;
+    diffValue(effective(inOlds, attribute), effective(inNews, attribute), attribute, inner);
+    leave();
+  }
+  // A provider cannot be replacing anything over a key that its complete schema lacks.
+  if (block.complete) context |= Context.Harmless;
+  diffMembers(before.child(block.count), after.child(block.count), UNTYPED, context, !againstOutputs);
+}
+
+function diffMap(before: Node, after: Node, element: Attribute, context: Context): void {
+  const first = changes.length;
+  diffMembers(before, after, element, context, true);
+  // A secret map's keys are as secret as its values.
+  if (context & Context.Secret) foldChanges(first);
+}
+
+function diffMembers(before: Node, after: Node, element: Attribute, context: Context, deletes: bool): void {
+  for (let index: u32 = 0; index < after.count; index++) {
+    const member = after.child(index);
+    enterKey(member.key, null);
+    diffValue(findMember(before, member.key), member, element, context);
+    leave();
+  }
+  for (let index: u32 = 0; deletes && index < before.count; index++) {
+    const member = before.child(index);
+    if (!findMember(after, member.key).isAbsent) continue;
+    enterKey(member.key, null);
+    diffValue(member, ABSENT, element, context);
+    leave();
+  }
+}
+
+function diffList(before: Node, after: Node, element: Attribute, context: Context): void {
+  for (let index: u32 = 0; index < max(before.count, after.count); index++) {
+    if (index >= before.count) changeElement(ChangeKind.Add, after, index, index, element, context);
+    else if (index >= after.count) changeElement(ChangeKind.Delete, before, index, index, element, context);
+    else {
+      if (!after.flat) enterIndex(index);
+      diffValue(before.child(index), after.child(index), element, context);
+      if (!after.flat) leave();
+    }
+  }
+}
+
+/** Reports that an element came or went, under the index `shownAt`. Even a null one is a change. */
+export function changeElement(
+  kind: ChangeKind,
+  sequence: Node,
+  index: u32,
+  shownAt: u32,
+  element: Attribute,
+  context: Context,
+): void {
+  if (!sequence.flat) enterIndex(shownAt);
+  const replaces = element.has(AttributeFlag.ForceNew) || holdsForceNew(sequence.child(index), element);
+  if (!isIgnoredHere()) report(kind, context, replaces);
+  if (!sequence.flat) leave();
+}

@@ -1,0 +1,65 @@
+// What counts as a change, and what as a reason to replace.
+
+import { AttributeFlag } from "../../src/core/abi";
+import { Reach, reachOf } from "../patterns";
+import { Attribute } from "../schema";
+import { equal } from "../values/equal";
+import { Form, Node } from "../values/node";
+import { effective } from "../values/notes";
+
+let ignoreChanges: usize = 0;
+
+/** The old side is a resource's outputs, of which only what the new inputs could set counts. */
+export let againstOutputs = false;
+
+export function setRules(ignored: usize, oldsAreOutputs: bool): void {
+  ignoreChanges = ignored;
+  againstOutputs = oldsAreOutputs;
+}
+
+@inline export function isIgnoredHere(): bool {
+  return ignoreChanges != 0 && reachOf(ignoreChanges) == Reach.Covers;
+}
+
+/** Whether an old output says nothing about this attribute of the new inputs. */
+export function isNoInput(attribute: Attribute, inNews: Node): bool {
+  if (!againstOutputs) return false;
+  if (attribute.has(AttributeFlag.OutputOnly | AttributeFlag.WriteOnly)) return true;
+  if (attribute.has(AttributeFlag.BridgeDefault)) return inNews.isAbsent || inNews.form == Form.Stale;
+  return (
+    attribute.has(AttributeFlag.Computed | AttributeFlag.DefaultFunction) &&
+    effective(inNews, attribute).isAbsent
+  );
+}
+
+/** Whether a difference leaves the real resource as it is, and so can never replace it. */
+export function isHarmless(attribute: Attribute, inOlds: Node, inNews: Node): bool {
+  const before = effective(inOlds, attribute);
+  const after = effective(inNews, attribute);
+  // The strip alone made it: one side has the very value that the other lost.
+  if (inOlds.form == Form.Stale && equal(inOlds.child(0), after, attribute)) return true;
+  if (inNews.form == Form.Stale && equal(inNews.child(0), before, attribute)) return true;
+  // Terraform keeps the prior value of a computed attribute that is no longer set.
+  return attribute.has(AttributeFlag.Removed) || (after.isAbsent && attribute.has(AttributeFlag.Computed));
+}
+
+/** Whether a value has, or as an unknown may have, a value for a forceNew attribute somewhere inside. */
+export function holdsForceNew(node: Node, type: Attribute): bool {
+  if (!type.has(AttributeFlag.HoldsForceNew)) return false;
+  if (node.form == Form.Unknown) return true;
+  if (node.form != Form.Block) {
+    for (let index: u32 = 0; index < node.count && node.form >= Form.List; index++) {
+      if (holdsForceNew(node.child(index), type.element)) return true;
+    }
+    return false;
+  }
+  const block = type.block!;
+  for (let index: u32 = 0; index < block.count; index++) {
+    const attribute = block.attribute(index);
+    if (attribute.has(AttributeFlag.Alias | AttributeFlag.OutputOnly | AttributeFlag.Removed)) continue;
+    const value = effective(node.child(index), attribute);
+    if (value.isAbsent) continue;
+    if (attribute.has(AttributeFlag.ForceNew) || holdsForceNew(value, attribute)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,47 @@
+import { AttributeFlag, ChangeKind } from "../../src/core/abi";
+import { failed } from "../header";
+import { enterIndex, leave } from "../path";
+import { Attribute } from "../schema";
+import { Node } from "../values/node";
+import { changes, foldChanges, markReplacing } from "./changes";
+import { changeElement, Context, diffValue, realChanges } from "./diff";
+import { OPEN, pairElements, SETTLED } from "./pairing";
+import { holdsForceNew } from "./rules";
+
+/** An added or edited element goes by its new index, and a deleted one by its old. */
+export function diffSet(before: Node, after: Node, type: Attribute, context: Context): void {
+  const pairs = pairElements(before, after, type.element);
+  if (failed()) return;
+  for (let index: u32 = 0; index < after.count; index++) {
+    const partner = pairs.oldFor(index);
+    if (partner == OPEN) changeElement(ChangeKind.Add, after, index, index, type.element, context);
+    else if (partner == SETTLED) continue;
+    else if (!diffPair(before.child(partner), after, index, type, context)) pairs.setOldFor(index, SETTLED);
+  }
+  for (let index: u32 = 0; index < before.count; index++) {
+    if (pairs.isTaken(index)) continue;
+    // A path holds one entry. Where an edited element has this one, its own old index is free.
+    let shownAt = index;
+    while (shownAt < after.count && pairs.oldFor(shownAt) < SETTLED) shownAt = pairs.oldFor(shownAt);
+    changeElement(ChangeKind.Delete, before, index, shownAt, type.element, context);
+  }
+}
+
+/** Gives an edited element one entry: at what changed if that is one thing. Returns whether it did. */
+function diffPair(old: Node, set: Node, index: u32, type: Attribute, context: Context): bool {
+  const first = changes.length;
+  const realBefore = realChanges;
+  const edited = set.child(index);
+  if (!set.flat) enterIndex(index);
+  diffValue(old, edited, type.element, context);
+  // To Terraform an edited element is a new one, in which every attribute has changed. With a hash
+  // of the provider's own it may be the same element, and doubt never replaces.
+  const isNew = realChanges != realBefore && !type.has(AttributeFlag.CustomHash);
+  if (isNew && (holdsForceNew(old, type.element) || holdsForceNew(edited, type.element)))
+    markReplacing(first);
+  if (!set.flat) {
+    if (changes.length > first + 1) foldChanges(first);
+    leave();
+  }
+  return changes.length > first;
+}

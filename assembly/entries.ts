@@ -1,0 +1,67 @@
+// Pairs the entries of an object's `__defaults` with its members, and has each one judged.
+
+import { FindingFlag } from "../src/core/abi";
+import { Cursor, Fate, items, Kind } from "./cursor";
+import { conclude } from "./findings";
+import { failed } from "./header";
+import { findOrAdd, indexMembers, memberValue } from "./members";
+import { enterKey, leave } from "./path";
+import { Block } from "./schema";
+import { DEFAULTS_KEY } from "./special";
+import { judge } from "./verdict";
+
+/**
+ * Indexes the members, the items from `first` on, and pushes their list's entries after them.
+ * Returns the list, or 0. The call may have failed.
+ */
+@inline export function readEntries<C extends Cursor>(cursor: C, first: u32): usize {
+  const end = items.length;
+  const list = memberValue(first, DEFAULTS_KEY);
+  if (list && cursor.kind(list) == Kind.Array) cursor.read(list);
+  if (!failed()) indexMembers(first, end);
+  return list;
+}
+
+/** Judges the entries, the items from `firstEntry` on, and marks those that go with their members. */
+export function judgeEntries<C extends Cursor>(
+  cursor: C,
+  firstEntry: u32,
+  block: Block,
+  scope: FindingFlag,
+): bool {
+  // Pair them all first: judging compares values, which reuses the members' index.
+  for (let index = firstEntry; index < items.length; index++) {
+    const entry = items.at(index);
+    if (cursor.kind(entry.value) == Kind.String) entry.key = cursor.text(entry.value);
+    entry.partner = entry.key ? findOrAdd(index) : index;
+  }
+  let anyStripped = false;
+  for (let index = firstEntry; index < items.length && !failed(); index++) {
+    if (!items.at(index).key) continue;
+    const owner = items.at(index).partner;
+    if (items.at(owner).fate == Fate.Open)
+      judgeKey(cursor, owner, firstEntry, index - firstEntry, block, scope);
+    items.at(index).fate = items.at(owner).fate;
+    if (items.at(owner).removed) anyStripped = true;
+  }
+  return anyStripped;
+}
+
+/** `owner` is the key's member, or, when the key is absent, its first entry. */
+@inline function judgeKey<C extends Cursor>(
+  cursor: C,
+  owner: u32,
+  firstEntry: u32,
+  entry: u32,
+  block: Block,
+  scope: FindingFlag,
+): void {
+  const key = items.at(owner).key;
+  const stored = owner < firstEntry ? items.at(owner).value : 0;
+  const attribute = block.find(key, items.at(owner).hash);
+  const reason = judge(cursor, block, key, attribute, stored);
+  enterKey(key, attribute);
+  const fate = conclude(cursor, reason, attribute, stored, entry, scope);
+  leave();
+  items.at(owner).fate = fate;
+}

@@ -1,0 +1,47 @@
+// Memory for the nodes of one diff, hash or merge check. Each starts over, so that a state with
+// a million sets needs room for its largest alone.
+
+import { allocate } from "../arena";
+import { failed } from "../header";
+
+const FIRST_CHUNK_BYTES = 32768;
+
+let chunk: usize = 0;
+let next: usize = 0;
+let end: usize = 0;
+
+/** Tells this job's notes on the schema from an earlier one's. */
+export let job: u32 = 0;
+
+export function startNodes(): void {
+  next = chunk;
+  job++;
+}
+
+/** For when the arena is released. */
+export function forgetNodes(): void {
+  chunk = next = end = 0;
+}
+
+/** Returns 0, and fails the call, when memory runs out. */
+@inline export function take(size: u64): usize {
+  size = (size + 15) & ~15;
+  if (size > <u64>(end - next) && !addChunk(size)) return 0;
+  const start = next;
+  next += <usize>size;
+  return start;
+}
+
+/** `memory.fill` is a call out of WebAssembly, which costs more than these few stores. */
+@inline export function takeZeroed(size: u64): usize {
+  const start = take(size);
+  if (start) for (let at = start; at < next; at += 16) v128.store(at, i8x16.splat(0));
+  return start;
+}
+
+function addChunk(needed: u64): bool {
+  const size = max<u64>(needed, min<u64>(max<u64>(<u64>(end - chunk) * 2, FIRST_CHUNK_BYTES), 1 << 26));
+  chunk = next = failed() ? 0 : allocate(size);
+  end = chunk ? chunk + <usize>size : 0;
+  return chunk != 0;
+}

@@ -1,0 +1,5 @@
+// `destale/hooks`: Diff and Update hooks for providers on Node's own interfaces.
+
+export { runStoredHook, wrapDynamicProvider } from "./dynamic";
+export { wrapProvider } from "./provider";
+export type { Hooked, ProviderDiff, Stripping } from "./types";
