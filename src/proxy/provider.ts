@@ -1,0 +1,19 @@
+import { RpcClient } from "../rpc/client";
+import type { Judge } from "./schemas";
+import { type Proxy, startProxy } from "./server";
+import { Stripper } from "./stripper";
+import type { Tally } from "./tally";
+
+/** Puts a stripping proxy in front of one running provider. */
+export async function guardProvider(port: number, judge: Judge | undefined, tally: Tally): Promise<Proxy> {
+  // The questions to Check go over a connection of their own.
+  const client = new RpcClient({ port });
+  const proxy = await startProxy(port, new Stripper(client, judge, tally));
+  return {
+    port: proxy.port,
+    close() {
+      proxy.close();
+      client.close();
+    },
+  };
+}
