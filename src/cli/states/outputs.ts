@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Stack } from "../../backends/store";
+import { unwrap } from "../../core/form";
 import type { Task } from "../../fleet/types";
 import { usage } from "./flags";
 
@@ -32,27 +33,29 @@ export function withOutputs(stacks: readonly Stack[], targets: readonly string[]
   return tasks;
 }
 
-/** A plan or a page must not take the place of a state, or of each other. */
+/** A plan or a page takes the place of an earlier one only, and never that of a state. */
 export function checkReportPaths(tasks: readonly Task[], paths: readonly (string | undefined)[]): void {
-  const given = paths.filter((path) => path !== undefined);
-  if (given.length === 0) return;
-  const taken = new Set(
-    tasks.flatMap(({ address, out }) =>
-      [address.kind === "file" ? address.path : [], out ?? []].flat().map(identity),
-    ),
-  );
-  for (const path of given) {
-    if (path === "" || statSync(path, { throwIfNoEntry: false })?.isDirectory())
+  const taken = new Set(tasks.flatMap(({ out }) => (out === undefined ? [] : resolve(out))));
+  for (const path of paths) {
+    if (path === undefined) continue;
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (path === "" || path === "-" || existing?.isDirectory())
       throw usage(`"${path}" is not the name of a file`);
-    if (taken.has(identity(path)) && !isSavedPlan(path))
-      throw usage(`${path} is taken by a state or another output: choose another name`);
-    taken.add(identity(path));
+    if (taken.has(resolve(path)) || (existing?.isFile() && isState(path))) {
+      throw usage(`${path} is taken by a state or by another output: choose another name`);
+    }
+    taken.add(resolve(path));
   }
 }
 
-/** A search of the folder that holds an earlier plan finds that too. */
-function isSavedPlan(path: string): boolean {
-  return existsSync(path) && /^\s*\{\s*"format"/.test(readFileSync(path).subarray(0, 40).toString());
+/** Even one that is damaged further on. */
+function isState(path: string): boolean {
+  try {
+    const start = Buffer.from(unwrap(readFileSync(path)).text.subarray(0, 2000)).toString();
+    return /"(deployment|checkpoint|latest)"\s*:/.test(start);
+  } catch {
+    return false;
+  }
 }
 
 /** The same for all the names of one file. */

@@ -1,0 +1,119 @@
+import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
+import { test } from "uvu";
+import { parseS3Url } from "../../dist/backends/self-managed/s3-url.js";
+import { FakeS3, refuse } from "../support/s3.mjs";
+import { checkpoint, CLEAN, STALE, until, Workspace } from "../support/stacks.mjs";
+
+const KEY = "stacks/web/prod.json";
+const [OLD, NEW] = [checkpoint("web/prod", STALE), checkpoint("web/prod", CLEAN)];
+const writesState = ({ method, key }) => method === "PUT" && key === KEY;
+
+test("a URL's options mean what they mean to Pulumi", () => {
+  const { bucket, prefix, config, encryption } = parseS3Url(
+    "s3://b/a%20b/c/?endpoint=minio:9000&disableSSL=true&use_path_style=1&profile=p&awssdk=v2&ssetype=AWS:KMS&kmskeyid=k",
+  );
+  deepEqual(
+    [bucket, prefix, config.endpoint, config.forcePathStyle, config.profile],
+    ["b", "a b/c/", "http://minio:9000", true, "p"],
+  );
+  deepEqual(encryption, { ServerSideEncryption: "aws:kms", SSEKMSKeyId: "k" });
+  equal(parseS3Url("s3://b?endpoint=https://h&disableSSL=true").config.endpoint, "https://h");
+  throws(() => parseS3Url("s3://b?regoin=x"), /unknown option regoin: did you mean region/);
+  throws(() => parseS3Url("s3://b?fips=maybe"), /fips must be one of/);
+});
+
+test("the order is lock, backup, conditional write, unlock, and encryption is kept", async () => {
+  const s3 = await FakeS3.start({ "stacks/a/a.json": NEW, "stacks/a/b.json": NEW, [`${KEY}.bak`]: OLD });
+  const kms = {
+    "x-amz-server-side-encryption": "aws:kms",
+    "x-amz-server-side-encryption-aws-kms-key-id": "key-1",
+  };
+  s3.set(KEY, OLD, kms);
+  const { etag } = s3.objects.get(KEY).headers;
+  const { statuses } = await new Workspace().json(["migrate", s3.url, "--yes"]);
+  deepEqual(statuses, { "a/a": "clean", "a/b": "clean", "web/prod": "migrated" });
+  const changes = s3.requests.filter(({ method }) => method !== "GET");
+  deepEqual(
+    changes.map(({ method, key }) => `${method} ${key.split("/")[0]}`),
+    ["PUT locks", "PUT destale", "PUT stacks", "DELETE locks"],
+  );
+  const [lock, backup, state] = changes;
+  deepEqual(Object.keys(JSON.parse(lock.body)), ["pid", "username", "hostname", "timestamp"]);
+  deepEqual([String(backup.body), String(state.body), state.headers["if-match"]], [OLD, NEW, etag]);
+  for (const { headers } of [backup, state]) deepEqual(headers, { ...headers, ...kms });
+});
+
+test("a write that loses a race is refused, and a lock that loses one is withdrawn", async () => {
+  const s3 = await FakeS3.start({ [KEY]: OLD, "stacks/web/dev.json": OLD });
+  const theirs = "locks/organization/web/dev/theirs.json";
+  s3.intercept = (request) => {
+    if (writesState(request)) s3.set(KEY, "theirs");
+    if (request.method === "PUT" && request.key.includes("web/dev/destale")) s3.set(theirs, "{}");
+  };
+  const { statuses, stderr } = await new Workspace().json(["migrate", s3.url, "--yes"]);
+  deepEqual(statuses, { "web/dev": "skipped", "web/prod": "failed" });
+  match(stderr, /web\/prod: changed while destale was working/);
+  deepEqual([s3.text(KEY), s3.text("stacks/web/dev.json"), s3.keys("locks/")], ["theirs", OLD, [theirs]]);
+});
+
+test("a 503, a download that breaks off and a write whose answer is lost are tried again", async () => {
+  const s3 = await FakeS3.start({ [KEY]: OLD });
+  const faults = [
+    (_, response) => refuse(response, 503, "SlowDown"),
+    (_, response) => response.writeHead(200, { "content-length": 999 }).write("{", () => response.destroy()),
+    undefined,
+    ({ body }, response) => (s3.set(KEY, body), response.destroy()),
+  ];
+  s3.intercept = (request, response) =>
+    request.key === KEY && faults.shift()?.(request, response) !== undefined;
+  const { statuses, stderr } = await new Workspace().json(["migrate", s3.url, "--yes"]);
+  deepEqual([statuses, stderr, faults, s3.text(KEY)], [{ "web/prod": "migrated" }, "", [], NEW]);
+});
+
+test("a refused backup stops the write, and a server without conditional writes does not", async () => {
+  const s3 = await FakeS3.start({ [KEY]: OLD });
+  const space = new Workspace();
+  s3.intercept = ({ key }, response) => key.startsWith("destale/") && refuse(response, 403, "AccessDenied");
+  match(
+    (await space.run(["migrate", s3.url, "--yes"])).stderr,
+    /cannot write on S3: .*AccessDenied, HTTP 403/,
+  );
+  deepEqual([s3.text(KEY), s3.keys("locks/")], [OLD, []]);
+  s3.intercept = ({ headers }, response) => "if-match" in headers && refuse(response, 501, "NotImplemented");
+  await space.run(["migrate", s3.url, "--yes"]);
+  equal(s3.text(KEY), NEW);
+});
+
+test("our own lock holds while its process lives, and a rerun clears it once that is dead", async () => {
+  const s3 = await FakeS3.start({ [KEY]: OLD });
+  const space = new Workspace();
+  s3.intercept = writesState;
+  const stuck = space.run(["migrate", s3.url, "--yes"]);
+  await until(() => s3.requests.some(writesState));
+  s3.intercept = () => false;
+  equal((await space.run(["migrate", s3.url, "--yes"])).status, 3);
+  stuck.child.kill("SIGKILL");
+  await stuck;
+  equal(
+    (await new Workspace().run(["migrate", s3.url, "--yes"])).status,
+    3,
+    "without its log, it is another's",
+  );
+  equal((await space.run(["migrate", s3.url, "--yes"])).status, 0);
+  deepEqual([s3.text(KEY), s3.keys("locks/")], [NEW, []]);
+});
+
+test("a signal lets the write in flight finish, and starts no other", async () => {
+  const s3 = await FakeS3.start({ [KEY]: OLD, "stacks/web/test.json": OLD });
+  const running = new Workspace().run(["migrate", s3.url, "--yes", "--concurrency", "1"]);
+  s3.intercept = async (request) => {
+    if (!writesState(request)) return;
+    running.child.kill("SIGTERM");
+    await new Promise((resolve) => running.child.stderr.once("data", resolve));
+  };
+  const { status, stdout } = await running;
+  ok(stdout.includes("1 migrated, and 1 more not reached"));
+  deepEqual([status, s3.text(KEY), s3.text("stacks/web/test.json"), s3.keys("locks/")], [1, NEW, OLD, []]);
+});
+
+test.run();
