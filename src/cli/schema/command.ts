@@ -1,3 +1,64 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { DiffFlags } from "./diff";
+import type { ProbeFlags } from "./probe";
 
-export function addSchemaCommands(_program: Command): void {}
+function positive(value: string): number {
+  if (/^[1-9]\d{0,4}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("Expected a whole number from 1 to 99999.");
+}
+
+export function addSchemaCommands(program: Command): void {
+  const schema = program.command("schema").description("learn, compare and print provider schemas");
+
+  schema
+    .command("probe")
+    .description("learn a provider's defaults from its binaries, and write a schema of the last one")
+    .argument(
+      "<binary...>",
+      "oldest first: a Terraform provider, a Pulumi plugin, or NAME@VERSION in the plugin cache",
+    )
+    .option("--out <file>", "write here, gzipped if it ends in .gz, and not to standard output")
+    .option("--provider <name>", "the Pulumi package's name, if not the binary's")
+    .option("--provider-version <version>", "the Pulumi package's version, if not the binary's")
+    .option("--config <file>", "made-up settings for a Terraform provider, as a JSON object")
+    .option(
+      "--jobs <count>",
+      "copies of the provider to run at once (default: one a core, up to 4)",
+      positive,
+    )
+    .option("--timeout <seconds>", "restart a provider that takes longer over one call", positive, 20)
+    .option("--verbose", "list every resource that was not learnt in full")
+    .addHelpText(
+      "after",
+      `
+Give the version that wrote the state as well as the one that you move to: only a default that was seen
+in one version can be called removed in the next.
+
+Examples:
+  destale schema probe cloudflare@5.49.0 cloudflare@6.0.0 --out cloudflare.json
+  destale schema probe ./terraform-provider-acme_v1.4.0 ./terraform-provider-acme_v2.0.0 --out acme.json`,
+    )
+    .action(async (binaries: string[], flags: ProbeFlags) => {
+      await (await import("./probe")).runProbe(binaries, flags);
+    });
+
+  schema
+    .command("diff")
+    .description("list the defaults removed, changed and added between two versions")
+    .argument("<old>", "a schema file, or a bundled schema such as aws@6")
+    .argument("<new>", "the same")
+    .addOption(new Option("--markdown", "print Markdown").conflicts("json"))
+    .option("--json", "print JSON")
+    .addHelpText("after", "\nExample:\n  destale schema diff aws@6 aws@7")
+    .action(async (old: string, next: string, flags: DiffFlags) => {
+      (await import("./diff")).runDiff(old, next, flags);
+    });
+
+  schema
+    .command("show")
+    .description("print a bundled schema as a schema file, or with no name list them")
+    .argument("[name]", "such as aws or aws@6")
+    .action(async (name: string | undefined) => {
+      (await import("./show")).runShow(name);
+    });
+}

@@ -12,7 +12,7 @@ type Default = NonNullable<Surveyed["default"]>;
 
 export async function learnDefaults(resource: Resource, scene: Scene): Promise<void> {
   const { plan, shown } = scene;
-  const rewritten = plan.legacy ? rewrittenBlocks(resource, scene) : [];
+  const rewritten = plan.legacy ? rewrittenBlocks(resource, scene.recipe, plan) : [];
   for (const leaf of shown) leaf.schema.default = onCreate(leaf, plan, rewritten);
   if (!plan.legacy) return;
 
@@ -37,11 +37,11 @@ function onCreate(leaf: Field, { planned, legacy }: Plan, rewritten: readonly Fi
 }
 
 /** When plan logic sets a whole block anew, all that was unset in it reads as zero, even a string. */
-function rewrittenBlocks({ tree }: Resource, { plan, recipe }: Scene): Field[] {
+function rewrittenBlocks({ tree }: Resource, recipe: Recipe, plan: Plan): Field[] {
   const telltales = tree.leaves.filter((leaf) => {
     const seen = read(plan.planned, leaf);
     if (!leaf.parent || leaf.set || recipe.valueOf(leaf) !== null) return false;
-    return seen === "" || (leaf.schema.computed && (seen === 0 || seen === false));
+    return seen === "" || (leaf.schema.computed && isZero(seen));
   });
   return tree.top.filter((block) => telltales.some((leaf) => isWithin(leaf, block)));
 }
@@ -57,12 +57,17 @@ async function confirm(resource: Resource, scene: Scene, leaves: Field[], splits
     await confirm(resource, scene, leaves.slice(middle), splits - 1);
     return;
   }
+  const seenIn = (leaf: Field): unknown => (plan ? read(plan.planned, leaf) : UNSEEN);
+  // A true default of `0` or `false` would have shown on the create too.
+  const telltales = leaves.filter((leaf) => leaf.schema.default === "none" && isZero(seenIn(leaf)));
+  const rewritten = resource.tree.top.filter((block) => telltales.some((leaf) => isWithin(leaf, block)));
   for (const leaf of leaves) {
     const { schema } = leaf;
-    const seen = plan ? read(plan.planned, leaf) : UNSEEN;
+    const seen = seenIn(leaf);
     const changed = seen !== UNSEEN && seen !== UNKNOWN && seen !== prior.get(leaf);
     if (changed) {
-      schema.default = onUpdate(schema, seen);
+      const isArtefact = seen !== null && !seen && rewritten.some((block) => isWithin(leaf, block));
+      schema.default = isArtefact ? "unknown" : onUpdate(schema, seen);
       schema.forceNew = plan?.replaced.has(leaf.path.join("."));
     } else if (schema.default === "none") schema.default = "unknown";
   }
@@ -102,4 +107,8 @@ function otherThanDefault(schema: Surveyed): unknown {
 
 function isScalar({ type }: Surveyed): boolean {
   return type === "string" || type === "bool" || type === "int" || type === "float";
+}
+
+function isZero(value: unknown): boolean {
+  return value === 0 || value === false;
 }

@@ -126,6 +126,7 @@ export class Resource {
 
   /** All that the provider has to say against a configuration. */
   async validate(config: Record<string, unknown>): Promise<string[]> {
+    if (this.copy.losses >= this.lossLimit) return [];
     const request = { type: this.name, config: encode(config) };
     const answer = await this.copy.call(this.protocol.Validate, request).catch(whyFailed);
     return typeof answer === "string" ? [] : answer.diagnostics.map(textOf);
@@ -143,7 +144,7 @@ function checkSettings(path: string, fields: readonly Field[], given: readonly s
 
 function firstError(diagnostics: readonly Diagnostic[]): string | undefined {
   const error = diagnostics.find(({ severity }) => severity === ERROR_SEVERITY);
-  return error && textOf(error).slice(0, 200);
+  return error && textOf(error).slice(0, 400);
 }
 
 function textOf({ summary, detail }: Diagnostic): string {

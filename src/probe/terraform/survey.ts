@@ -27,7 +27,8 @@ async function surveyResource(resource: Resource, isTarget: boolean): Promise<Su
   const scenes = await explore(resource);
   const { failure = "its plans left some blocks out" } = resource;
   for (const scene of scenes) await learnDefaults(resource, scene);
-  if (isTarget) {
+  // Each plan of such a giant takes seconds.
+  if (isTarget && !cut) {
     for (const scene of scenes) await learnForceNew(resource, scene);
     await learnIntegers(resource);
   }

@@ -57,7 +57,8 @@ export async function learnIntegers(resource: Resource): Promise<void> {
   if (numbers.length === 0) return;
   const valueOf = (leaf: Field): unknown => {
     const index = numbers.indexOf(leaf);
-    if (index < 0 || leaf.schema.type === "map") return leaf.schema.required ? UNKNOWN : null;
+    // The SDK does not validate a block that holds an unknown value.
+    if (index < 0 || leaf.schema.type === "map") return leaf.schema.required ? marked(leaf.schema) : null;
     return leaf.schema.element ? [index + 0.5] : index + 0.5;
   };
   const blocks = new Set(branches.filter((block) => numbers.some((leaf) => isWithin(leaf, block))));

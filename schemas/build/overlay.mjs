@@ -1,0 +1,87 @@
+// Holds a probed resource against its Pulumi SDK. Pulumi renames attributes, patches the provider and, for
+// Google, builds on the beta one. So whatever the SDK does not bear out is dropped, and becomes unknown.
+
+import { everyAttribute, withNames } from "../../dist/probe/merge.js";
+import { isInput } from "../../dist/probe/survey.js";
+import { camelCase, isFlattened, isSequence, pulumiName } from "../../dist/schema/names.js";
+import { pluralize } from "../../dist/schema/plural.js";
+import { stem } from "./tokens.mjs";
+
+/** Pulumi puts "Managed by Pulumi" in its place. */
+const TERRAFORM_BRAND = /^Managed by Terraform/i;
+
+export function overlay(attributes, properties, types, isTop = true) {
+  const names = namesOf(attributes, properties);
+  const kept = {};
+  for (const [key, probed] of Object.entries(attributes)) {
+    const name = names.get(key);
+    if (!name) continue;
+    const property = properties[name];
+    const attribute = (kept[key] = { ...probed });
+    if (!property) continue;
+    if (!property.deprecated) delete attribute.deprecated;
+    if (isSequence(attribute) && isFlattened(attribute) === property.isArray) {
+      attribute.maxItemsOne = !property.isArray;
+    }
+    if (hasBridgeDefault(key, attribute, property, isTop)) {
+      Object.assign(attribute, { bridgeDefault: true, formerDefaults: [] });
+      delete attribute.default;
+    }
+    if (!attribute.attributes) continue;
+    const inner = types[property.block];
+    if (inner) attribute.attributes = overlay(attribute.attributes, inner, types, false);
+    else delete attribute.attributes;
+  }
+  return withNames(kept, names);
+}
+
+function hasBridgeDefault(key, { type, required, default: seen, formerDefaults }, property, isTop) {
+  if (property.required || type !== "string") return false;
+  if ([seen?.value, ...formerDefaults].some((value) => TERRAFORM_BRAND.test(value))) return true;
+  // The three providers auto-name each `name`.
+  return isTop && (required || (key === "name" && typeof seen !== "object" && formerDefaults.length === 0));
+}
+
+/** By Terraform name. An attribute that cannot be set has a name only if it once had a default. */
+function namesOf(attributes, properties) {
+  const names = new Map();
+  const free = new Set(Object.keys(properties));
+  const inputs = Object.keys(attributes).filter((key) => !attributes[key].removed && isInput(attributes[key]));
+  const rules = [
+    (key, name) => name === pulumiName(key, attributes[key], attributes),
+    (key, name) => name === camelCase(key) || name === camelCase(pluralize(key)),
+    (key, name) => stem(name) === stem(key),
+    (key, name) => name === "name" && key.endsWith("_name"),
+  ];
+  for (const rule of rules) {
+    const open = inputs.filter((key) => !names.has(key));
+    for (const key of open) {
+      const [name, ...others] = [...free].filter((each) => rule(key, each));
+      if (!name || others.length > 0 || open.some((other) => other !== key && rule(other, name))) continue;
+      names.set(key, name);
+      free.delete(name);
+    }
+  }
+  const stems = new Set(Object.keys(properties).map(stem));
+  for (const [key, attribute] of Object.entries(attributes)) {
+    if (inputs.includes(key) || stems.has(stem(key))) continue;
+    if (attribute.removed || attribute.formerDefaults.length > 0) {
+      names.set(key, pulumiName(key, attribute, attributes));
+    }
+  }
+  return names;
+}
+
+/** Whether a stored value can ever be stripped, or reported as changed, on this attribute's word. */
+export function leadsToFinding({ formerDefaults, default: seen, deprecated, required, removed }) {
+  if (deprecated && !required && typeof seen === "object") return true;
+  return formerDefaults.length > 0 && (removed || deprecated || seen === "none" || typeof seen === "object");
+}
+
+export function* findingsIn(resources) {
+  for (const [token, { terraformName, attributes }] of Object.entries(resources)) {
+    for (const [path, attribute] of everyAttribute(attributes)) {
+      if (leadsToFinding(attribute)) yield { token, terraformName, path: path.join("."), attribute };
+    }
+  }
+}

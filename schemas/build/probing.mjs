@@ -1,0 +1,55 @@
+// Probes conda-forge's binaries. Each answer is kept outside the checkout, so a second run takes seconds.
+
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { findBinary } from "../../dist/probe/binaries.js";
+import { hasNamespaces } from "../../dist/probe/isolation/sandbox.js";
+import { merge, settle, suspectsIn } from "../../dist/probe/merge.js";
+import { examine, survey } from "../../dist/probe/probe.js";
+import { condaPrefix } from "../../test/support/conda.mjs";
+import { CACHE } from "../../test/support/places.mjs";
+
+/** Delete this folder after a change to the probe. */
+export const ANSWERS = join(CACHE, "surveys");
+
+const OPTIONS = { jobs: Number(process.env.JOBS ?? availableParallelism()), timeoutMs: 300_000 };
+
+export async function cached(name, make) {
+  const path = join(ANSWERS, `${name}.json`);
+  if (!existsSync(path)) {
+    mkdirSync(ANSWERS, { recursive: true });
+    const started = Date.now();
+    writeFileSync(`${path}.${process.pid}`, JSON.stringify(await make()));
+    renameSync(`${path}.${process.pid}`, path);
+    console.error(`${name}: ${Math.round((Date.now() - started) / 1000)} s`);
+  }
+  return JSON.parse(readFileSync(path, "utf8"));
+}
+
+function binaryOf({ terraform }, version) {
+  if (!hasNamespaces()) throw new Error("real providers run only in a network namespace");
+  return findBinary(condaPrefix(`terraform-provider-${terraform}=${version}`));
+}
+
+export function surveyOf(provider, version) {
+  const isTarget = provider.targets.some(({ binary }) => binary === version);
+  return cached(`${provider.terraform}-${version}`, () =>
+    survey(binaryOf(provider, version), isTarget, OPTIONS, () => {}),
+  );
+}
+
+/** The resources of the last version, by Terraform name, as `destale schema probe` would give them. */
+export async function probed(provider, versions) {
+  const surveys = [];
+  for (const version of versions) surveys.push(await surveyOf(provider, version));
+  const resources = merge(surveys.slice(0, -1), surveys.at(-1));
+  const suspects = suspectsIn(resources);
+  const digest = createHash("sha256").update(JSON.stringify(suspects)).digest("hex").slice(0, 12);
+  const examined = await cached(`${provider.terraform}-${versions.at(-1)}-examined-${digest}`, () =>
+    examine(binaryOf(provider, versions.at(-1)), suspects, OPTIONS, () => {}),
+  );
+  settle(resources, examined);
+  return resources;
+}

@@ -1,0 +1,35 @@
+// What the bundled schemas are made from.
+//
+// `history` is every binary that is probed, oldest first. Each of `targets` becomes a schema: `binary` is
+// conda-forge's newest release for that major version of the Pulumi provider, and `sdk` is the nearest
+// release of its npm package, which names the types and properties.
+
+export const PROVIDERS = {
+  aws: {
+    terraform: "aws",
+    history: "3.74.1 4.0.0 4.34.0 4.67.0 5.16.0 5.33.0 5.56.1 5.75.1 5.100.0 6.0.0 6.20.0 6.46.0".split(" "),
+    targets: [
+      { binary: "6.46.0", sdk: "7.31.0" },
+      { binary: "5.100.0", sdk: "6.83.4" },
+      { binary: "4.67.0", sdk: "5.43.0" },
+    ],
+  },
+  azure: {
+    terraform: "azurerm",
+    history: "2.46.0 2.65.0 2.99.0 3.0.2 3.28.0 3.62.1 4.59.0 4.74.0".split(" "),
+    targets: [
+      { binary: "4.74.0", sdk: "6.38.0" },
+      { binary: "3.62.1", sdk: "5.45.0" },
+      { binary: "2.99.0", sdk: "4.42.0" },
+    ],
+  },
+  gcp: {
+    terraform: "google",
+    history: "4.0.0 4.40.0 4.84.0 5.0.0 5.20.0 5.42.0 6.0.1 6.25.0 6.49.2 7.0.0 7.15.0 7.33.0".split(" "),
+    targets: [
+      { binary: "7.33.0", sdk: "9.25.0" },
+      { binary: "6.49.2", sdk: "8.41.1" },
+      { binary: "5.42.0", sdk: "7.38.0" },
+    ],
+  },
+};

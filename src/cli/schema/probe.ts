@@ -1,0 +1,111 @@
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { gzipSync } from "node:zlib";
+import { DestaleError, messageOf } from "../../base/errors";
+import { isRecord } from "../../base/objects";
+import { printable } from "../../base/printable";
+import { Core } from "../../core/core";
+import { unwrap } from "../../core/form";
+import { findBinary } from "../../probe/binaries";
+import { everyAttribute } from "../../probe/merge";
+import { probe, type Probed } from "../../probe/probe";
+import type { Progress, RunOptions } from "../../probe/survey";
+import { counted, number } from "../../report/words";
+import { validateSchema } from "../../schema/validate";
+import { writeResult, writeStandardOutput } from "../../state/write";
+import { say } from "../states/terminal";
+
+export interface ProbeFlags {
+  out?: string;
+  provider?: string;
+  providerVersion?: string;
+  config?: string;
+  jobs?: number;
+  timeout: number;
+  verbose?: boolean;
+}
+
+const GAPS_SHOWN = 10;
+
+export async function runProbe(args: readonly string[], flags: ProbeFlags): Promise<void> {
+  const { out, provider, providerVersion: version } = flags;
+  // A slip in these must not cost a whole probe.
+  validateSchema({ format: 1, provider: provider ?? "any", version, resources: {} });
+  const binaries = args.map(findBinary);
+  const probed = await probe(binaries, {
+    provider,
+    version,
+    jobs: flags.jobs ?? Math.min(availableParallelism(), 4),
+    timeoutMs: flags.timeout * 1000,
+    config: flags.config === undefined ? undefined : readSettings(flags.config),
+    progress,
+    warn: say,
+  });
+  const text = Buffer.from(`${JSON.stringify(probed.schema)}\n`);
+  if (out === undefined) await writeStandardOutput([text]);
+  else await writeResult(out, [out.endsWith(".gz") ? gzipSync(text) : text]);
+
+  reportGaps(probed, flags.verbose ?? false);
+  say(summaryOf(probed));
+  if (binaries.length === 1) {
+    say(
+      "one version cannot show that a default was removed: give the version that wrote the state before it",
+    );
+  }
+  if (binaries.at(-1)?.kind === "terraform") {
+    const [example = ""] = Object.keys(probed.schema.resources);
+    say(
+      `types are named as in a package from terraform-provider (${example}): for any other, probe its plugin`,
+    );
+  }
+}
+
+function readSettings(path: string): RunOptions["config"] {
+  try {
+    const { text } = unwrap(readFileSync(path));
+    new Core().checkJson(text);
+    const settings: unknown = JSON.parse(new TextDecoder().decode(text));
+    if (isRecord(settings)) return settings as RunOptions["config"];
+    throw new Error("expected an object of provider settings");
+  } catch (error) {
+    throw new DestaleError("usage", `${path}: ${messageOf(error)}`);
+  }
+}
+
+/** One line that changes on a terminal, and a line for each quarter in a log. */
+function progress(step: string): Progress {
+  const { stderr } = process;
+  const parts = stderr.isTTY ? 200 : 4;
+  let shown = 0;
+  if (stderr.isTTY) stderr.write(`${printable(step)}: starting\r`);
+  return (done, total) => {
+    const part = Math.floor((done * parts) / total);
+    if (part === shown || (!stderr.isTTY && total < 100 && done < total)) return;
+    shown = part;
+    const line = `${printable(step)}: ${number(done)} of ${counted(total, "resource")}`;
+    stderr.write(stderr.isTTY && done < total ? `${line}\r` : `${line}\n`);
+  };
+}
+
+function reportGaps({ gaps }: Probed, verbose: boolean): void {
+  const shown = verbose ? gaps : gaps.slice(-GAPS_SHOWN);
+  for (const { source, resource, gap } of shown) say(`not learnt in full: ${resource} in ${source}: ${gap}`);
+  const rest = gaps.length - shown.length;
+  if (rest > 0) say(`${number(rest)} more not learnt in full: --verbose lists them`);
+}
+
+function summaryOf({ schema }: Probed): string {
+  const resources = Object.values(schema.resources);
+  const all = resources.flatMap(({ attributes }) => [...everyAttribute(attributes)].map(([, each]) => each));
+  const count = (what: (each: (typeof all)[number]) => unknown): number => all.filter(what).length;
+  const defaults = count(
+    (each) => typeof each.default === "object" || each.default === "func" || each.bridgeDefault,
+  );
+  const former = count((each) => each.formerDefaults?.length && (each.removed ?? each.default === "none"));
+  const changed = count((each) => each.formerDefaults?.length && typeof each.default === "object");
+  const unknown = count((each) => each.default === "unknown" && !each.bridgeDefault);
+  return (
+    `${counted(resources.length, "resource")}: ${counted(defaults, "default")}, ${number(former)} removed, ` +
+    `${number(changed)} changed, ${number(unknown)} unknown`
+  );
+}

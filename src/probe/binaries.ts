@@ -1,0 +1,84 @@
+// Finds the program that an argument names: a path, or `aws@7.1.0` in Pulumi's plugin cache.
+
+import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { DestaleError, hasCode, messageOf } from "../base/errors";
+
+export interface Binary {
+  path: string;
+  kind: "terraform" | "pulumi";
+  /** As far as its file name, or its folder's, tells. */
+  name: string;
+  version: string | undefined;
+}
+
+const PREFIXES = { terraform: "terraform-provider-", pulumi: "pulumi-resource-" };
+const VERSION = /\d+\.\d+\.\d+(?:-[\w.]+)?/;
+
+export function findBinary(argument: string): Binary {
+  const [, name, version] = /^([\w-]+)@v?(\d[\w.+-]*)$/.exec(argument) ?? [];
+  if (name && !existsSync(argument)) return cachedPlugin(name, version);
+  try {
+    const path = resolve(argument);
+    return binaryAt(statSync(path).isDirectory() ? onlyBinaryIn(path) : path);
+  } catch (error) {
+    const cause = hasCode(error, "EACCES") ? "not executable" : messageOf(error);
+    throw new DestaleError("usage", `${argument}: ${cause}`);
+  }
+}
+
+/** The newest installed version that is `version` or starts with it, as `7.1.0` does with `7`. */
+export function cachedPlugin(name: string, version: string | undefined): Binary {
+  const cache = join(process.env.PULUMI_HOME || join(homedir(), ".pulumi"), "plugins");
+  const prefix = `resource-${name}-v`;
+  const entries = existsSync(cache) ? readdirSync(cache) : [];
+  const executable = (each: string): string =>
+    join(cache, prefix + each, PREFIXES.pulumi + name + (process.platform === "win32" ? ".exe" : ""));
+  const installed = entries
+    .filter((entry) => entry.startsWith(prefix) && !entries.includes(`${entry}.partial`))
+    .map((entry) => entry.slice(prefix.length))
+    .filter((each) => existsSync(executable(each)))
+    .sort(byVersion);
+  const found = installed.findLast((each) => !version || `${each}.`.startsWith(`${version}.`));
+  if (found) return { path: resolve(executable(found)), kind: "pulumi", name, version: found };
+  const others = installed.length > 0 ? `, only ${installed.join(", ")}` : "";
+  const install = `pulumi plugin install resource ${name} ${version && VERSION.test(version) ? version : "VERSION"}`;
+  const wanted = version ? `${name}@${version}` : name;
+  throw new DestaleError("usage", `${cache} has no plugin ${wanted}${others}. Get it with: ${install}`);
+}
+
+/** A pre-release comes before its release. */
+export function byVersion(a: string, b: string): number {
+  const key = (version: string): string => (version.includes("-") ? version : `${version}-z`);
+  return key(a).localeCompare(key(b), "en", { numeric: true });
+}
+
+function kindOf(file: string): Binary["kind"] | undefined {
+  if (file.startsWith(PREFIXES.terraform)) return "terraform";
+  return file.startsWith(PREFIXES.pulumi) ? "pulumi" : undefined;
+}
+
+function binaryAt(path: string): Binary {
+  const file = basename(path);
+  const kind = kindOf(file);
+  if (!kind) throw new Error(`expected a program named ${PREFIXES.terraform}NAME or ${PREFIXES.pulumi}NAME`);
+  accessSync(path, constants.X_OK);
+  const name = file.slice(PREFIXES[kind].length).replace(/(_v?\d.*|\.exe)$/, "");
+  const version = VERSION.exec(file.replace(/_x\d.*/, ""))?.[0] ?? VERSION.exec(basename(dirname(path)))?.[0];
+  return { path, kind, name, version };
+}
+
+function onlyBinaryIn(folder: string): string {
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .map((entry) => join(folder, entry))
+    .filter((path) => kindOf(basename(path)) && isProgram(path));
+  const [only] = paths;
+  if (only && paths.length === 1) return only;
+  throw new Error(`expected one provider in this folder, and found ${paths.length}`);
+}
+
+function isProgram(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return Boolean(stats?.isFile() && (stats.mode & 0o111 || path.endsWith(".exe")));
+}

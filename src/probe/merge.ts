@@ -1,0 +1,128 @@
+// Turns the surveys of a provider's versions into a schema of the last one. A survey cannot tell "no
+// default" from one that it failed to see, so the schema says so only where an earlier version showed one.
+
+import { isDeepStrictEqual } from "node:util";
+import { own } from "../base/objects";
+import { isSameDefault } from "../schema/diff";
+import { pulumiName } from "../schema/names";
+import type { JsonValue } from "../schema/types";
+import { attributeAt, type Examined, isInput, type Survey, type Suspect } from "./survey";
+import type { Surveyed, SurveyedAttributes, SurveyedResource } from "./survey";
+
+export type Resources = Record<string, SurveyedResource>;
+
+/** By Terraform name. `earlier` is oldest first. */
+export function merge(earlier: readonly Survey[], target: Survey): Resources {
+  const entries = Object.entries(target.resources).map(([name, resource]) => {
+    const past = blocksOf(earlier.map(({ resources }) => own(resources, name)));
+    return [
+      name,
+      { ...resource, attributes: mergeBlock(past, resource.attributes, target.complete) },
+    ] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
+function mergeBlock(
+  past: SurveyedAttributes[],
+  now: SurveyedAttributes,
+  complete: boolean,
+): SurveyedAttributes {
+  const merged: SurveyedAttributes = {};
+  const names = new Map<string, string>();
+  const versionsOf = (name: string): Surveyed[] => past.flatMap((block) => own(block, name) ?? []);
+  for (const [name, attribute] of Object.entries(now)) {
+    merged[name] = mergeAttribute(versionsOf(name), attribute, complete);
+    names.set(name, pulumiName(name, attribute, now));
+  }
+  for (const block of past.toReversed()) {
+    for (const [name, attribute] of Object.entries(block)) {
+      if (names.has(name) || !isInput(attribute)) continue;
+      const key = pulumiName(name, attribute, block);
+      // Pulumi's name may live on, for another attribute.
+      if ([...names.values()].includes(key)) continue;
+      const { type, bridgeDefault } = attribute;
+      const formerDefaults = defaultsOf(versionsOf(name));
+      merged[name] = { type, removed: true, formerDefaults, ...(bridgeDefault && { bridgeDefault }) };
+      names.set(name, key);
+    }
+  }
+  return withNames(merged, names);
+}
+
+function mergeAttribute(past: Surveyed[], now: Surveyed, complete: boolean): Surveyed {
+  const { default: seen, attributes, ...merged }: Surveyed = now;
+  const formerDefaults = defaultsOf(past).filter(
+    (value) => typeof seen !== "object" || !isSameDefault(value, seen.value),
+  );
+  const result: Surveyed = { ...merged, formerDefaults };
+  if (attributes) return { ...result, attributes: mergeBlock(blocksOf(past), attributes, complete) };
+  // No plan is needed to see that these have no default.
+  const found = seen ?? (now.required || !isInput(now) ? "none" : "unknown");
+  if (found !== "none" || formerDefaults.length > 0) result.default = found;
+  // Where an omitted default would mean "none", the doubt has to be spelt out.
+  else if (complete && isInput(now)) result.default = "unknown";
+  return result;
+}
+
+function blocksOf(versions: (Pick<Surveyed, "attributes"> | undefined)[]): SurveyedAttributes[] {
+  return versions.map((version) => version?.attributes).filter((block) => block !== undefined);
+}
+
+function defaultsOf(versions: Surveyed[]): JsonValue[] {
+  const values = versions.flatMap(({ default: seen }) => (typeof seen === "object" ? [seen.value] : []));
+  return values.filter(
+    (value, index) => values.findIndex((each) => isDeepStrictEqual(each, value)) === index,
+  );
+}
+
+/** Sets `name` wherever the naming rules, among these siblings, would give another. */
+export function withNames(
+  attributes: SurveyedAttributes,
+  names: ReadonlyMap<string, string>,
+): SurveyedAttributes {
+  // Naming one attribute can free or take the plural of another.
+  for (let settled = false; !settled;) {
+    settled = true;
+    for (const [terraformName, attribute] of Object.entries(attributes)) {
+      const name = names.get(terraformName);
+      if (!name || pulumiName(terraformName, attribute, attributes) === name) continue;
+      attribute.name = name;
+      settled = false;
+    }
+  }
+  return attributes;
+}
+
+export function* everyAttribute(
+  attributes: SurveyedAttributes,
+  parent: readonly string[] = [],
+): Generator<[path: string[], attribute: Surveyed]> {
+  for (const [name, attribute] of Object.entries(attributes)) {
+    const path = [...parent, name];
+    yield [path, attribute];
+    if (attribute.attributes) yield* everyAttribute(attribute.attributes, path);
+  }
+}
+
+/** The optional attributes whose default seems to have gone or changed. */
+export function suspectsIn(resources: Resources): Suspect[] {
+  return Object.entries(resources).flatMap(([resource, { attributes }]) =>
+    [...everyAttribute(attributes)].flatMap(([path, attribute]) => {
+      const { formerDefaults = [], default: seen, required } = attribute;
+      const isClaim = seen === "none" || typeof seen === "object";
+      if (!isClaim || formerDefaults.length === 0 || required || !isInput(attribute)) return [];
+      return [{ resource, path, formerDefaults: [...formerDefaults] }];
+    }),
+  );
+}
+
+export function settle(resources: Resources, examined: readonly Examined[]): void {
+  for (const { resource, path, outcome, replaces } of examined) {
+    const attribute = attributeAt(own(resources, resource)?.attributes ?? {}, path);
+    if (!attribute) continue;
+    if (outcome === "doubtful") attribute.default = "unknown";
+    if (outcome === "same") attribute.formerDefaults = [];
+    if (replaces) attribute.forceNew = true;
+  }
+}

@@ -1,0 +1,62 @@
+// Ways to fill in a made-up resource, for plan logic that refuses the plainest one.
+
+import type { Field } from "./fields";
+import type { Resource } from "./provider";
+import { build, marked, type Recipe, UNKNOWN } from "./values";
+
+type Filling = Recipe["valueOf"];
+
+const unknowns: Filling = ({ schema }) => (schema.required ? UNKNOWN : null);
+const dummies: Filling = ({ schema }) => (schema.required ? marked(schema) : null);
+
+/** The SDK hands an element with nothing set to the provider as nil, on which many panic. */
+function padded(end: 0 | -1): Filling {
+  return (leaf) => {
+    const siblings = leaf.parent?.children ?? [];
+    const needsPadding = !siblings.some(({ schema, children }) => schema.required && !children);
+    const padding = siblings.filter(({ children, skipped }) => !children && !skipped).at(end);
+    return needsPadding && leaf === padding ? marked(leaf.schema) : dummies(leaf);
+  };
+}
+
+/** Plan logic may insist on one of several optional attributes. An unknown value usually contents it. */
+function crowded(half: 0 | 1, leaves: readonly Field[]): Filling {
+  const unset = new Set(leaves.filter((_, index) => index % 2 === half));
+  return (leaf) => (unset.has(leaf) ? unknowns(leaf) : UNKNOWN);
+}
+
+/** Errors such as `handler and runtime must be set` say what the next attempt needs. */
+export function blamed(fields: readonly Field[], failure: string | undefined): Field[] {
+  const words = new Set(failure?.match(/\w+/g));
+  return fields.filter(({ name }) => words.has(name));
+}
+
+/** Likelier values: small numbers, and for an enumeration the first that validation offers. */
+async function choices(resource: Resource, blocks: Recipe["blocks"]): Promise<Filling> {
+  const { top } = resource.tree;
+  const chosen = new Map<string, string>();
+  for (const complaint of await resource.validate(build(top, { blocks, valueOf: dummies }))) {
+    const [, path, first] = /expected "?([\w.]+)"? to be one of \["?([^\s"\]]+)/.exec(complaint) ?? [];
+    if (path && first) chosen.set(path.replace(/\.\d+/g, ""), first);
+  }
+  return (leaf) => {
+    const { type, required } = leaf.schema;
+    if (required && type === "float") return 1;
+    return (type === "string" ? chosen.get(leaf.path.join(".")) : undefined) ?? dummies(leaf);
+  };
+}
+
+const MAX_HINTS = 3;
+
+/** The plainest first. Each is made only once those before it have been tried. */
+export async function* fillings(resource: Resource, blocks: Recipe["blocks"]): AsyncGenerator<Filling> {
+  const { leaves } = resource.tree;
+  yield* [unknowns, dummies, padded(0), padded(-1), crowded(0, leaves), crowded(1, leaves)];
+  const valid = await choices(resource, blocks);
+  yield valid;
+  let hinted: Field[] = [];
+  for (let round = 0; round < MAX_HINTS; round++) {
+    const set = (hinted = [...hinted, ...blamed(leaves, resource.failure)]);
+    yield (leaf) => valid(leaf) ?? (set.includes(leaf) ? marked(leaf.schema) : null);
+  }
+}

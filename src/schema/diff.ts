@@ -1,0 +1,160 @@
+// What an upgrade does to a provider's defaults.
+
+import { isDeepStrictEqual } from "node:util";
+import { DestaleError } from "../base/errors";
+import { own } from "../base/objects";
+import { pulumiName } from "./names";
+import type { Attributes, AttributeSchema, JsonValue, Schema } from "./types";
+
+/** `bridge` is a default of Pulumi's own, and `absent` says that there is no such attribute. */
+export type DefaultState = { value: JsonValue } | "func" | "bridge" | "none" | "unknown" | "absent";
+
+export interface DefaultChange {
+  /** `uncertain`: there was a default, and the new schema does not say whether there still is. */
+  change: "removed" | "changed" | "added" | "uncertain";
+  type: string;
+  /** As in a finding: Pulumi's names, without indexes. */
+  attribute: string;
+  terraformName?: string;
+  terraformPath: string;
+  from: DefaultState;
+  to: DefaultState;
+  /** Whether a change to this value replaces the resource. */
+  replaces: "yes" | "no" | "unknown";
+  /** The upgrade replaces the resource unless the program sets the old value. */
+  replacesRegardless?: true;
+  evidence?: string;
+}
+
+export interface SchemaDiff {
+  format: 1;
+  provider: string;
+  from: string | null;
+  to: string | null;
+  changes: DefaultChange[];
+}
+
+/** Covers the resource types that both schemas have. */
+export function diffSchemas(old: Schema, next: Schema): SchemaDiff {
+  const { provider } = next;
+  if (old.provider !== provider) {
+    throw new DestaleError(
+      "usage",
+      `the schemas are for different providers: ${old.provider} and ${provider}`,
+    );
+  }
+  const changes: DefaultChange[] = [];
+  for (const type of Object.keys(next.resources).sort()) {
+    const [before, after] = [own(old.resources, type), own(next.resources, type)];
+    if (!before || !after) continue;
+    const { terraformName } = after;
+    const differ = new Differ(old.complete ?? false, next.complete ?? false);
+    for (const change of differ.block(before.attributes, after.attributes, { names: [], path: [] })) {
+      changes.push({ type, ...(terraformName && { terraformName }), ...change });
+    }
+  }
+  return { format: 1, provider, from: old.version ?? null, to: next.version ?? null, changes };
+}
+
+type Replaces = DefaultChange["replaces"];
+type Change = Omit<DefaultChange, "type">;
+
+interface Place {
+  names: string[];
+  path: string[];
+  /** What the sets around it say: an edited element is a new one, so each of its attributes changes. */
+  inSet?: Replaces;
+  /** The block itself is gone. */
+  gone?: boolean;
+}
+
+class Differ {
+  constructor(
+    private readonly oldIsComplete: boolean,
+    private readonly newIsComplete: boolean,
+  ) {}
+
+  *block(before: Attributes, after: Attributes, outer: Place): Generator<Change> {
+    for (const key of [...new Set([...Object.keys(before), ...Object.keys(after)])].sort()) {
+      const [old, next] = [own(before, key), own(after, key)];
+      const name = next ? pulumiName(key, next, after) : old ? pulumiName(key, old, before) : key;
+      const place = { ...outer, names: [...outer.names, name], path: [...outer.path, key] };
+      const from = stateOf(old, this.oldIsComplete, "none") ?? "absent";
+      const gone = Boolean(outer.gone) || (next ? Boolean(next.removed) : this.newIsComplete);
+      const to = gone ? "absent" : (stateOf(next, this.newIsComplete, "unknown") ?? "unknown");
+      const change = changeOf(from, to);
+      if (change) yield { change, ...this.describe(place, from, to, next) };
+
+      // A new block is in no existing program, so its defaults change nothing.
+      const [inner, innerNext] = [blockOf(old), blockOf(next)];
+      if (!inner || !(innerNext ?? gone)) continue;
+      const inSet = next?.type === "set" ? worst([outer.inSet, this.holds(innerNext ?? {})]) : outer.inSet;
+      yield* this.block(inner, innerNext ?? {}, { ...place, inSet, gone });
+    }
+  }
+
+  private describe(
+    place: Place,
+    from: DefaultState,
+    to: DefaultState,
+    next?: AttributeSchema,
+  ): Omit<Change, "change"> {
+    const replaces = to === "absent" ? (place.inSet ?? "no") : worst([place.inSet, this.replaces(next)]);
+    return {
+      attribute: place.names.join("."),
+      terraformPath: place.path.join("."),
+      from,
+      to,
+      replaces,
+      ...(to === "none" && next?.forceNew && !next.computed && { replacesRegardless: true }),
+      ...(next?.evidence && { evidence: next.evidence }),
+    };
+  }
+
+  private replaces(attribute: AttributeSchema | undefined): Replaces {
+    if (attribute?.forceNew) return "yes";
+    if (attribute?.removed || (attribute?.computed && !attribute.optional)) return "no";
+    return attribute?.forceNew === false || this.newIsComplete ? "no" : "unknown";
+  }
+
+  private holds(attributes: Attributes): Replaces {
+    return worst(
+      Object.values(attributes).flatMap((each) => [this.replaces(each), this.holds(blockOf(each) ?? {})]),
+    );
+  }
+}
+
+function blockOf(attribute: AttributeSchema | undefined): Attributes | undefined {
+  return attribute && (attribute.attributes ?? blockOf(attribute.element));
+}
+
+function stateOf(
+  attribute: AttributeSchema | undefined,
+  complete: boolean,
+  omitted: "none" | "unknown",
+): DefaultState | undefined {
+  if (!attribute || attribute.removed) return undefined;
+  if (attribute.bridgeDefault) return "bridge";
+  return attribute.default ?? (complete ? "none" : omitted);
+}
+
+function changeOf(from: DefaultState, to: DefaultState): DefaultChange["change"] | undefined {
+  if (!isDefault(from)) return isDefault(to) ? "added" : undefined;
+  if (!isDefault(to)) return to === "unknown" ? "uncertain" : "removed";
+  const same =
+    typeof from === "object" && typeof to === "object" ? isSameDefault(from.value, to.value) : from === to;
+  return same ? undefined : "changed";
+}
+
+function isDefault(state: DefaultState): boolean {
+  return typeof state === "object" || state === "func" || state === "bridge";
+}
+
+function worst(answers: (Replaces | undefined)[]): Replaces {
+  return answers.includes("yes") ? "yes" : answers.includes("unknown") ? "unknown" : "no";
+}
+
+/** `1` and `"1"` are one default, on an attribute whose type changed. */
+export function isSameDefault(a: JsonValue, b: JsonValue): boolean {
+  return typeof a === "object" || typeof b === "object" ? isDeepStrictEqual(a, b) : String(a) === String(b);
+}
