@@ -9,7 +9,7 @@ export function correctionsOf(provider) {
 
 export function fixedTokens({ tokens }, major) {
   const applying = tokens.filter(({ majors }) => majors.includes(major));
-  return Object.fromEntries(applying.map(({ token, resource }) => [token, resource]));
+  return Object.assign({}, ...applying.map(({ types }) => types));
 }
 
 /** `resources` are by Terraform name. A correction that finds no attribute is an error. */

@@ -3,7 +3,7 @@
 import { brotliCompressSync, constants } from "node:zlib";
 
 /** Larger chunks compress better, and take longer to open. */
-const CHUNK_CHARACTERS = 160_000;
+const CHUNK_CHARACTERS = 48_000;
 
 /** `schemas` are one provider's, newest first. */
 export function pack(schemas, quality = constants.BROTLI_MAX_QUALITY) {

@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { DestaleError } from "../base/errors";
 import { own } from "../base/objects";
+import { isRetired } from "./gate";
 import { pulumiName } from "./names";
 import type { Attributes, AttributeSchema, JsonValue, Schema } from "./types";
 
@@ -10,8 +11,11 @@ import type { Attributes, AttributeSchema, JsonValue, Schema } from "./types";
 export type DefaultState = { value: JsonValue } | "func" | "bridge" | "none" | "unknown" | "absent";
 
 export interface DefaultChange {
-  /** `uncertain`: there was a default, and the new schema does not say whether there still is. */
-  change: "removed" | "changed" | "added" | "uncertain";
+  /**
+   * `deprecated`: Check no longer records the attribute's default, whatever that is now.
+   * `uncertain`: there was a default, and the new schema does not say whether there still is.
+   */
+  change: "removed" | "deprecated" | "changed" | "added" | "uncertain";
   type: string;
   /** As in a finding: Pulumi's names, without indexes. */
   attribute: string;
@@ -82,7 +86,7 @@ class Differ {
       const from = stateOf(old, this.oldIsComplete, "none") ?? "absent";
       const gone = Boolean(outer.gone) || (next ? Boolean(next.removed) : this.newIsComplete);
       const to = gone ? "absent" : (stateOf(next, this.newIsComplete, "unknown") ?? "unknown");
-      const change = changeOf(from, to);
+      const change = changeOf(from, to, isRetiring(old, next));
       if (change) yield { change, ...this.describe(place, from, to, next) };
 
       // A new block is in no existing program, so its defaults change nothing.
@@ -138,9 +142,19 @@ function stateOf(
   return attribute.default ?? (complete ? "none" : omitted);
 }
 
-function changeOf(from: DefaultState, to: DefaultState): DefaultChange["change"] | undefined {
+function isRetiring(old: AttributeSchema | undefined, next: AttributeSchema | undefined): boolean {
+  return old !== undefined && next !== undefined && !isRetired(old) && isRetired(next);
+}
+
+function changeOf(
+  from: DefaultState,
+  to: DefaultState,
+  retiring: boolean,
+): DefaultChange["change"] | undefined {
   if (!isDefault(from)) return isDefault(to) ? "added" : undefined;
-  if (!isDefault(to)) return to === "unknown" ? "uncertain" : "removed";
+  if (to === "none" || to === "absent") return "removed";
+  if (retiring) return "deprecated";
+  if (to === "unknown") return "uncertain";
   const same =
     typeof from === "object" && typeof to === "object" ? isSameDefault(from.value, to.value) : from === to;
   return same ? undefined : "changed";

@@ -11,6 +11,11 @@ const SECTIONS: [change: DefaultChange["change"], title: string, meaning: string
     "The old value stays in stored inputs, where it can fail a refresh. destale migrate removes it.",
   ],
   [
+    "deprecated",
+    "Deprecated, with a default",
+    "Pulumi no longer records a default for these. destale migrate removes the stored one.",
+  ],
+  [
     "changed",
     "Defaults changed",
     "Existing resources keep the old value, until destale migrate --adopt-changed. New ones get the new.",

@@ -58,9 +58,13 @@ async function confirm(resource: Resource, scene: Scene, leaves: Field[], splits
     return;
   }
   const seenIn = (leaf: Field): unknown => (plan ? read(plan.planned, leaf) : UNSEEN);
-  // A true default of `0` or `false` would have shown on the create too.
-  const telltales = leaves.filter((leaf) => leaf.schema.default === "none" && isZero(seenIn(leaf)));
-  const rewritten = resource.tree.top.filter((block) => telltales.some((leaf) => isWithin(leaf, block)));
+  // A true default of `0` or `false` shows on the create too, and one of `""` is rare.
+  const rewritten = resource.tree.top.filter((block) => {
+    const inside = leaves.filter((leaf) => leaf.parent && isWithin(leaf, block));
+    const isTelltale = (leaf: Field): boolean =>
+      seenIn(leaf) === "" || (leaf.schema.default === "none" && isZero(seenIn(leaf)));
+    return inside.some(isTelltale) && !inside.some((leaf) => seenIn(leaf) === null);
+  });
   for (const leaf of leaves) {
     const { schema } = leaf;
     const seen = seenIn(leaf);

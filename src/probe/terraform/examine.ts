@@ -51,6 +51,8 @@ async function examineOne(resource: Resource, scenes: Scene[], suspect: Suspect)
     if (value !== "") {
       const valueOf = (field: Field): unknown => (field === leaf ? value : recipe.valueOf(field));
       const configured = await resource.plan(build(resource.tree.top, { ...recipe, valueOf }));
+      // To refuse the old default is the very fault. Outside a set, an update plan has ruled out suppression.
+      if (!configured && !leaf.set) continue;
       const seen = configured ? read(configured.planned, leaf) : UNSEEN;
       if (seen === UNSEEN || seen === UNKNOWN || seen === null || seen === "") return { outcome: "doubtful" };
       if (isDeepStrictEqual(seen, unset)) return { outcome: "same" };

@@ -54,9 +54,15 @@ export async function* fillings(resource: Resource, blocks: Recipe["blocks"]): A
   yield* [unknowns, dummies, padded(0), padded(-1), crowded(0, leaves), crowded(1, leaves)];
   const valid = await choices(resource, blocks);
   yield valid;
-  let hinted: Field[] = [];
+  const setting =
+    (chosen: readonly Field[]): Filling =>
+    (leaf) =>
+      valid(leaf) ?? (chosen.includes(leaf) ? marked(leaf.schema) : null);
+  const hinted = new Set<Field>();
   for (let round = 0; round < MAX_HINTS; round++) {
-    const set = (hinted = [...hinted, ...blamed(leaves, resource.failure)]);
-    yield (leaf) => valid(leaf) ?? (set.includes(leaf) ? marked(leaf.schema) : null);
+    for (const leaf of blamed(leaves, resource.failure)) hinted.add(leaf);
+    yield setting([...hinted]);
   }
+  // What is set shows no default, and an error names more attributes than it needs.
+  for (const spared of hinted) yield setting([...hinted].filter((leaf) => leaf !== spared));
 }

@@ -50,11 +50,19 @@ function isKnown(value: unknown): boolean {
   return value !== null && value !== UNKNOWN && value !== UNSEEN && value !== "";
 }
 
-/** Gives each number a fraction of its own, and reads which of them the provider objects to. */
+/** The Framework objects to one number at a time. */
 export async function learnIntegers(resource: Resource): Promise<void> {
-  const { top, leaves, branches } = resource.tree;
-  const numbers = leaves.filter(({ schema }) => (schema.element ?? schema).type === "float");
-  if (numbers.length === 0) return;
+  for (;;) {
+    const numbers = resource.tree.leaves.filter(({ schema }) => (schema.element ?? schema).type === "float");
+    const whole = numbers.length > 0 ? await refusingFractions(resource, numbers) : [];
+    if (whole.length === 0) return;
+    for (const { schema } of whole) (schema.element ?? schema).type = "int";
+  }
+}
+
+/** Gives each number a fraction of its own, and reads which of them the provider objects to. */
+async function refusingFractions(resource: Resource, numbers: readonly Field[]): Promise<Field[]> {
+  const { top, branches } = resource.tree;
   const valueOf = (leaf: Field): unknown => {
     const index = numbers.indexOf(leaf);
     // The SDK does not validate a block that holds an unknown value.
@@ -62,9 +70,8 @@ export async function learnIntegers(resource: Resource): Promise<void> {
     return leaf.schema.element ? [index + 0.5] : index + 0.5;
   };
   const blocks = new Set(branches.filter((block) => numbers.some((leaf) => isWithin(leaf, block))));
-  for (const complaint of await resource.validate(build(top, { blocks, valueOf }))) {
-    if (!/whole number|not an integer/.test(complaint)) continue;
-    const schema = numbers[Number(/(\d+)\.5/.exec(complaint)?.[1])]?.schema;
-    if (schema) (schema.element ?? schema).type = "int";
-  }
+  const complaints = await resource.validate(build(top, { blocks, valueOf }));
+  return complaints
+    .filter((complaint) => /whole number|not an integer/.test(complaint))
+    .flatMap((complaint) => numbers[Number(/(\d+)\.5/.exec(complaint)?.[1])] ?? []);
 }
