@@ -1,0 +1,123 @@
+import { createRequire } from "node:module";
+import { runtime } from "@pulumi/pulumi";
+import { wrapDynamicProvider, wrapProvider } from "destale/hooks";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { schemaOf, thrownBy, TYPE, URN } from "../support/values.mjs";
+
+const schema = schemaOf({
+  zone: { type: "string", forceNew: true },
+  mode: { type: "string" },
+  size: { type: "int" },
+  endpoint: { type: "string", computed: true },
+});
+const NEWS = { __defaults: ["mode"], mode: "old", zone: "a" };
+const STRIPPED = { __defaults: [], zone: "a" };
+
+class Recording {
+  #calls = [];
+  version = "2.0.0";
+
+  get calls() {
+    return this.#calls;
+  }
+  async diff(...args) {
+    this.#calls.push(args);
+    return { changes: true };
+  }
+  async update(...args) {
+    this.#calls.push(args);
+    return { outs: {} };
+  }
+  async create(...args) {
+    return { self: this, args };
+  }
+}
+
+test("diff and update get the same stripped inputs, and the unstripped ones beside them", async () => {
+  const wrapped = wrapProvider(new Recording(), schema);
+  const olds = { ...NEWS };
+  const child = URN.replace(TYPE, `shop:index:Site$${TYPE}`);
+  assert.equal(await wrapped.diff("id", child, olds, NEWS), { changes: true });
+  assert.equal(await wrapped.update("id", child, olds, NEWS), { outs: {} });
+  assert.equal(wrapped.calls[0], wrapped.calls[1]);
+  const [id, urn, seenOlds, news, { unstripped, findings }] = wrapped.calls[0];
+  assert.equal([id, urn, news, findings[0].path], ["id", child, STRIPPED, "mode"]);
+  assert.ok(seenOlds === olds && unstripped === NEWS);
+});
+
+test("other methods, fields and `this` are untouched", async () => {
+  const provider = Object.freeze(new Recording());
+  const wrapped = wrapProvider(provider, schema);
+  const { self, args } = await wrapped.create(URN, NEWS);
+  assert.ok(self === provider && args[1] === NEWS && wrapped instanceof Recording);
+  assert.equal([wrapped.version, wrapped.check], ["2.0.0", undefined]);
+  assert.is(provider.diff, Recording.prototype.diff);
+});
+
+test("a provider without a diff gets the engine's, in which a computed output is no change", async () => {
+  const wrapped = wrapProvider({}, schema);
+  const outputs = { zone: "a", endpoint: "a.example.com", etag: "1" };
+  assert.is((await wrapped.diff("id", URN, outputs, NEWS)).changes, false);
+  assert.equal((await wrapped.diff("id", URN, outputs, { zone: "a", size: 2 })).replaces, []);
+  assert.equal((await wrapped.diff("id", URN, outputs, { zone: "b" })).replaces, ["zone"]);
+  assert.not.ok("update" in wrapped);
+});
+
+test("for a type with no schema, Pulumi is left to compare the inputs", async () => {
+  assert.equal(await wrapProvider({}, schema).diff("id", URN.replace("Thing", "Other"), {}, NEWS), {});
+});
+
+test("a provider's error comes through as it is", async () => {
+  const error = new Error("no");
+  const wrapped = wrapProvider({ diff: () => Promise.reject(error) }, schema);
+  assert.is(await wrapped.diff("id", URN, {}, NEWS).catch((caught) => caught), error);
+});
+
+test("stripped paths go to the debug log", async () => {
+  const lines = [];
+  await wrapProvider(new Recording(), schema, { debug: (line) => lines.push(line) }).update(
+    "id",
+    URN,
+    {},
+    NEWS,
+  );
+  assert.equal(lines, [`stripped mode (default-removed) from ${TYPE}`]);
+});
+
+/** As Pulumi stores a dynamic provider, and brings it back. */
+async function throughState(provider) {
+  const { text } = await runtime.serializeFunction(() => provider);
+  const exports = {};
+  new Function("exports", "require", text)(exports, createRequire(import.meta.url));
+  return { text, revived: exports.handler() };
+}
+
+test("a dynamic provider still strips after Pulumi has serialised it", async () => {
+  const provider = {
+    prefix: "note-",
+    async create() {
+      return { id: `${this.prefix}1` };
+    },
+    async update(id, _olds, news) {
+      return { outs: { id: this.prefix + id, news } };
+    },
+  };
+  const twoTypes = { ...schema, resources: { ...schema.resources, "acme:index:Other": { attributes: {} } } };
+  const { text, revived } = await throughState(wrapDynamicProvider(provider, twoTypes, TYPE));
+  assert.equal(await revived.create(), { id: "note-1" });
+  assert.equal(await revived.update("1", {}, NEWS), { outs: { id: "note-1", news: STRIPPED } });
+  assert.is(
+    (await revived.diff("1", { zone: "a", __provider: "old code" }, { ...NEWS, __provider: "new code" }))
+      .changes,
+    false,
+  );
+  assert.not.match(text, /Other|WebAssembly|dist\//);
+});
+
+test("a dynamic provider's type must be clear", () => {
+  assert.match(thrownBy(() => wrapDynamicProvider({}, schema, "a:b:C")).message, 'no resource type "a:b:C"');
+  assert.match(thrownBy(() => wrapDynamicProvider({}, { ...schema, resources: {} })).message, "name one");
+});
+
+test.run();
