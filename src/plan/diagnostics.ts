@@ -4,7 +4,7 @@ import { formatPath } from "../base/paths";
 import type { Node } from "./node";
 import { type Complain, read } from "./read";
 import type { Awaitable, Diagnostic, Notice } from "./types";
-import type { Path } from "./values";
+import { distinct, type Path } from "./values";
 
 /** Gathers what a plan or a Check has to say, and stands between it and authors' functions. */
 export class Diagnostics {
@@ -37,7 +37,8 @@ export class Diagnostics {
 
   /** Reads a value that an author's function gave. */
   accept(who: string, node: Node, value: unknown, path: Path): unknown {
-    return read(node, value, (at, cause) => this.error(at, `${who} gave a wrong value: ${cause}`), path);
+    const complain: Complain = (at, cause) => this.error(at, `${who} gave a wrong value: ${cause}`);
+    return distinct(node, read(node, value, complain, path));
   }
 }
 

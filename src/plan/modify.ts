@@ -3,8 +3,8 @@
 import { formatPath } from "../base/paths";
 import type { Diagnostics } from "./diagnostics";
 import type { Node } from "./node";
-import { counterparts, grewFrom } from "./pairing";
-import { childAt, equal, mapChildrenInTurn, type Path } from "./values";
+import { sourcesOfPlan } from "./pairing";
+import { equal, isNull, mapChildrenInTurn, type Path } from "./values";
 import type { Values } from "./wire";
 
 interface Whole {
@@ -23,14 +23,9 @@ export class Modification {
       const plan = await this.attribute(node, given, config, state, path, whole);
       if (!node.nested) return plan;
       // A modifier may have put a set in another order than its config's.
-      const configOf =
-        plan === given
-          ? (step: string | number) => childAt(config, step)
-          : counterparts(node, [plan], config, grewFrom);
-      const configs = Array.isArray(plan) ? plan.map((_, index) => configOf(index)) : undefined;
-      const stateOf = counterparts(node, [plan, configs], state);
+      const { configOf, priorOf } = sourcesOfPlan(node, plan, config, state, plan === given);
       return mapChildrenInTurn(node, plan, (step, child, each): Promise<unknown> => {
-        return visit(child, each, configOf(step), stateOf(step), [...path, step]);
+        return visit(child, each, configOf(step), priorOf(step), [...path, step]);
       });
     };
     return (await visit(root, whole.plan, whole.config, whole.state, [])) as Values;
@@ -39,11 +34,12 @@ export class Modification {
   private async attribute(
     node: Node,
     given: unknown,
-    configValue: unknown,
+    config: unknown,
     stateValue: unknown,
     steps: Path,
     whole: Whole,
   ): Promise<unknown> {
+    const configValue = isNull(node, config) ? undefined : config;
     let planValue = given;
     for (const modifier of node.modifiers) {
       if (this.diagnostics.errors > 0) break;

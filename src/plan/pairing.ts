@@ -77,3 +77,19 @@ export function counterparts(
 
 /** For pairing a plan or a state with the config that it came from. */
 export const grewFrom: Match = (node, later, earlier) => grewInto(node, earlier, later);
+
+/** Looks up the config and the prior value of each child of a planned value. */
+export function sourcesOfPlan(
+  node: Node,
+  planned: unknown,
+  config: unknown,
+  prior: unknown,
+  inConfigOrder = false,
+) {
+  const configOf = inConfigOrder
+    ? (step: Step) => childAt(config, step)
+    : counterparts(node, [planned], config, grewFrom);
+  // An element whose default has changed no longer matches its prior self, but its config does.
+  const configs = Array.isArray(planned) ? planned.map((_, index) => configOf(index)) : undefined;
+  return { configOf, priorOf: counterparts(node, [planned, configs], prior) };
+}

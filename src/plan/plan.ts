@@ -9,8 +9,8 @@ import { propose } from "./propose";
 import { read } from "./read";
 import { keepSecrets } from "./secrets";
 import type { PlanResult } from "./types";
-import { equal, keyOf, mapChildren } from "./values";
-import { holds, isUnknown, opened, type Values } from "./wire";
+import { distinct, equal } from "./values";
+import { opened, type Values } from "./wire";
 
 /** `engine.plan`. `config` is undefined on destroy and `prior` on create. Both are in wire form. */
 export async function planResource(
@@ -67,13 +67,4 @@ export async function plan(root: Node, wireConfig: unknown, wirePrior: unknown):
     diagnostics: diagnostics.all,
     marked,
   };
-}
-
-/** Drops repeated set elements. Two that hold an unknown may yet differ, and both stay. */
-function distinct(node: Node, value: unknown): unknown {
-  const { element } = node;
-  const inner = mapChildren(node, value, (_, child, each) => distinct(child, each));
-  if (node.kind !== "set" || !element || !Array.isArray(inner)) return inner;
-  const seen = new Set<string>();
-  return inner.filter((each) => holds(each, isUnknown) || seen.size < seen.add(keyOf(element, each)).size);
 }

@@ -20,7 +20,7 @@ export function propose(node: Node, config: unknown, prior: unknown): unknown {
 }
 
 /** Only a config can have set an attribute that is not computed, so that config has been deleted. */
-function holdsConfigured(node: Node, prior: unknown): boolean {
+export function holdsConfigured(node: Node, prior: unknown): boolean {
   if (!node.nested) return false;
   return childrenOf(node, prior).some(
     ([, child, each]) =>

@@ -49,7 +49,10 @@ export interface Default<T = unknown, K extends Kind = Kind> extends Described {
 }
 
 /** A value during a plan: it, or any part of it, may be `UNKNOWN`. Null is `undefined`. */
-export type Pending<T> = Unknown | undefined | (T extends object ? { [K in keyof T]: Pending<T[K]> } : T);
+export type Pending<T> =
+  | Unknown
+  | undefined
+  | (T extends readonly (infer E)[] ? readonly Pending<E>[] : T extends object ? PendingObject<T> : T);
 
 export interface ModifierRequest<T = unknown> {
   path: string;

@@ -2,7 +2,7 @@
 
 import { isRecord, own } from "../base/objects";
 import { type Node, UNLISTED } from "./node";
-import { UNKNOWN, type Values } from "./wire";
+import { holds, isUnknown, UNKNOWN, type Values } from "./wire";
 
 export type Step = string | number;
 export type Path = readonly Step[];
@@ -83,4 +83,13 @@ export function keyOf(node: Node, value: unknown): string {
 function sortedMembers(_key: string, value: unknown): unknown {
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Drops repeated set elements. Two that hold an unknown may yet differ, and both stay. */
+export function distinct(node: Node, value: unknown): unknown {
+  const { element } = node;
+  const inner = mapChildren(node, value, (_, child, each) => distinct(child, each));
+  if (node.kind !== "set" || !element || !Array.isArray(inner)) return inner;
+  const seen = new Set<string>();
+  return inner.filter((each) => holds(each, isUnknown) || seen.size < seen.add(keyOf(element, each)).size);
 }

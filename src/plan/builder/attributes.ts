@@ -1,4 +1,3 @@
-import type { Kind } from "../types";
 import type {
   Attribute,
   AttributeMap,
@@ -13,7 +12,7 @@ import type {
 type None = Record<never, never>;
 
 function scalar<K extends keyof Scalars>(kind: K) {
-  return <const O extends Options<Scalars[K], K> = None>(options?: Exact<O, Options<unknown, Kind>>) => ({
+  return <const O extends Options<Scalars[K], K> = None>(options?: Exact<O, Options<Scalars[K], K>>) => ({
     kind,
     options: (options ?? {}) as NoInfer<O>,
   });
@@ -25,13 +24,13 @@ function collection<K extends "list" | "set" | "map">(kind: K) {
     const O extends Options<ValueOf<{ kind: K; element: E }, "default">, K> = None,
   >(
     element: E,
-    options?: Exact<O, Options<unknown, Kind>>,
+    options?: Exact<O, Options<ValueOf<{ kind: K; element: E }, "default">, K>>,
   ) => ({ kind, element, options: (options ?? {}) as NoInfer<O> });
 }
 
 function object<A extends AttributeMap, const O extends Options<ObjectOf<A, "default">, "object"> = None>(
   attributes: A,
-  options?: Exact<O, Options<unknown, Kind>>,
+  options?: Exact<O, Options<ObjectOf<A, "default">, "object">>,
 ) {
   return { kind: "object" as const, attributes, options: (options ?? {}) as NoInfer<O> };
 }

@@ -141,8 +141,8 @@ function buildAttribute(attribute: Attribute, around: Surroundings, path: Path):
       deprecationMessage: typeof deprecated === "string" ? deprecated : undefined,
     },
   );
-  if (given) checkValue(attributeNode(schema, true, []), given.value, [...path, "default"]);
-  if (bridgeDefault && "value" in bridgeDefault) {
+  if (given && "value" in given) checkValue(attributeNode(schema, true, []), given.value, [...path, "default"]);
+  if (bridgeDefault && "value" in bridgeDefault && (bridgeDefault.value !== undefined || bridgeDefault.source === "fixed")) {
     checkValue(attributeNode(schema, true, []), bridgeDefault.value, [...path, "bridgeDefault"]);
   }
   return schema;

@@ -6,19 +6,11 @@ import { closest } from "../../base/spelling";
 import { schemaError } from "../../schema/validate";
 import type { Node } from "../node";
 import { read } from "../read";
-import type { BridgeDefault, Default } from "../types";
+import type { Kind } from "../types";
 import { childrenOf, type Path } from "../values";
-import type { Attribute, BlockOptions } from "./types";
+import type { Attribute, Options } from "./types";
 
-export interface AnyOptions extends BlockOptions<unknown> {
-  required?: boolean;
-  optional?: boolean;
-  computed?: boolean;
-  sensitive?: boolean;
-  writeOnly?: boolean;
-  default?: Default;
-  bridgeDefault?: BridgeDefault;
-}
+export type AnyOptions = Options<unknown, Kind>;
 
 /** What an attribute lies inside. */
 export interface Surroundings {
@@ -110,6 +102,7 @@ function isScalar(kind: string): boolean {
 
 /** Holds a value that the schema itself gives against the attribute's type. */
 export function checkValue(node: Node, value: unknown, path: Path): void {
+  if (value == null) throw schemaError(path, "a static default needs a value");
   const fail = (inner: Path, cause: string) => {
     throw schemaError(path, inner.length > 0 ? `${formatPath(inner)}: ${cause}` : cause);
   };

@@ -28,24 +28,28 @@ export interface BlockOptions<T> {
   terraformName?: string;
 }
 
-interface CommonOptions<T> extends BlockOptions<T> {
+/** With none of `required`, `optional` and `computed`, an attribute is optional. */
+export interface Options<T, K extends Kind> extends BlockOptions<T> {
+  required?: boolean;
+  optional?: boolean;
+  /** The provider gives its value: always, or with `optional`, when the program does not. */
+  computed?: boolean;
   /** Its value is always a secret. */
   sensitive?: boolean;
   /** Its value reaches `create` and `update`, and never the state. */
   writeOnly?: boolean;
+  default?: Default<T, K>;
   bridgeDefault?: BridgeDefault<T>;
 }
 
-/** With none of `required`, `optional` and `computed`, an attribute is optional. */
-export type Options<T, K extends Kind> = CommonOptions<T> &
-  (
-    | { required: true; optional?: false; computed?: false; default?: undefined }
-    | { required?: false; optional?: boolean; computed?: boolean; default?: undefined }
-    | { required?: false; optional?: boolean; computed: true; default: Default<T, K> }
-  );
-
-/** A generic parameter admits any extra key, and so any misspelling. This takes that back. */
-export type Exact<O, Allowed> = O & Record<Exclude<keyof O, keyof Allowed>, never>;
+/** The options as given, held to the rules. A generic parameter alone would admit any misspelt key. */
+export type Exact<O, Allowed> = O &
+  NoInfer<
+    Allowed &
+      Record<Exclude<keyof O, keyof Allowed>, never> &
+      (O extends { default: object } ? { computed: true } : unknown) &
+      (O extends { required: true } ? { optional?: false; computed?: false } : unknown)
+  >;
 
 export interface Scalars {
   bool: boolean;

@@ -5,7 +5,7 @@ import { read } from "../../plan/read";
 import { hideSensitive } from "../../plan/secrets";
 import type { Diagnostic } from "../../plan/types";
 import type { Values } from "../../plan/wire";
-import { typeOfUrn } from "../../rpc/pulumi";
+import { typeOfUrn } from "../../base/urn";
 import { Catalog } from "../../schema/catalog";
 import type { Schema } from "../../schema/types";
 import { validateSchema } from "../../schema/validate";

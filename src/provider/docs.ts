@@ -1,0 +1,66 @@
+import { codeSpan } from "../plan/builder/defaults";
+import { isOutputOnly, type Node, resourceNode } from "../plan/node";
+import type { Schema } from "../schema/types";
+import { validateSchema } from "../schema/validate";
+import { describe, mustBeGiven, textOf } from "./describe";
+
+export interface DocsOptions {
+  /** Default: `"markdown"`. */
+  format?: "markdown" | "text";
+}
+
+/** Reference docs for a built schema or a schema file: a section for each resource type. */
+export function referenceDocs(schema: Schema, { format = "markdown" }: DocsOptions = {}): string {
+  validateSchema(schema);
+  const markdown = format === "markdown";
+  const heading = (level: string, text: string) => (markdown ? `${level} ${codeSpan(text)}` : text);
+  const title = [schema.provider, schema.version].filter(Boolean).join(" ");
+  const blocks = [heading("#", title), textOf(schema, markdown)];
+  for (const [token, resource] of Object.entries(schema.resources)) {
+    const root = resourceNode(resource, schema.complete ?? false);
+    const rows = rowsOf(root, "", markdown);
+    const { markdownDescription } = root.behaviour;
+    blocks.push(heading("##", token), textOf({ ...resource, markdownDescription }, markdown));
+    if (rows.length > 0) blocks.push(markdown ? table(rows) : rows.map(paragraph).join("\n"));
+  }
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+interface Row {
+  path: string;
+  type: string;
+  use: string;
+  text: string;
+}
+
+function rowsOf(node: Node, path: string, markdown: boolean): Row[] {
+  if (node.element) return rowsOf(node.element, `${path}[*]`, markdown);
+  return [...(node.members ?? [])].flatMap(([name, member]) => {
+    const { schema, behaviour } = member;
+    if (schema.removed) return [];
+    const inner = path ? `${path}.${name}` : name;
+    const reason = textOf({ description: behaviour.deprecationMessage }, markdown);
+    const text = [describe(name, member, markdown), schema.deprecated && "Deprecated.", reason];
+    const use = isOutputOnly(member) ? "output" : mustBeGiven(member) ? "required" : "optional";
+    const row = { path: inner, type: typeOf(member), use, text: text.filter(Boolean).join(" ") };
+    return [row, ...rowsOf(member, inner, markdown)];
+  });
+}
+
+function typeOf({ kind, element }: Node): string {
+  return element ? `${kind} of ${typeOf(element)}` : kind;
+}
+
+function table(rows: Row[]): string {
+  const cell = (text: string) => text.replaceAll("|", "\\|").replace(/\s*[\r\n]\s*/g, " ");
+  const lines = rows.map(({ path, type, use, text }) => [codeSpan(path), type, use, text].map(cell));
+  const head = [
+    ["Attribute", "Type", "Use", "Description"],
+    ["---", "---", "---", "---"],
+  ];
+  return [...head, ...lines].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+function paragraph({ path, type, use, text }: Row): string {
+  return `  ${path} (${type}, ${use})${text && `\n      ${text}`}`;
+}

@@ -1,0 +1,165 @@
+// Pulumi stores a dynamic provider as source code, with all that its functions capture. So these
+// capture only the definition, and find the runtime again through `require` wherever they are called.
+
+import { DestaleError } from "../base/errors";
+import { printable } from "../base/printable";
+import { childrenOf } from "../plan/values";
+import { type Node, resourceNode, UNLISTED } from "../plan/node";
+import { read } from "../plan/read";
+import { isSensitive } from "../plan/secrets";
+import type { Values } from "../plan/wire";
+import type { ResourceSchema } from "../schema/types";
+import type { CheckFailure } from "./check/types";
+import { resourcesOf, schemaOf, tokenOf } from "./define";
+import { InitFailure } from "./failure";
+import { ProviderRuntime } from "./runtime/provider";
+import type { Call } from "./runtime/resource";
+import type { Provider } from "./types";
+
+/** It fits `pulumi.dynamic.ResourceProvider`. */
+export interface DynamicProvider {
+  configure(request: { config: { get(key: string): unknown } }): Promise<void>;
+  check(olds: Values, news: Values): Promise<{ inputs: Values; failures: CheckFailure[] }>;
+  diff(
+    id: string,
+    olds: Values,
+    news: Values,
+  ): Promise<{ changes: boolean; replaces: string[]; deleteBeforeReplace: boolean }>;
+  create(news: Values): Promise<{ id: string; outs: Values }>;
+  read(id: string, olds?: Values): Promise<{ id?: string; props?: Values }>;
+  update(id: string, olds: Values, news: Values): Promise<{ outs: Values }>;
+  delete(id: string, olds: Values): Promise<void>;
+}
+
+type MethodName = keyof DynamicProvider;
+
+const METHODS: MethodName[] = ["configure", "check", "diff", "create", "read", "update", "delete"];
+
+/** A dynamic provider hears no URN, so the resource's name travels among its values. */
+const NAME_KEY = "__name";
+
+/** One of a provider's resource types as a dynamic provider. */
+export function dynamicProvider(provider: Provider, type: string): DynamicProvider {
+  const token = tokenOf(provider, type);
+  const resource = resourcesOf(provider).get(token);
+  if (!resource) throw new DestaleError("usage", `the provider has no resource type "${type}"`);
+  // This goes into the state with every resource, so it holds that one type alone.
+  const stored = { ...provider, packageSchema: undefined, resources: { [token]: resource } };
+  return Object.fromEntries(
+    METHODS.map((name) => [name, storableMethod(stored, name)]),
+  ) as unknown as DynamicProvider;
+}
+
+/** What a subclass of `pulumi.dynamic.Resource` passes to `super`. */
+export function dynamicArguments<Options extends { additionalSecretOutputs?: string[] }>(
+  provider: Provider,
+  type: string,
+  name: string,
+  args: object,
+  options?: Options,
+): [provider: DynamicProvider, name: string, props: Record<string, never>, options: Options] {
+  const dynamic = dynamicProvider(provider, type);
+  const root = resourceNode(schemaOf(provider).resources[tokenOf(provider, type)] as ResourceSchema, true);
+  const members = childrenOf(root, {}).filter(([key]) => key !== "id");
+  // The SDK makes an output only of a key that is among the arguments.
+  const props = {
+    ...Object.fromEntries(members.map(([key]) => [key, undefined])),
+    ...args,
+    [NAME_KEY]: name,
+  };
+  const secrets = members.filter(([, node]) => holdsSensitive(node)).map(([key]) => String(key));
+  const additionalSecretOutputs = [...(options?.additionalSecretOutputs ?? []), ...secrets];
+  return [dynamic, name, props as never, { ...options, additionalSecretOutputs } as Options];
+}
+
+function holdsSensitive(node: Node): boolean {
+  const inner = node.element ? [node.element] : [...(node.members?.values() ?? [])];
+  return isSensitive(node) || inner.some(holdsSensitive);
+}
+
+function storableMethod(provider: Provider, name: MethodName): unknown {
+  return (...args: unknown[]) => {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    const destale = require("destale/provider") as { runStoredProvider: typeof runStoredProvider };
+    return destale.runStoredProvider(provider, name, args);
+  };
+}
+
+const running = new WeakMap<Provider, DynamicProvider>();
+
+/** Providers that are stored in states call this, so its name and arguments can never change. */
+export async function runStoredProvider(
+  provider: Provider,
+  name: MethodName,
+  args: unknown[],
+): Promise<unknown> {
+  const methods = running.get(provider) ?? start(provider);
+  running.set(provider, methods);
+  try {
+    return await (methods as unknown as Record<MethodName, (...args: unknown[]) => unknown>)[name](...args);
+  } catch (error) {
+    if (error instanceof InitFailure) {
+      // The host adds its own code to the outputs of a success only, and cannot delete without it.
+      error.properties = outs(error.properties, args.at(-1) as Values, ["__provider", NAME_KEY]);
+    }
+    throw error;
+  }
+}
+
+function start(provider: Provider): DynamicProvider {
+  const runtime = new ProviderRuntime(provider);
+  const [type = ""] = Object.keys(provider.resources);
+  const resource = runtime.resource(type);
+  return {
+    configure({ config }) {
+      const keys = Object.keys(provider.config ?? {});
+      return runtime.configure(
+        Object.fromEntries(keys.map((key) => [key, config.get(`${provider.name}:${key}`)])),
+      );
+    },
+    async check(olds, news) {
+      const { name, warn } = callFor(news);
+      const given = Object.entries(news).filter(([key]) => key !== NAME_KEY && key !== "__provider");
+      const { inputs, failures, warnings } = await runtime.check(type, "", olds, Object.fromEntries(given), {
+        name,
+      });
+      for (const { property, reason } of warnings) warn(`${property}: ${reason}`);
+      return { inputs: outs(inputs, news), failures };
+    },
+    async diff(_id, olds, news) {
+      const { diffs, replaces, onlySecrets, deleteBeforeReplace } = await resource.diff(
+        { olds, news },
+        callFor(news),
+      );
+      // This host never shows a secret as one.
+      return { changes: diffs.length > 0 && !onlySecrets, replaces, deleteBeforeReplace };
+    },
+    async create(news) {
+      const { id, state } = await resource.create(news, false, callFor(news));
+      return { id, outs: outs(state, news) };
+    },
+    async read(id, olds = {}) {
+      const found = await resource.read(id, olds, {}, callFor(olds));
+      return found ? { id, props: outs(found.state, olds) } : {};
+    },
+    async update(id, olds, news) {
+      return { outs: outs(await resource.update(id, { olds, news }, false, callFor(news)), news) };
+    },
+    delete: (id, olds) => resource.delete(id, olds, callFor(olds)),
+  };
+}
+
+/** Values without secret envelopes, and with the keys that must travel on. */
+function outs(wire: Values, from: Values, keys = [NAME_KEY]): Values {
+  const kept = keys.filter((key) => from[key] !== undefined).map((key) => [key, from[key]] as const);
+  return { ...(read(UNLISTED, wire) as Values), ...Object.fromEntries(kept) };
+}
+
+function callFor(values: Values): Call {
+  const name = values[NAME_KEY];
+  return {
+    name: typeof name === "string" ? name : "",
+    signal: new AbortController().signal,
+    warn: (message) => console.error(printable(`warning: ${message}`)),
+  };
+}

@@ -1,0 +1,107 @@
+import { typeOfUrn } from "../../base/urn";
+import type { Values } from "../../plan/wire";
+import { GetPluginInfo } from "../../rpc/pulumi";
+import { handle, type Handler } from "../../rpc/server";
+import { Code, RpcError } from "../../rpc/status";
+import type { CheckResult } from "../check/types";
+import { InitFailure } from "../failure";
+import { packageSchema } from "../package-schema";
+import { checkConfig, configReplaces } from "../runtime/config";
+import { ProviderRuntime } from "../runtime/provider";
+import type { Call } from "../runtime/resource";
+import type { Provider } from "../types";
+import type { Host } from "./host";
+import * as protocol from "./protocol";
+
+const ABILITIES = { acceptSecrets: true, supportsPreview: true, supportsAutonaming: true };
+
+export function handlersFor(provider: Provider, host: Host): Handler[] {
+  const runtime = new ProviderRuntime(provider);
+  return [...providerHandlers(provider, runtime, host), ...resourceHandlers(runtime, host)];
+}
+
+function providerHandlers(provider: Provider, runtime: ProviderRuntime, host: Host): Handler[] {
+  return [
+    handle(protocol.Handshake, () => ABILITIES),
+    handle(GetPluginInfo, () => ({ version: provider.version })),
+    handle(protocol.GetSchema, () => ({ schema: JSON.stringify(packageSchema(provider)) })),
+    handle(protocol.Attach, ({ address }) => (host.attach(address), {})),
+    handle(protocol.Cancel, () => (host.cancel(), {})),
+    handle(protocol.CheckConfig, ({ urn, news = {} }) =>
+      host.run({ urn }, async (call) => warned(await checkConfig(runtime.configNode, news), call)),
+    ),
+    handle(protocol.DiffConfig, async ({ olds = {}, news = {} }) => {
+      const replaces = await configReplaces(runtime.configNode, olds, news);
+      // With no answer, the engine compares the two itself.
+      return replaces.length > 0 ? { replaces, changes: protocol.DIFF_CHANGES.indexOf("some") } : {};
+    }),
+    handle(protocol.Configure, async ({ args = {} }) => {
+      await runtime.configure(args);
+      return ABILITIES;
+    }),
+  ];
+}
+
+function resourceHandlers(runtime: ProviderRuntime, host: Host): Handler[] {
+  const resource = (urn: string) => runtime.resource(typeOfUrn(urn));
+  return [
+    handle(protocol.CheckResource, ({ urn, olds, news = {}, randomSeed, autonaming: asked }) =>
+      host.run({ urn }, async (call) => {
+        const autonaming = asked && { ...asked, mode: protocol.AUTONAMING_MODES[asked.mode] ?? "propose" };
+        const context = { name: call.name, randomSeed, autonaming };
+        return warned(await runtime.check(typeOfUrn(urn), urn, olds, news, context), call);
+      }),
+    ),
+    handle(protocol.Diff, ({ urn, olds = {}, news = {}, ...rest }) =>
+      host.run({ urn }, async (call) => {
+        const diff = await resource(urn).diff({ olds, news, ...rest }, call);
+        const entries = Object.entries(diff.detailedDiff).map(
+          ([path, entry]) => [path, { ...entry, kind: protocol.DIFF_KINDS.indexOf(entry.kind) }] as const,
+        );
+        const changes = protocol.DIFF_CHANGES.indexOf(entries.length > 0 ? "some" : "none");
+        return { ...diff, changes, detailedDiff: Object.fromEntries(entries), hasDetailedDiff: true };
+      }),
+    ),
+    handle(protocol.Create, ({ urn, news = {}, timeout, preview }) =>
+      host.run({ urn, timeout }, (call) => resource(urn).create(news, preview, call).catch(withState(news))),
+    ),
+    handle(protocol.Update, ({ id, urn, olds = {}, news = {}, timeout, preview, ...rest }) =>
+      host.run({ urn, timeout }, async (call) => ({
+        state: await resource(urn)
+          .update(id, { olds, news, ...rest }, preview, call)
+          .catch(withState(news)),
+      })),
+    ),
+    handle(protocol.Read, ({ id, urn, olds = {}, inputs, timeout }) =>
+      host.run({ urn, timeout }, async (call) => {
+        const found = await resource(urn).read(id, olds, inputs, call);
+        return found ? { id, ...found } : {};
+      }),
+    ),
+    handle(protocol.Delete, ({ id, urn, olds = {}, timeout }) =>
+      host.run({ urn, timeout }, (call) =>
+        resource(urn)
+          .delete(id, olds, call)
+          .then(() => ({})),
+      ),
+    ),
+  ];
+}
+
+function warned(result: CheckResult, { warn }: Call): CheckResult {
+  for (const { property, reason } of result.warnings) warn(`${property}: ${reason}`);
+  return result;
+}
+
+function withState(inputs: Values): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof InitFailure)) throw error;
+    const { id, properties, reasons, message } = error;
+    const detail = { type: protocol.INIT_FAILED_TYPE, value: { id, properties, reasons, inputs } };
+    throw new RpcError(
+      Code.Unknown,
+      message,
+      protocol.initFailedStatus.encode({ code: Code.Unknown, message, detail }),
+    );
+  };
+}

@@ -1,0 +1,49 @@
+import { printable } from "../../base/printable";
+import { RpcClient } from "../../rpc/client";
+import { nameOfUrn } from "../check/check";
+import type { Call } from "../runtime/resource";
+import { Log, SEVERITIES } from "./protocol";
+
+/** The engine that started the provider. */
+export class Host {
+  private client: RpcClient | undefined;
+  private readonly cancellation = new AbortController();
+
+  /** Takes a loopback address, and ignores anything else. */
+  attach(address: string): void {
+    const port = /^(?:127\.0\.0\.1|localhost):(\d+)$/.exec(address)?.[1];
+    if (!port) return;
+    this.close();
+    this.client = new RpcClient({ port: Number(port) });
+  }
+
+  cancel(): void {
+    this.cancellation.abort(new Error("the deployment was cancelled"));
+  }
+
+  close(): void {
+    this.client?.close();
+  }
+
+  /** Runs one operation, and delivers its warnings before its answer. `timeout` is in seconds. */
+  async run<T>(
+    { urn, timeout }: { urn: string; timeout?: number },
+    operation: (call: Call) => Promise<T>,
+  ): Promise<T> {
+    const signals = [this.cancellation.signal];
+    if (timeout) signals.push(AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), 2 ** 31 - 1)));
+    const sent: Promise<void>[] = [];
+    const warn = (message: string) => void sent.push(this.warn(urn, message));
+    try {
+      return await operation({ name: nameOfUrn(urn), signal: AbortSignal.any(signals), warn });
+    } finally {
+      await Promise.all(sent);
+    }
+  }
+
+  private async warn(urn: string, message: string): Promise<void> {
+    const request = { severity: SEVERITIES.indexOf("warning"), message, urn };
+    const delivered = await this.client?.call(Log, request).catch(() => undefined);
+    if (!delivered) console.error(printable(`warning: ${message}`));
+  }
+}

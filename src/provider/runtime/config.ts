@@ -1,0 +1,52 @@
+// A provider's own config. None of its defaults is recorded: a token from the environment must be
+// today's, and must not land in the state.
+
+import { own } from "../../base/objects";
+import type { Node } from "../../plan/node";
+import { plan } from "../../plan/plan";
+import { hideSensitive, keepSecrets } from "../../plan/secrets";
+import { isSecret, isUnknown, opened, secret, type Values } from "../../plan/wire";
+import { check } from "../check/check";
+import type { CheckResult } from "../check/types";
+import { report } from "./resource";
+
+/** Keys that the engine adds. */
+const ENGINE_KEYS = /^(version|pluginDownloadURL|__.*)$/;
+
+export async function checkConfig(root: Node, news: Values): Promise<CheckResult> {
+  const checked = await check(root, undefined, { urn: "", news: parsed(root, news) });
+  return { ...checked, inputs: hideSensitive(root, news) as Values };
+}
+
+/** The config with all its defaults, in wire form. */
+export async function resolveConfig(root: Node, given: Values): Promise<Values> {
+  const { inputs, failures } = await check(root, undefined, { urn: "", news: parsed(root, given) });
+  const problems = failures.map(({ property, reason }) => `${property}: ${reason}`);
+  if (problems.length > 0) throw new Error(`the provider's config is wrong: ${problems.join("; ")}`);
+  const { planned, diagnostics } = await plan(root, inputs, undefined);
+  report(diagnostics, () => {});
+  return hideSensitive(root, keepSecrets(root, planned, inputs)) as Values;
+}
+
+/** The keys whose change needs a new provider, and so replaces all that it manages. */
+export async function configReplaces(root: Node, olds: Values, news: Values): Promise<string[]> {
+  const { planned } = await plan(root, parsed(root, olds), undefined);
+  return (await plan(root, parsed(root, news), planned)).requiresReplace;
+}
+
+/** SDKs and stack files send every config value that is no string as JSON text. */
+function parsed({ members }: Node, config: Values): Values {
+  const keys = Object.keys(config).filter((key) => !ENGINE_KEYS.test(key));
+  return Object.fromEntries(keys.map((key) => [key, parseValue(members?.get(key), own(config, key))]));
+}
+
+function parseValue(node: Node | undefined, wire: unknown): unknown {
+  const text = opened(wire);
+  if (node?.kind === "string" || typeof text !== "string" || isUnknown(text)) return wire;
+  try {
+    const value: unknown = JSON.parse(text);
+    return isSecret(wire) ? secret(value) : value;
+  } catch {
+    return wire;
+  }
+}

@@ -1,0 +1,45 @@
+import { own } from "../base/objects";
+import { schemaOf } from "./define";
+import { referenceDocs } from "./docs";
+import { packageSchema } from "./package-schema";
+import type { Provider } from "./types";
+
+export interface RunningProvider {
+  /** On the loopback interface. */
+  port: number;
+  close(): Promise<void>;
+}
+
+const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
+
+const PRINTERS: Record<string, (provider: Provider) => string> = {
+  "--schema": (provider) => json(schemaOf(provider)),
+  "--package-schema": (provider) => json(packageSchema(provider)),
+  "--docs": (provider) => referenceDocs(schemaOf(provider)),
+};
+
+/**
+ * A plugin's whole `main`: serves the provider, and prints its port for the engine. With `--schema`,
+ * `--package-schema` or `--docs`, it prints that and serves nothing.
+ */
+export async function serve(
+  provider: Provider,
+  args: readonly string[] = process.argv.slice(2),
+): Promise<void> {
+  const print = args.map((each) => own(PRINTERS, each)).find(Boolean);
+  process.stdout.write(print ? print(provider) : `${(await listen(provider, args)).port}\n`);
+}
+
+/** Serves the provider protocol without printing anything. `args` may hold the engine's address. */
+export async function listen(provider: Provider, args: readonly string[] = []): Promise<RunningProvider> {
+  // Loaded here, since a dynamic provider and a Check hook need none of it.
+  /* eslint-disable @typescript-eslint/no-require-imports */
+  const { Host } = require("./grpc/host") as typeof import("./grpc/host");
+  const { handlersFor } = require("./grpc/handlers") as typeof import("./grpc/handlers");
+  const rpc = require("../rpc/server") as typeof import("../rpc/server");
+  /* eslint-enable @typescript-eslint/no-require-imports */
+  const host = new Host();
+  for (const each of args) host.attach(each);
+  const server = await rpc.serve(handlersFor(provider, host));
+  return { port: server.port, close: () => (host.close(), server.close()) };
+}
