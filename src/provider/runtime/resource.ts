@@ -13,7 +13,7 @@ import type { Diagnostic } from "../../plan/types";
 import { childAt } from "../../plan/values";
 import { UNKNOWN, type Values } from "../../plan/wire";
 import { listedKeys } from "../check/olds";
-import { InitFailure, PartialFailure } from "../failure";
+import { InitFailure, isPartialFailure } from "../failure";
 import type { AnyResource, Context } from "../types";
 import { type StateDiff, StateDiffer } from "./diff";
 import { withPriorAt } from "./ignore";
@@ -200,7 +200,7 @@ async function attempt(handler: () => unknown): Promise<{ outputs: unknown; fail
   try {
     return { outputs: await handler() };
   } catch (error) {
-    if (error instanceof PartialFailure) return { outputs: error.outputs, failure: error };
+    if (isPartialFailure(error)) return { outputs: error.outputs, failure: error };
     throw error;
   }
 }
