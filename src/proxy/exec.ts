@@ -54,7 +54,7 @@ export async function execute(
   } finally {
     closeSwitchboard?.();
     try {
-      leftovers = tearDown(stage);
+      leftovers = tearDown(stage, { hasFailed: status !== 0 });
     } finally {
       await dismissJanitor?.();
     }

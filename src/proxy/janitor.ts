@@ -2,8 +2,9 @@
 
 import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { signal, stopProviders } from "./processes";
 import { Stage } from "./stage";
-import { signal, stopProviders, tearDown } from "./teardown";
+import { tearDown } from "./teardown";
 
 const GRACE_MS = 30_000;
 const POLL_MS = 100;
@@ -34,7 +35,7 @@ async function cleanUp(stage: Stage, target: number): Promise<void> {
     signal(target, "SIGKILL");
     break;
   }
-  tearDown(stage);
+  tearDown(stage, { hasFailed: true });
 }
 
 if (require.main === module) {

@@ -1,12 +1,13 @@
 // Decides what one running provider is spared. Whatever it cannot read or judge passes as it came.
 
-import { DEFAULTS_KEY } from "../base/wire";
 import { formatPath } from "../base/paths";
+import { typeOfUrn } from "../base/urn";
+import { DEFAULTS_KEY, UNKNOWN } from "../base/wire";
 import type { RpcClient } from "../rpc/client";
 import { frame, unframe } from "../rpc/framing";
 import { type ListedKey, listedKeys, listOf, mapBlocks, withMembers } from "../rpc/listed";
 import { message, replaceField, string } from "../rpc/messages";
-import { Check, typeOfUrn } from "../rpc/pulumi";
+import { Check } from "../rpc/pulumi";
 import { askCheck, suppliedBy } from "../rpc/question";
 import { type Struct, struct } from "../rpc/struct";
 import type { Interceptor } from "./http2/relay";
@@ -70,7 +71,11 @@ export class Stripper implements Interceptor {
       return rewritten;
     };
     const bySchema = this.judge?.(typeOfUrn(urn), news);
-    return bySchema ? strip(bySchema) : this.ask(urn, news).then(strip);
+    if (!bySchema) return this.ask(urn, news).then(strip);
+    // Stored inputs with unknowns in them mean that the engine is asking whether to delete this resource
+    // along with one that it depends on. It acts on that answer with no Check, so a schema is not enough.
+    if (bySchema.length === 0 || !request.includes(UNKNOWN) || this.answers.has(urn)) return strip(bySchema);
+    return this.ask(urn, news).then((dropped) => strip(bySchema.filter((path) => dropped.includes(path))));
   }
 
   private notFromCheck(urn: string, keys: ListedKey[]): ListedKey[] {

@@ -6,16 +6,16 @@ import { constants, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { tell } from "./processes";
 import type { Proxy } from "./server";
 import type { Stage } from "./stage";
-import { tell } from "./teardown";
 
 /** Returns the function that closes it, with every proxy. `open` gives `undefined` to stay out of the way. */
 export function openSwitchboard(
   stage: Stage,
   open: (id: number, port: number) => Promise<Proxy | undefined>,
 ): () => void {
-  execFileSync("mkfifo", [stage.requests]);
+  execFileSync("mkfifo", [stage.requests], { env: { PATH: `${process.env.PATH ?? ""}:/usr/bin:/bin` } });
   // Open for writing too, or the pipe would end each time that no shim has it open.
   const fd = openSync(stage.requests, constants.O_RDWR | constants.O_NONBLOCK);
   const requests = new Socket({ fd, readable: true, writable: false });

@@ -1,7 +1,7 @@
 import { debuglog } from "node:util";
 import { printable } from "../base/printable";
+import { typeOfUrn } from "../base/urn";
 import type { ListedKey } from "../rpc/listed";
-import { typeOfUrn } from "../rpc/pulumi";
 
 const debug = debuglog("destale");
 

@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { hasCode, messageOf } from "../base/errors";
 import { installedPlugins, type PluginFolder } from "./plugins";
+import { stopLanguageHosts, stopProviders } from "./processes";
 import { MIRROR_MARK, PLUGINS, type Stage } from "./stage";
 
 export interface Leftovers {
@@ -14,8 +15,9 @@ export interface Leftovers {
   problems: string[];
 }
 
-export function tearDown(stage: Stage): Leftovers {
+export function tearDown(stage: Stage, { hasFailed }: { hasFailed: boolean }): Leftovers {
   stopProviders(stage);
+  if (hasFailed) stopLanguageHosts(stage);
   const leftovers: Leftovers = { installed: [], problems: [] };
   const keep = (name: string, move: (from: string, to: string) => void): void => {
     const to = join(stage.userHome, name);
@@ -39,50 +41,6 @@ export function tearDown(stage: Stage): Leftovers {
   // A helper that was just killed may still finish a system call in there.
   fs.rmSync(stage.root, { recursive: true, force: true, maxRetries: 3 });
   return leftovers;
-}
-
-/** The engine gives each provider a process group of its own, which outlives an engine that crashes. */
-export function stopProviders({ launches }: Stage): void {
-  for (const name of fs.existsSync(launches) ? fs.readdirSync(launches) : []) {
-    // An id may have gone to another process since, but not while the helper still reads its pipe.
-    if (!name.endsWith(".out") || !hasReader(join(launches, name))) continue;
-    const pid = parseInt(name, 10);
-    if (signal(-pid, "SIGKILL")) continue;
-    // Started by something else, in its group. The helper ends by itself once it waits for nothing.
-    signal(pid, "SIGKILL");
-    tell(join(launches, `${pid}.port`), "");
-  }
-}
-
-/** Says whether the process, or with a negative id the group, was there. */
-export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch {
-    return false;
-  }
-}
-
-/** Writes a line to a named pipe, if anyone is reading it. */
-export function tell(pipe: string, line: string): void {
-  withWriter(pipe, (descriptor) => fs.writeSync(descriptor, `${line}\n`));
-}
-
-function hasReader(pipe: string): boolean {
-  return withWriter(pipe, () => {});
-}
-
-function withWriter(pipe: string, use: (descriptor: number) => void): boolean {
-  let descriptor;
-  try {
-    descriptor = fs.openSync(pipe, fs.constants.O_WRONLY | fs.constants.O_NONBLOCK);
-    use(descriptor);
-    return true;
-  } catch {
-    return false;
-  } finally {
-    if (descriptor !== undefined) fs.closeSync(descriptor);
-  }
 }
 
 /** As the engine installs: the mark tells every other Pulumi process that the folder is not whole yet. */

@@ -2,6 +2,7 @@ import { deepStrictEqual, equal, ok, throws } from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
+import { UNKNOWN } from "../../dist/base/wire.js";
 import { judgesOf } from "../../dist/proxy/schemas.js";
 import { Stripper } from "../../dist/proxy/stripper.js";
 import { Tally } from "../../dist/proxy/tally.js";
@@ -88,6 +89,14 @@ test("a type that the schema lacks is put to Check", async () => {
   const stripper = new Stripper(mockCheck({ stale: 2 }), judge, new Tally());
   const news = newsOf(await stripper.rewrite("Diff", bodyOf(block(), URN.replace("Cache", "Other"))));
   deepStrictEqual(news, { __defaults: ["stale"], stale: 2 });
+});
+
+test("before any Check, a Diff with unknowns needs the provider to agree with the schema", async () => {
+  const body = bodyOf(block({ parent: UNKNOWN }));
+  const news = async (defaults) =>
+    newsOf(await new Stripper(mockCheck(defaults), judge, new Tally()).rewrite("Diff", body));
+  deepStrictEqual(await news({ stale: 2 }), block({ parent: UNKNOWN }));
+  deepStrictEqual(await news({}), clean({ parent: UNKNOWN }));
 });
 
 test("when Check fails, the request passes and the resource is named", async () => {

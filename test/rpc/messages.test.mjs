@@ -2,8 +2,9 @@ import { createRequire } from "node:module";
 import { deepStrictEqual, equal, throws } from "node:assert/strict";
 import fc from "fast-check";
 import { test } from "uvu";
+import { typeOfUrn } from "../../dist/base/urn.js";
 import * as m from "../../dist/rpc/messages.js";
-import { Check, typeOfUrn } from "../../dist/rpc/pulumi.js";
+import { Check } from "../../dist/rpc/pulumi.js";
 import { struct } from "../../dist/rpc/struct.js";
 
 // Pulumi's generated code is the oracle.

@@ -17,7 +17,8 @@ export function sandboxed(command, args) {
     DESTALE_TEST_CACHE: CACHE,
     DESTALE_TEST_SANDBOX: "1",
   };
-  const start = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+  // It dies with its parent, which is all that the runner kills at a timeout.
+  const start = ["sh", "-c", 'ip link set lo up && exec setpriv --pdeathsig KILL "$@"', "sh"];
   return ["unshare", ["--net", ...user, ...start, command, ...args], { env }];
 }
 

@@ -1,0 +1,63 @@
+// The engine gives each plugin a process group of its own, which outlives an engine that crashes.
+
+import * as fs from "node:fs";
+import { join } from "node:path";
+import type { Stage } from "./stage";
+
+export function stopProviders({ launches }: Stage): void {
+  for (const name of fs.existsSync(launches) ? fs.readdirSync(launches) : []) {
+    // An id may have gone to another process since, but not while the helper still reads its pipe.
+    if (!name.endsWith(".out") || !hasReader(join(launches, name))) continue;
+    const pid = parseInt(name, 10);
+    if (signal(-pid, "SIGKILL")) continue;
+    // Started by something else, in its group. The helper ends by itself once it waits for nothing.
+    signal(pid, "SIGKILL");
+    tell(join(launches, `${pid}.port`), "");
+  }
+}
+
+/** These have no shim. On Linux they are known by their name, and by the stage in their environment. */
+export function stopLanguageHosts({ home }: Stage): void {
+  const read = (pid: string, file: string): string => {
+    try {
+      return fs.readFileSync(`/proc/${pid}/${file}`, "utf8");
+    } catch {
+      return "";
+    }
+  };
+  for (const pid of fs.existsSync("/proc") ? fs.readdirSync("/proc") : []) {
+    if (!/^\d+$/.test(pid) || !read(pid, "comm").startsWith("pulumi-language")) continue;
+    if (read(pid, "environ").split("\0").includes(`PULUMI_HOME=${home}`)) signal(-Number(pid), "SIGKILL");
+  }
+}
+
+/** Says whether the process, or with a negative id the group, was there. */
+export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    return false;
+  }
+}
+
+/** Writes a line to a named pipe, if anyone is reading it. */
+export function tell(pipe: string, line: string): void {
+  withWriter(pipe, (descriptor) => fs.writeSync(descriptor, `${line}\n`));
+}
+
+function hasReader(pipe: string): boolean {
+  return withWriter(pipe, () => {});
+}
+
+function withWriter(pipe: string, use: (descriptor: number) => void): boolean {
+  let descriptor;
+  try {
+    descriptor = fs.openSync(pipe, fs.constants.O_WRONLY | fs.constants.O_NONBLOCK);
+    use(descriptor);
+    return true;
+  } catch {
+    return false;
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}
