@@ -25,9 +25,3 @@ export const Check = method(
 );
 
 export const GetPluginInfo = method(`${PROVIDER}GetPluginInfo`, empty, message({ version: [1, string] }));
-
-/** The resource's own type token, without its parents'. */
-export function typeOfUrn(urn: string): string {
-  const qualified = urn.split("::")[2] ?? "";
-  return qualified.slice(qualified.lastIndexOf("$") + 1);
-}
