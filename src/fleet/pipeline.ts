@@ -39,7 +39,7 @@ export class Pipeline {
       const outcome = await this.process(core, await openStore(task), task);
       return { ...outcome, unmatched: this.selection.unmatched() };
     } catch (error) {
-      return task.guessed && hasCode(error, "not-a-state") ? {} : { report: errorReport(task.source, error) };
+      return task.guessed && hasCode(error, "not-a-state") ? {} : { report: errorReport(task, error) };
     } finally {
       if ((task.size ?? 0) <= REUSED_BYTES) this.idleCores.push(core);
     }

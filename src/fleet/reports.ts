@@ -1,3 +1,4 @@
+import type { Stack } from "../backends/store";
 import { hasCode, messageOf } from "../base/errors";
 import type { StackReport, Status } from "./types";
 
@@ -15,8 +16,11 @@ export function emptyReport(source: string, status: Status): StackReport {
   };
 }
 
-export function errorReport(source: string, error: unknown): StackReport {
-  return { ...emptyReport(source, hasCode(error, "locked") ? "skipped" : "failed"), error: messageOf(error) };
+export function errorReport({ source, address }: Stack, error: unknown): StackReport {
+  // The Pulumi CLI shows no lock. Pending operations are all that it shows of a running deployment.
+  const busy =
+    hasCode(error, "locked") || (address.kind === "pulumi" && hasCode(error, "pending-operations"));
+  return { ...emptyReport(source, busy ? "skipped" : "failed"), error: messageOf(error) };
 }
 
 export function hasStrips({ findings }: Pick<StackReport, "findings">): boolean {

@@ -48,7 +48,6 @@ function connect(worker: Worker, capacity: number, onReady: (thread: Thread) => 
   // A worker that runs out of memory takes its own stacks with it, and no others.
   worker.on("error", (error) => {
     thread.free = -Infinity;
-    for (const waiting of pending.values())
-      waiting.resolve({ report: errorReport(waiting.task.source, error) });
+    for (const waiting of pending.values()) waiting.resolve({ report: errorReport(waiting.task, error) });
   });
 }

@@ -147,9 +147,3 @@ export const stackNames = (count) => Array.from({ length: count }, (_, index) =>
 export async function until(condition) {
   while (!(await condition())) await new Promise((resolve) => setTimeout(resolve, 2));
 }
-
-/** Numbers from 0 up to 1, the same for the same seed. */
-export function seeded(seed) {
-  let drawn = 0;
-  return () => createHash("md5").update(`${seed} ${drawn++}`).digest().readUInt32BE() / 2 ** 32;
-}

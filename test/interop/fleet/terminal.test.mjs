@@ -1,0 +1,39 @@
+import { deepEqual, equal, match } from "node:assert/strict";
+import { test } from "uvu";
+import { CLI } from "../../support/places.mjs";
+import { CLEAN, exported, STALE, until, Workspace } from "../../support/stacks.mjs";
+
+/** Runs destale on a terminal, which util-linux's `script` provides, and answers its question. */
+async function answering(space, args, answer, meanwhile = () => {}) {
+  const command = [process.execPath, CLI, ...args].map((word) => `'${word}'`).join(" ");
+  const running = space.spawn("script", ["-qec", command, "/dev/null"], { input: null });
+  let shown = "";
+  running.child.stdout.on("data", (text) => (shown += text));
+  await until(() => shown.includes("[y/N]") || running.child.exitCode !== null);
+  meanwhile();
+  running.child.stdin.write(`${answer}\n`);
+  return running;
+}
+
+test("on a terminal, migrate shows what it would do, and does it only after a yes", async () => {
+  const space = new Workspace({ "a.json": exported(STALE) });
+  const migrate = ["migrate", "a.json", "--schema", space.schema];
+  const declined = await answering(space, migrate, "");
+  match(declined.stdout, /To strip[^]*strategy[^]*Migrate 1 stack in place[^]*nothing was changed/);
+  deepEqual([declined.status, space.read("a.json")], [1, exported(STALE)]);
+  equal((await answering(space, migrate, "y")).status, 0);
+  equal(space.read("a.json"), exported(CLEAN));
+  match((await answering(space, ["rollback", "latest"], "yes")).stdout, /Restore 1 stack\?/);
+  equal(space.read("a.json"), exported(STALE));
+});
+
+test("a yes does not cover a state that changed while the question stood", async () => {
+  const space = new Workspace({ "a.json": exported(STALE) });
+  const later = exported(STALE, { later: true });
+  const { status } = await answering(space, ["migrate", "a.json", "--schema", space.schema], "y", () =>
+    space.write("a.json", later),
+  );
+  deepEqual([status, space.read("a.json")], [1, later]);
+});
+
+test.run();
