@@ -29,6 +29,7 @@ export interface Controls {
   /** Stacks in flight still finish. */
   signal?: AbortSignal;
   onOutcome?(outcome: Outcome, task: Task): void;
+  onNote?: (message: string) => void;
 }
 
 /** An outcome for each of the first tasks, in their order. The rest were not reached. */
@@ -62,6 +63,7 @@ export async function dispatch(
     if (report?.status === "failed") failures++;
     if (job.log ? wrote : report && hasStrips(report)) changed++;
     controls.onOutcome?.(outcome, task);
+    outcome.usage = undefined;
     wake();
   }
 
@@ -72,8 +74,9 @@ export async function dispatch(
           wake();
         })
       : undefined;
+  const pipeline = new Pipeline(job, controls.onNote);
   try {
-    threads.push(thisThread(job, pace));
+    threads.push(thisThread(pipeline, pace));
     for (;;) {
       for (const thread of threads) {
         for (let task; thread.free > 0 && (task = tasks[next]) && mayStart(task);)
@@ -84,11 +87,11 @@ export async function dispatch(
     }
   } finally {
     workers?.stop();
+    await pipeline.examiner.close();
   }
 }
 
-function thisThread(job: Job, { lanes }: Pace): Thread {
-  const pipeline = new Pipeline(job);
+function thisThread(pipeline: Pipeline, { lanes }: Pace): Thread {
   return {
     free: lanes,
     async run(task) {

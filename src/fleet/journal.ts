@@ -26,6 +26,7 @@ export interface Start extends Owner {
   command: Write["command"];
   time: string;
   targets: string[];
+  request?: string;
 }
 
 export type LogRecord =

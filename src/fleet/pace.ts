@@ -23,7 +23,8 @@ export function paceFor(job: Job, tasks: readonly Task[], chosen: PaceChoice): P
   const mainOnly = tasks.some(
     ({ size, error, address }) => size === undefined && !error && address.kind !== "backend",
   );
-  const wanted = mainOnly ? 1 : (chosen.threads ?? usefulThreads(tasks));
+  // Each thread would start its own plugins to verify with.
+  const wanted = mainOnly || job.verify ? 1 : (chosen.threads ?? usefulThreads(tasks));
   const threads = Math.max(1, Math.min(wanted, tasks.length, concurrency ?? Infinity));
   if (concurrency === undefined) return { threads, lanes: 1, queue: 7 };
   return { threads, lanes: Math.floor(concurrency / threads), queue: 0 };

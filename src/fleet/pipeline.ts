@@ -2,20 +2,16 @@
 
 import { openStore } from "../backends/open";
 import type { Store } from "../backends/store";
-import { hasCode, messageOf } from "../base/errors";
+import { hasCode } from "../base/errors";
 import { Core } from "../core/core";
 import { defaultDebug, logStrips } from "../engine/debug";
-import { Migration } from "../engine/migration";
-import { Selection } from "../engine/selection";
 import type { ScanResult } from "../engine/types";
-import type { Catalog } from "../schema/catalog";
 import { sha256 } from "../state/crypto";
-import { passphraseCipher } from "../state/passphrase";
 import { writeResult, writeStandardOutput } from "../state/write";
+import { Examiner } from "./examiner";
 import { followPlan } from "./follow-plan";
 import type { Journal } from "./journal";
 import { errorReport, hasStrips } from "./reports";
-import { openCatalog } from "./schemas";
 import type { Job, Outcome, StackReport, Task } from "./types";
 
 /** A core's memory never shrinks, so one that held more than this is not used again. */
@@ -23,13 +19,14 @@ const REUSED_BYTES = 32 * 2 ** 20;
 
 /** One for each thread. A core does one job at a time, so each stack in flight has its own. */
 export class Pipeline {
-  private readonly catalog: Catalog;
-  private readonly selection: Selection;
+  readonly examiner: Examiner;
   private readonly idleCores: Core[] = [];
 
-  constructor(private readonly job: Job) {
-    this.catalog = openCatalog(job.schemas);
-    this.selection = new Selection(job.options.only, job.options.exclude);
+  constructor(
+    private readonly job: Job,
+    note: (message: string) => void = () => undefined,
+  ) {
+    this.examiner = new Examiner(job, note);
   }
 
   async run(task: Task): Promise<Outcome> {
@@ -37,7 +34,7 @@ export class Pipeline {
     try {
       if (task.error) throw new Error(task.error);
       const outcome = await this.process(core, await openStore(task), task);
-      return { ...outcome, unmatched: this.selection.unmatched() };
+      return { ...outcome, usage: this.examiner.usage };
     } catch (error) {
       return task.guessed && hasCode(error, "not-a-state") ? {} : { report: errorReport(task, error) };
     } finally {
@@ -54,7 +51,7 @@ export class Pipeline {
     }
     const saved = await store.read((length) => core.reserve(length));
     const digest = hash ? sha256([saved]) : undefined;
-    const migration = await this.examine(core, store, task, saved);
+    const migration = await this.examiner.examine(core, store, task, saved);
     if (task.out === undefined) return { report: reportOf(task, migration.result, "stale"), sha256: digest };
 
     migration.checkWritable();
@@ -72,9 +69,10 @@ export class Pipeline {
     // The log is believed only as far as the state bears it out.
     const earlier = task.writes?.findLast((write) => isResultOf(write, store, saved, before));
     const resumed = earlier?.command === "migrate" ? { ...earlier.report, source: task.source } : undefined;
-    if (resumed && (task.planned || resumed.status === "migrated")) return { report: resumed };
+    const sameWork = earlier?.request === this.job.request && task.planned?.sha256 !== before;
+    if (sameWork && resumed?.status === "migrated") return { report: resumed };
 
-    const migration = await this.examine(core, store, task, saved);
+    const migration = await this.examiner.examine(core, store, task, saved);
     migration.checkWritable();
     const result = task.planned ? followPlan(migration, task.planned, before) : migration.result;
     if (!migration.changesAnything) {
@@ -95,21 +93,6 @@ export class Pipeline {
     });
     logStrips(defaultDebug(), result.findings);
     return { report, wrote: true };
-  }
-
-  private async examine(core: Core, store: Store, task: Task, saved: Uint8Array): Promise<Migration> {
-    // Plaintext may go back through a pipe, but never into a copy.
-    const revealing = store.reveal !== undefined && task.out === undefined;
-    const options = { ...this.job.options, cipherFor: revealing ? undefined : passphraseCipher };
-    const open = (bytes: Uint8Array): Migration =>
-      new Migration(core, this.catalog, bytes, options, this.selection);
-    const migration = open(saved);
-    if (!revealing || migration.result.sealedBlocks === 0) return migration;
-    const revealed = await store.reveal?.().catch((error: unknown) => {
-      if (/incorrect passphrase/i.test(messageOf(error))) throw error;
-      migration.result.warnings.push(`its secrets could not be opened: ${messageOf(error)}`);
-    });
-    return revealed ? open(revealed) : migration;
   }
 }
 

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { keyOf } from "../backends/store";
 import { DestaleError, messageOf } from "../base/errors";
-import { crypto, sha256 } from "../state/crypto";
+import { crypto } from "../state/crypto";
 import { keepFile, makeFolder, PRIVATE } from "../state/write";
 import { Journal, LOG_ENDING, LOG_FORMAT, readLog, type Start, thisProcess } from "./journal";
 import type { Write } from "./types";
@@ -39,12 +39,20 @@ export class Run {
     return this.starts.at(-1)?.command === "rollback";
   }
 
-  async begin(command: Start["command"], targets: string[]): Promise<Journal> {
+  async begin(command: Start["command"], targets: string[], request?: string): Promise<Journal> {
     const journal = new Journal(
       join(this.folder, `${now()}-${crypto().randomBytes(4).toString("hex")}${LOG_ENDING}`),
     );
     const time = new Date().toISOString();
-    const start: Start = { format: LOG_FORMAT, event: "start", command, time, targets, ...thisProcess() };
+    const start: Start = {
+      format: LOG_FORMAT,
+      event: "start",
+      command,
+      time,
+      targets,
+      request,
+      ...thisProcess(),
+    };
     try {
       await makeFolder(this.folder, { mode: 0o700 });
       await keepFile(journal.path, [Buffer.from(JSON.stringify(start))], PRIVATE);
@@ -73,7 +81,8 @@ export class Run {
       if (!("address" in record)) continue;
       const key = keyOf(record.address);
       const writes = this.writes.get(key) ?? [];
-      if (record.event === "writing") writes.push({ ...record, writer: id, command: start.command });
+      if (record.event === "writing")
+        writes.push({ ...record, writer: id, command: start.command, request: start.request });
       else if (record.event === "abandoned") writes.pop();
       else Object.assign(writes.at(-1) ?? {}, { done: true, stored: record.stored });
       if (writes.length > 0) this.writes.set(key, writes);
@@ -83,8 +92,8 @@ export class Run {
 }
 
 /** The same request goes on with its unfinished run, so that one rollback undoes all of it. */
-export function runFor(request: unknown): Run {
-  const ending = `-${sha256([Buffer.from(JSON.stringify(request))]).slice(0, 8)}`;
+export function runFor(request: string): Run {
+  const ending = `-${request.slice(0, 8)}`;
   const latest = namesIn(runsFolder()).findLast((name) => name.endsWith(ending));
   const run = latest === undefined ? undefined : new Run(latest);
   return run && !run.finished && !run.rolledBack ? run : new Run(now() + ending);

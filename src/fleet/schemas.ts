@@ -1,36 +1,70 @@
 import { readFileSync } from "node:fs";
 import { DestaleError, messageOf } from "../base/errors";
+import { type BundledSchema, bundledSources } from "../schema/bundled";
 import { Catalog } from "../schema/catalog";
 import { parseSchema } from "../schema/parse";
 import type { Schema } from "../schema/types";
 
-/** A schema that a run judged by, and where it came from. */
+/** A schema that a run judged by. */
 export interface SchemaUse {
   provider: string;
   version?: string;
+  /** A file's name, or `bundled`. */
   source: string;
+  /** Nobody chose this version: it is the newest that is bundled. */
+  assumed?: true;
 }
 
 /** The schemas that were asked for, in a form that can go to a worker. */
 export interface SchemaChoice {
   given: { schema: Schema; source: string }[];
+  /** Names of bundled schemas, such as `aws@6`. Without this list, no bundled one is used. */
+  to?: string[];
 }
 
-export function chooseSchemas(files: readonly string[]): SchemaChoice {
-  const given = [...new Set(files)].map((source) => {
+export function chooseSchemas(files: readonly string[], to?: string[]): SchemaChoice {
+  const choice: SchemaChoice = { given: [], to };
+  for (const source of new Set(files)) {
     try {
-      return { schema: parseSchema(readFileSync(source)), source };
+      choice.given.push({ schema: parseSchema(readFileSync(source)), source });
+      openCatalog({ given: choice.given });
     } catch (error) {
       throw new DestaleError("invalid-schema", `${source}: ${messageOf(error)}`);
     }
-  });
-  return { given };
+  }
+  // A wrong name is better found before a backend is listed.
+  bundledFor(choice);
+  return choice;
 }
 
-export function openCatalog({ given }: SchemaChoice): Catalog {
-  return new Catalog(given.map(({ schema }) => schema));
+export function schemasOf(choice: SchemaChoice): (Schema | BundledSchema)[] {
+  return [...choice.given.map(({ schema }) => schema), ...bundledFor(choice)];
 }
 
-export function describeSchemas({ given }: SchemaChoice): SchemaUse[] {
-  return given.map(({ schema: { provider, version }, source }) => ({ provider, version, source }));
+export function openCatalog(choice: SchemaChoice): Catalog {
+  return new Catalog(schemasOf(choice));
+}
+
+/** Those that were asked for, and the bundled ones of the providers that the states use. */
+export function describeSchemas(choice: SchemaChoice, providers: ReadonlySet<string>): SchemaUse[] {
+  return [
+    ...choice.given.map(({ schema: { provider, version }, source }) => ({ provider, version, source })),
+    ...bundledFor(choice)
+      .filter(({ provider, asked }) => asked !== undefined || providers.has(provider))
+      .map(({ provider, version, asked }): SchemaUse => ({
+        provider,
+        version,
+        source: "bundled",
+        assumed: asked === undefined || undefined,
+      })),
+  ];
+}
+
+function bundledFor({ given, to }: SchemaChoice): BundledSchema[] {
+  return to
+    ? bundledSources(
+        to,
+        given.map(({ schema }) => schema.provider),
+      )
+    : [];
 }

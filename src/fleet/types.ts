@@ -1,5 +1,5 @@
 import type { Address, Stack } from "../backends/store";
-import type { ScanResult, StateOptions } from "../engine/types";
+import type { ScanResult, StateFinding, StateOptions } from "../engine/types";
 import type { SchemaChoice, SchemaUse } from "./schemas";
 
 export const STATUSES = [
@@ -15,6 +15,11 @@ export const STATUSES = [
 
 /** `restored` and `unchanged` belong to a rollback. */
 export type Status = (typeof STATUSES)[number];
+
+export interface Finding extends StateFinding {
+  /** Kept after all: the provider was asked, and could not tell whether it would still supply the value. */
+  unverified?: true;
+}
 
 export interface StackReport extends ScanResult {
   source: string;
@@ -50,6 +55,10 @@ export interface Job {
   command: "scan" | "migrate" | "rollback";
   schemas: SchemaChoice;
   options: StateOptions;
+  /** Ask the provider's plugin about each strip. */
+  verify?: boolean;
+  /** A digest of what the user asked for. */
+  request?: string;
   /** Hash each state, for a plan. */
   hash?: boolean;
   /** This process's log, when states are changed in place. */
@@ -71,8 +80,14 @@ export interface Outcome {
   sha256?: string;
   /** This process changed the state. */
   wrote?: boolean;
-  /** The globs of `--only` and `--exclude` that this thread has had no use for so far. */
-  unmatched?: string[];
+  usage?: Usage;
+}
+
+/** What one thread has seen so far. */
+export interface Usage {
+  /** The globs of `--only` and `--exclude` that it has had no use for. */
+  unmatched: string[];
+  providers: string[];
 }
 
 /** What a log says before a state is replaced. */
@@ -91,6 +106,7 @@ export interface Intent {
 export interface Write extends Intent {
   writer: string;
   command: "migrate" | "rollback";
+  request?: string;
   /** Otherwise the writer died or failed, and the state may be either. */
   done?: boolean;
   /** The SHA-256 of what a store with `likeness` made of the new state. */

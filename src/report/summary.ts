@@ -1,7 +1,7 @@
 // What the text report and the page both say, worked out once.
 
 import type { FindingReason, StateFinding } from "../engine/types";
-import { type Report, type StackReport, type Status, STATUSES } from "../fleet/types";
+import { type Finding, type Report, type StackReport, type Status, STATUSES } from "../fleet/types";
 import { type Risk, RISKS } from "./risks";
 import { counted, someOf } from "./words";
 
@@ -46,7 +46,10 @@ class Groups {
     if (!groups) this.byType.set(type, (groups = []));
     let group = groups.find(
       ({ sample }) =>
-        sample.attribute === attribute && sample.reason === reason && sample.verdict === verdict,
+        sample.attribute === attribute &&
+        sample.reason === reason &&
+        sample.verdict === verdict &&
+        sample.stillSupplied === finding.stillSupplied,
     );
     if (!group) groups.push((group = { sample: finding, count: 0, stacks: [] }));
     group.count++;
@@ -86,9 +89,11 @@ export function summarize({ stacks }: Report): Summary {
 
 export function provenance({ schemas, shard }: Report): string {
   const used = schemas.map(
-    ({ provider, version, source }) => `${provider}${version ? ` ${version}` : ""} (${source})`,
+    ({ provider, version, source, assumed }) =>
+      `${provider}${version ? ` ${version}` : ""} (${assumed ? "the newest bundled" : source})`,
   );
-  return `${shard ? `Shard ${shard.index} of ${shard.count}. ` : ""}Schemas: ${used.join(", ") || "none"}`;
+  const choose = schemas.some(({ assumed }) => assumed) ? ". --to picks another version" : "";
+  return `${shard ? `Shard ${shard.index} of ${shard.count}. ` : ""}Schemas: ${used.join(", ") || "none that applies"}${choose}`;
 }
 
 export function sum<T>(items: readonly T[], value: (item: T) => number): number {
@@ -96,12 +101,13 @@ export function sum<T>(items: readonly T[], value: (item: T) => number): number 
 }
 
 /** The reason, with the schema's former and current defaults. */
-export function explain(finding: StateFinding): string {
+export function explain(finding: Finding): string {
   const parts = [REASONS[finding.reason]];
   const former = finding.formerDefaults?.map((value) => JSON.stringify(value));
   if (former) parts.push(`was ${former.join(" or ")}`);
   if (finding.default !== undefined) parts.push(`now ${JSON.stringify(finding.default)}`);
-  if (finding.stillSupplied) parts.push("but the provider was not seen to drop it");
+  if (finding.stillSupplied) parts.push("but the plugin still supplies it");
+  if (finding.unverified) parts.push("but the plugin could not confirm it");
   if (finding.reason === "changed" && finding.verdict === "keep") {
     if (finding.replaceRisk) parts.push("adopting it replaces the resource");
     else if (finding.replaceUnknown) parts.push("adopting it may replace the resource");

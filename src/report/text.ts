@@ -162,5 +162,5 @@ function nextSteps(report: Report, summary: Summary, { apply, exports, asking }:
 
 /** One very long name does not push every column out. */
 function widest(texts: readonly string[]): number {
-  return texts.reduce((width, { length }) => (length > 60 ? width : Math.max(width, length)), 0);
+  return texts.reduce((width, { length }) => (length > 80 ? width : Math.max(width, length)), 0);
 }

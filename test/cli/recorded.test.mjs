@@ -2,7 +2,7 @@ import { deepEqual, equal, match } from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
-import { SHARED_DATA, testWithSharedData } from "../support/places.mjs";
+import { CLI, SHARED_DATA, testWithSharedData } from "../support/places.mjs";
 import { filesIn, Workspace } from "../support/stacks.mjs";
 
 const STATES = join(SHARED_DATA, "states");
@@ -45,6 +45,18 @@ testWithSharedData("all 55 states are read, and come back byte for byte when not
   const expected = filesIn(STATES);
   delete expected["pulumi-checkpoint-v4-unsupported-feature.json"];
   deepEqual(filesIn(space.path("copies")), expected);
+});
+
+testWithSharedData("with no flags the newest bundled schema judges, and --to picks another", async () => {
+  const state = join(STATES, "aws-elasticache-replication-group-6.78.0.json");
+  const scan = async (...flags) =>
+    await new Workspace().spawn(process.execPath, [CLI, "scan", state, ...flags]);
+  match(
+    (await scan()).stdout,
+    /Schemas: aws 7[\d.]+ \(the newest bundled\). --to picks another version\n[^]*authTokenUpdateStrategy/,
+  );
+  match((await scan("--to", "aws@6")).stdout, /1 clean\nSchemas: aws 6[\d.]+ \(bundled\)\n/);
+  match((await scan("--to", "aws@2")).stderr, /no schema is bundled for "aws@2"/);
 });
 
 test.run();

@@ -81,6 +81,14 @@ test("a resumed run does not take the log's word for a stack that went stale aga
   equal(space.stack("web/a"), redeployed);
 });
 
+test("a named run takes up new work in stacks that it has already changed", async () => {
+  const both = exported(defaults({ engine: "redis", strategy: "ROTATE" }));
+  const space = new Workspace({ "a.json": both });
+  for (const only of ["engine", "strategy"])
+    await space.run(["migrate", "a.json", "--yes", "--run", "steps", "--only", only]);
+  equal(space.read("a.json"), exported(defaults({})));
+});
+
 test("rollback refuses a stack that was deployed since, a lock and an altered backup, and restores the rest", async () => {
   const space = Workspace.withBackend(["web/altered", "web/deployed", "web/locked"]);
   space.write("export.json", exported(STALE));

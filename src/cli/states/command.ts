@@ -59,7 +59,13 @@ function withFleetOptions(command: Command): Command {
 function withStateOptions(command: Command, name: "scan" | "migrate"): Command {
   command
     .optionsGroup("What to strip:")
-    .option("--schema <file>", "the schema of the provider version you move to (repeatable)", collect)
+    .option(
+      "--to <provider@major>",
+      "the bundled version you move to, such as aws@6 (default: newest)",
+      collect,
+    )
+    .option("--schema <file>", "your own schema of that version, for any provider (repeatable)", collect)
+    .option("--verify", "strip only what that version's installed plugin is seen to drop")
     .option("--only <glob>", "only findings with this type, attribute path or URN (repeatable)", collect)
     .option("--exclude <glob>", "leave such findings in place (repeatable)", collect)
     .option("--adopt-changed", "strip changed defaults too, so that the new ones arrive")
@@ -85,7 +91,7 @@ export function addStateCommands(program: Command): void {
     "after",
     examples(
       "pulumi stack export | destale scan -",
-      "destale scan exports/ --schema aws-7.json --check",
+      "destale scan exports/ --to aws@6 --check",
       "destale scan s3://acme-state --stack 'prod*' --plan plan.json --html review.html",
     ),
   );
@@ -99,7 +105,12 @@ export function addStateCommands(program: Command): void {
       new Option("--out <path>", "write to this file or folder instead").conflicts(["yes", "plan", "run"]),
     )
     .addOption(
-      new Option("--plan <file>", "do just what `scan --plan` saved").conflicts(["only", "exclude", "all"]),
+      new Option("--plan <file>", "do just what `scan --plan` saved").conflicts([
+        "only",
+        "exclude",
+        "all",
+        "verify",
+      ]),
     )
     .option("--run <name>", "start or go on with the run of this name");
   withStateOptions(migrate, "migrate").addHelpText(

@@ -6,6 +6,7 @@ import type { Shard } from "../../fleet/types";
 export interface Flags extends StateOptions, PaceChoice {
   schema?: string[];
   to?: string[];
+  verify?: boolean;
   json?: boolean;
   html?: string;
   check?: boolean;

@@ -9,6 +9,7 @@ import type { Job, Report, Task } from "../../fleet/types";
 import { paintFor } from "../../report/style";
 import { formatText } from "../../report/text";
 import { counted } from "../../report/words";
+import { sha256 } from "../../state/crypto";
 import { type Flags, usage } from "./flags";
 import { checkReportPaths } from "./outputs";
 import { exitStatus, show } from "./show";
@@ -33,13 +34,22 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
 
   const { project, stack, stacksFrom, shard } = flags;
   const what = [process.cwd(), targets, flags.plan && resolve(flags.plan), project, stack, stacksFrom, shard];
-  const run = flags.run === undefined ? runFor([what, job]) : new Run(flags.run);
+  const digest = sha256([Buffer.from(JSON.stringify([what, job]))]);
+  const run = flags.run === undefined ? runFor(digest) : new Run(flags.run);
   const agreed = flags.yes ? request.tasks : await ask(request, flags);
   const tasks = agreed.map((task) => ({ ...task, writes: run.writes.get(keyOf(task.address)) }));
 
   if (run.writes.size > 0) say(`going on with the run ${run.name}`);
-  const journal = await run.begin("migrate", flags.plan === undefined ? targets.map(labelOf) : [flags.plan]);
-  const { report, outcomes, interrupted } = await work({ ...job, log: journal.path }, tasks, flags);
+  const journal = await run.begin(
+    "migrate",
+    flags.plan === undefined ? targets.map(labelOf) : [flags.plan],
+    digest,
+  );
+  const { report, outcomes, interrupted } = await work(
+    { ...job, log: journal.path, request: digest },
+    tasks,
+    flags,
+  );
   const changedAny = run.writes.size > 0 || outcomes.some(({ wrote }) => wrote);
   if (!report.remaining && report.stacks.every(({ error }) => error === undefined)) {
     if (!changedAny && run.starts.length === 0 && flags.run === undefined) run.discard(journal);

@@ -12,6 +12,7 @@ const CARRIED = [
   "exclude",
   "adoptChanged",
   "allowReplace",
+  "verify",
   "project",
   "stack",
   "stacksFrom",

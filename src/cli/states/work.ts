@@ -22,7 +22,8 @@ export interface Work {
 export function jobFor(command: "scan" | "migrate", flags: Flags): Job {
   if (flags.allowReplace && !flags.adoptChanged)
     say("warning: --allow-replace has no effect without --adopt-changed");
-  return { command, schemas: chooseSchemas(flags.schema ?? []), options: stateOptions(flags) };
+  const schemas = chooseSchemas(flags.schema ?? [], flags.to ?? []);
+  return { command, schemas, options: stateOptions(flags), verify: flags.verify };
 }
 
 export async function stacksFor(targets: readonly string[], flags: Flags): Promise<Stack[]> {
@@ -62,13 +63,19 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
   const signals = job.log !== undefined || writesFiles ? ["SIGINT", "SIGTERM", "SIGHUP"] : [];
   for (const signal of signals) process.on(signal, stop);
 
+  const providers = new Set<string>();
+  let unmatched = undefined as string[] | undefined;
   let outcomes: Outcome[];
   try {
     outcomes = await dispatch(job, tasks, paceFor(job, tasks, flags), {
       limit: flags.limit,
       maxFailures: flags.maxFailures,
       signal: stopping.signal,
-      onOutcome({ report }, { source }) {
+      onNote: tell,
+      onOutcome({ report, usage }, { source }) {
+        for (const provider of usage?.providers ?? []) providers.add(provider);
+        if (usage)
+          unmatched = (unmatched ?? usage.unmatched).filter((glob) => usage.unmatched.includes(glob));
         progress?.advance(report?.status === "failed");
         if (!report) tell(`${source}: passed over, since it is not a Pulumi state`);
         if (report?.error) tell(`${source}: ${report.error}`);
@@ -85,20 +92,16 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
   if (stacks.length + remaining === 0 && tasks.length > 0 && !flags.shard)
     throw usage("no Pulumi state found there");
   if (remaining > 0) say(`stopped with ${counted(remaining, "stack")} not reached`);
-  // What an earlier process of the run did was matched then.
-  else if (!tasks.some(({ writes }) => writes)) warnOfUnusedGlobs(outcomes);
+  // A glob's findings may lie in stacks that were not reached, or that the run did earlier.
+  const resumed = tasks.flatMap(({ writes = [] }) => writes.flatMap(({ report }) => report.findings));
+  for (const { type } of resumed) providers.add(type.split(":", 1)[0] ?? "");
+  if (remaining + resumed.length === 0)
+    for (const glob of unmatched ?? []) say(`warning: no finding matches ${glob}`);
   const command = job.command === "scan" ? "scan" : "migrate";
-  const schemas = describeSchemas(job.schemas);
+  const schemas = describeSchemas(job.schemas, providers);
   return {
     outcomes,
     report: { format: 1, command, shard: flags.shard, schemas, remaining: remaining || undefined, stacks },
     interrupted: stopping.signal.aborted && remaining > 0,
   };
-}
-
-function warnOfUnusedGlobs(outcomes: readonly Outcome[]): void {
-  const lists = outcomes.flatMap(({ unmatched }) => (unmatched ? [unmatched] : []));
-  for (const glob of lists[0] ?? []) {
-    if (lists.every((list) => list.includes(glob))) say(`warning: no finding matches ${glob}`);
-  }
 }

@@ -5,6 +5,7 @@ import { test } from "uvu";
 import { openStore } from "../../../dist/backends/open.js";
 import { findStacks } from "../../../dist/backends/targets.js";
 import { filesIn, md5 } from "../../support/stacks.mjs";
+import { acmeSchema, schemaFile } from "../support/acme.mjs";
 import { isolate } from "../support/sandbox.mjs";
 import * as upgrade from "./upgrade.mjs";
 
@@ -57,10 +58,34 @@ test("Pulumi refuses to deploy while we hold the lock, and we skip while it does
   notEqual(refused.status, 0);
   match(
     refused.output,
-    new RegExp(`currently locked[^]*destale-test.json: created by .*\\(pid ${process.pid}\\)`),
+    new RegExp(`currently locked[^]*destale-test.json.*: created by .*\\(pid ${process.pid}\\)`),
   );
   await release();
   match(await upgrade.expectSkippedWhileDeploying(project, project.backend), /^locked by \w+@.* \(pid \d+\)/);
+});
+
+test("--verify keeps what the plugin would still supply, whatever the schema claims", async () => {
+  const project = await upgrade.brokenByUpgrade();
+  const wrong = acmeSchema(2);
+  Object.values(wrong.resources).find(
+    ({ terraformName }) => terraformName === "acme_cache",
+  ).attributes.port.default = "none";
+  const { stdout } = await project.destale(
+    "migrate",
+    project.backend,
+    "--verify",
+    "--yes",
+    "--schema",
+    schemaFile(wrong),
+  );
+  match(
+    stdout,
+    /Stripped: 1 .*\n.*\n +authTokenUpdateStrategy[^]*Kept: 1\n.*\n +port .*but the plugin still supplies it/,
+  );
+  deepEqual(
+    [project.resources().db.inputs.port, project.resources().db.inputs.authTokenUpdateStrategy],
+    [6379, undefined],
+  );
 });
 
 test.run();

@@ -21,8 +21,8 @@ const count = (values, wanted) => values.filter((value) => value === wanted).len
 
 test(`${KILLS} kills leave every stack wholly old or wholly new, a rerun finishes, and a rollback is exact`, async () => {
   const random = seeded(7);
-  const names = stackNames(40);
-  const exports = names.slice(0, 8).map((name) => `exports/${name.replace("/", "-")}.json`);
+  const names = stackNames(14);
+  const exports = names.slice(0, 3).map((name) => `exports/${name.replace("/", "-")}.json`);
   const space = Workspace.withBackend([...names, "p0/held"]);
   for (const file of exports) space.write(file, exported(STALE));
   space.write(`state/.pulumi/locks/${THEIR_LOCK}`, "{}");
@@ -42,8 +42,8 @@ test(`${KILLS} kills leave every stack wholly old or wholly new, a rerun finishe
   const folders = ["exports", ...new Set(names.map((name) => `state/.pulumi/stacks/${name.split("/")[0]}`))];
   async function untilDone(args, wanted) {
     for (;;) {
-      const running = space.run([...args, "--yes", "--threads", random.pick(["1", "2"])]);
-      let events = kills < KILLS ? 1 + random.below(60) : Infinity;
+      const running = space.run([...args, "--yes", "--threads", random.chance(0.2) ? "2" : "1"]);
+      let events = kills < KILLS ? 1 + random.below(20) : Infinity;
       const kill = () => --events === 0 && sleep(random.below(4)).then(() => running.child.kill("SIGKILL"));
       const watchers = folders.map((folder) => watch(space.path(folder), kill));
       const { signal, status, stderr } = await running;

@@ -67,7 +67,8 @@ export async function expectSkippedWhileDeploying(project, ...target) {
     equal(status, 3);
     return report.stacks[0].error;
   } finally {
-    deploying.child.kill("SIGINT");
-    await deploying;
+    // At the first interrupt Pulumi waits for the job, and at the second it gives up.
+    const interrupts = setInterval(() => deploying.child.kill("SIGINT"), 200);
+    await deploying.finally(() => clearInterval(interrupts));
   }
 }
