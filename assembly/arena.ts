@@ -25,6 +25,11 @@ export function allocate(size: u64): usize {
   v128.store(end, i8x16.splat(0), 32);
 }
 
+/** Zeroes in steps of sixteen bytes. `memory.fill` is a call out of WebAssembly, dear for a few. */
+@inline export function zero(start: usize, size: usize): void {
+  for (let at = start; at < start + size; at += 16) v128.store(at, i8x16.splat(0));
+}
+
 function growTo(end: u64): bool {
   const missing = <i32>((end + PAGE - 1) / PAGE) - memory.size();
   if (missing <= 0) return true;

@@ -59,7 +59,9 @@ export function startFindings(newPolicy: Policy, vetoList: usize): void {
   vetoes = vetoList;
   findings.length = savedSteps.length = edits.length = sealed.length = 0;
   setHeaderWord(Header.Unknown, 0);
-  memory.fill(changetype<usize>(subject), 0, offsetof<Subject>());
+  subject.urn = 0;
+  subject.index = 0;
+  subject.ignoreChanges = subject.replaceOnChanges = 0;
 }
 
 /** The flags that every finding inside a block attribute inherits. */

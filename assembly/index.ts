@@ -1,16 +1,18 @@
 // The core's exports. docs/architecture.md describes the calls and their order.
 
 import { Header, Policy, Status } from "../src/core/abi";
-import { allocate as allocateInArena, keepAllocations, releaseAll } from "./arena";
+import { allocate as allocateInArena, keepAllocations, releaseAll, zero } from "./arena";
 import { items } from "./cursor";
 import { diffResource } from "./diff/diff";
 import { startFindings, subject } from "./findings";
 import { hashElements } from "./hash/codes";
-import { clearFailure, currentStatus, failed, HEADER, headerWord } from "./header";
+import { clearFailure, currentStatus, fail, failed, HEADER, headerWord } from "./header";
 import { skipStrictly } from "./json/containers";
 import { documentStart, expectDocumentEnd, skipValue } from "./json/scanner";
 import { memberSlots } from "./members";
 import { msgpack } from "./msgpack/cursor";
+import { expectContainers } from "./msgpack/ends";
+import { Tag } from "./msgpack/format";
 import { checkMsgpack } from "./msgpack/scanner";
 import { path } from "./path";
 import { Attribute } from "./schema";
@@ -19,7 +21,8 @@ import { openSecrets } from "./special";
 import { readDocument } from "./state/document";
 import { walkResources } from "./state/inputs";
 import { forgetNames } from "./state/resources";
-import { buildAsItIs, buildStripped } from "./values/build";
+import { byteAt } from "./text";
+import { buildAsItIs, buildForDiff } from "./values/build";
 import { forgetNodes, startNodes } from "./values/pool";
 import { walk } from "./walk";
 
@@ -31,7 +34,7 @@ export function header(): usize {
 export function reset(): void {
   releaseAll();
   clearFailure();
-  memory.fill(HEADER, 0, Header.Words * 4);
+  zero(HEADER, Header.Words * 4);
   items.forget();
   memberSlots.forget();
   path.forget();
@@ -84,39 +87,42 @@ export function walkMsgpack(
   startFindings(policy, 0);
   subject.ignoreChanges = ignoreChanges;
   subject.replaceOnChanges = replaceOnChanges;
-  checkMsgpack(at, at + length);
-  if (!failed()) walk(msgpack, at, type.block!, 0, 0);
+  if (isMsgpack(at, length)) walk(msgpack, at, type.block!, 0, 0);
   return currentStatus();
 }
 
-/** `type` is the record for a whole resource, which a compiled type starts with. */
+/** The input is an array of two: the old values and the new. */
 export function diffMsgpack(
   type: Attribute,
-  olds: usize,
-  oldsLength: usize,
-  news: usize,
-  newsLength: usize,
+  at: usize,
+  length: usize,
   ignoreChanges: usize,
   oldsAreOutputs: bool,
 ): Status {
   startFindings(0, 0);
-  checkMsgpack(olds, olds + oldsLength);
-  checkMsgpack(news, news + newsLength);
+  if (!isMsgpack(at, length)) return currentStatus();
+  if (byteAt(at) != Tag.FixArray + 2) fail(Status.ExpectedValue, at);
   if (failed()) return currentStatus();
+  const olds = at + 1;
+  const news = msgpack.end(olds);
   startNodes();
-  const before = buildStripped(msgpack, olds, type, 0);
-  const after = buildStripped(msgpack, news, type, 0);
+  const before = buildForDiff(olds, type);
+  const after = buildForDiff(news, type);
   if (!failed()) diffResource(before, after, type, ignoreChanges, oldsAreOutputs);
   return currentStatus();
 }
 
 export function hashSet(set: Attribute, at: usize, length: usize): Status {
-  checkMsgpack(at, at + length);
-  if (failed()) return currentStatus();
+  if (!isMsgpack(at, length)) return currentStatus();
   startNodes();
   const elements = buildAsItIs(msgpack, at, set);
   if (!failed()) hashElements(elements, set);
   return currentStatus();
+}
+
+function isMsgpack(at: usize, length: usize): bool {
+  expectContainers(at, at + length);
+  return !failed() && checkMsgpack(at, at + length) != 0;
 }
 
 /** The readers stumble on the zero after a document like on any wrong byte. */

@@ -39,8 +39,10 @@ export const savedSteps = changetype<Vector<Step>>(HEADER + Header.Steps * 4);
 /** Copies the path for the host, and returns the index of its first step. */
 export function savePath(): u32 {
   const first = savedSteps.length;
-  if (savedSteps.extend(path.length)) {
-    memory.copy(changetype<usize>(savedSteps.at(first)), path.data, path.length * offsetof<Step>());
+  for (let index: u32 = 0; index < path.length; index++) {
+    const step = savedSteps.push();
+    step.key = path.at(index).key;
+    step.attribute = path.at(index).attribute;
   }
   return first;
 }

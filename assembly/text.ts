@@ -17,9 +17,12 @@ export type Text = u64;
   return startOf(text) + lengthOf(text);
 }
 
-/** The first `length` bytes at an address, for a length under eight. */
-@inline function loadTail(at: usize, length: usize): u64 {
-  return load<u64>(at) & (((<u64>1) << (<u64>length * 8)) - 1);
+/** Sixteen bytes of ones, then sixteen of zeros: a load from it masks the start of a vector. */
+const MASKS = memory.data<i64>([-1, -1, 0, 0]);
+
+/** The first `length` bytes at an address, for a length up to sixteen. */
+@inline function loadShort(at: usize, length: usize): v128 {
+  return v128.and(v128.load(at), v128.load(MASKS + 16 - length));
 }
 
 export function sameText(left: Text, right: Text): bool {
@@ -27,10 +30,26 @@ export function sameText(left: Text, right: Text): bool {
   if (length != lengthOf(right)) return false;
   let a = startOf(left);
   let b = startOf(right);
-  for (; length >= 8; length -= 8, a += 8, b += 8) {
-    if (load<u64>(a) != load<u64>(b)) return false;
+  for (; length > 16; length -= 16, a += 16, b += 16) {
+    if (v128.any_true(v128.xor(v128.load(a), v128.load(b)))) return false;
   }
-  return loadTail(a, length) == loadTail(b, length);
+  return !v128.any_true(v128.xor(loadShort(a, length), loadShort(b, length)));
+}
+
+/** Tests sixteen places at a time for the part's first and last bytes. */
+export function contains(whole: Text, part: Text): bool {
+  const length = lengthOf(part);
+  if (!length) return true;
+  const first = v128.load8_splat(startOf(part));
+  const last = v128.load8_splat(endOf(part) - 1);
+  for (let at = startOf(whole); at + length <= endOf(whole); at += 16) {
+    const both = v128.and(i8x16.eq(v128.load(at), first), i8x16.eq(v128.load(at + length - 1), last));
+    for (let found = i8x16.bitmask(both); found; found &= found - 1) {
+      const start = at + ctz(found);
+      if (start + length <= endOf(whole) && sameText(textAt(start, length), part)) return true;
+    }
+  }
+  return false;
 }
 
 /** In the order of their bytes, as Go sorts strings. */
@@ -48,12 +67,18 @@ export function comesBefore(left: Text, right: Text): bool {
   return <u32>longHashOf(text);
 }
 
+/** Most keys are at most sixteen bytes long, and take no branch here. */
 @inline export function longHashOf(text: Text): u64 {
   let at = startOf(text);
   let length = lengthOf(text);
-  let hash = <u64>length;
-  for (; length >= 8; length -= 8, at += 8) hash = mix(hash, load<u64>(at));
-  return mix(mix(hash, loadTail(at, length)), 0);
+  let low = (<u64>length) << 40;
+  let high: u64 = 0;
+  for (; length > 16; length -= 16, at += 16) {
+    low = mix(low, load<u64>(at));
+    high = mix(high, load<u64>(at, 8));
+  }
+  const mask = MASKS + 16 - length;
+  return mix(mix(low, load<u64>(at) & load<u64>(mask)), high + (load<u64>(at, 8) & load<u64>(mask, 8)));
 }
 
 /** Compares with a literal, which AssemblyScript stores as UTF-16. */

@@ -1,4 +1,4 @@
-import { allocate } from "./arena";
+import { allocate, zero } from "./arena";
 
 const SINK = memory.data(64, 8);
 
@@ -22,11 +22,18 @@ export class Vector<T> {
     return this.at(this.length++);
   }
 
-  /** Appends zeroed records, or returns false. */
-  extend(count: u32): bool {
+  /** Appends records for the caller to fill, or returns false. */
+  @inline grow(count: u32): bool {
     if (count > this.capacity - this.length && !this.reserve(count)) return false;
-    memory.fill(changetype<usize>(this.at(this.length)), 0, count * offsetof<T>());
     this.length += count;
+    return true;
+  }
+
+  /** Appends zeroed records, or returns false. */
+  @inline extend(count: u32): bool {
+    if (!this.grow(count)) return false;
+    // Past the records lies spare room, or the zeros after the allocation.
+    zero(changetype<usize>(this.at(this.length - count)), count * offsetof<T>());
     return true;
   }
 

@@ -3,7 +3,7 @@
 import { FindingFlag, ValueType } from "../src/core/abi";
 import { Cursor, Fate, Item, items, Kind } from "./cursor";
 import { judgeEntries, readEntries } from "./entries";
-import { findings, scopeInside, stripCount } from "./findings";
+import { findings, scopeInside, stripCount, subject } from "./findings";
 import { failed } from "./header";
 import { enterIndex, enterKey, leave } from "./path";
 import { Block } from "./schema";
@@ -96,7 +96,7 @@ function walkObject<C extends Cursor>(
   const stripsBefore = stripCount;
   scope = scopeInside(attribute, scope);
   walk(cursor, value, inner, attribute.arrayDepth, scope);
-  if (stripCount != stripsBefore && attribute.type == ValueType.Set) {
+  if (stripCount != stripsBefore && attribute.type == ValueType.Set && subject.urn != 0) {
     flagMerges(cursor, value, attribute, scope, firstFinding);
   }
   leave();

@@ -6,7 +6,7 @@ import { Attribute, Block, UNTYPED } from "../schema";
 import { equal, findMember } from "../values/equal";
 import { ABSENT, Form, Node } from "../values/node";
 import { effective } from "../values/notes";
-import { addChange, changes, foldChanges } from "./changes";
+import { addChange, changes, dropChanges, foldChanges } from "./changes";
 import { againstOutputs, holdsForceNew, isHarmless, isIgnoredHere, isNoInput, setRules } from "./rules";
 import { diffSet } from "./sets";
 
@@ -19,10 +19,6 @@ export const enum Context {
 
 /** Rises with each change that is not harmless. */
 export let realChanges: u32 = 0;
-
-export function forgetRealChanges(count: u32): void {
-  realChanges = count;
-}
 
 export function diffResource(
   olds: Node,
@@ -45,6 +41,17 @@ export function diffValue(before: Node, after: Node, type: Attribute, context: C
   else if (form == Form.List) diffList(before, after, type.element, context);
   else if (form == Form.Map) diffMap(before, after, type.element, context);
   else changeWhole(before, after, type, context);
+}
+
+/** Whether two values at the current path differ in more than harmless ways. It leaves no entry. */
+export function differsReally(before: Node, after: Node, type: Attribute): bool {
+  const first = changes.length;
+  const realBefore = realChanges;
+  diffValue(before, after, type, 0);
+  const differs = realChanges != realBefore;
+  dropChanges(first);
+  realChanges = realBefore;
+  return differs;
 }
 
 function changeWhole(before: Node, after: Node, type: Attribute, context: Context): void {

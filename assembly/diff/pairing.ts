@@ -9,8 +9,7 @@ import { mix } from "../text";
 import { findElement, NOT_FOUND } from "../values/equal";
 import { Form, Node } from "../values/node";
 import { take, takeZeroed } from "../values/pool";
-import { changes, dropChanges } from "./changes";
-import { diffValue, forgetRealChanges, realChanges } from "./diff";
+import { differsReally } from "./diff";
 import { findLooseAttributes, looseHashOf } from "./loose";
 import { Bucket, Table } from "./table";
 
@@ -146,7 +145,7 @@ function pairInChain(pairs: Pairs, index: u32, link: usize, links: usize): void 
   for (let trials = 0; load<u32>(link) && trials < MAX_TRIALS; trials++) {
     const old = load<u32>(link) - 1;
     const next = links + old * 4;
-    if ((!trials && !load<u32>(next)) || !differsReally(pairs, old, index)) {
+    if ((!trials && !load<u32>(next)) || !isEdited(pairs, old, index)) {
       store<u32>(link, load<u32>(next));
       pairs.pair(old, index);
       return;
@@ -155,16 +154,11 @@ function pairInChain(pairs: Pairs, index: u32, link: usize, links: usize): void 
   }
 }
 
-function differsReally(pairs: Pairs, old: u32, index: u32): bool {
-  const first = changes.length;
-  const realBefore = realChanges;
+function isEdited(pairs: Pairs, old: u32, index: u32): bool {
   enterIndex(index);
-  diffValue(pairs.before.child(old), pairs.after.child(index), pairs.type, 0);
+  const edited = differsReally(pairs.before.child(old), pairs.after.child(index), pairs.type);
   leave();
-  const differs = realChanges != realBefore;
-  dropChanges(first);
-  forgetRealChanges(realBefore);
-  return differs;
+  return edited;
 }
 
 /** A value that one open element on each side has, and no other, suggests that they are one. */

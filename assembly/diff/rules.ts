@@ -3,9 +3,10 @@
 import { AttributeFlag } from "../../src/core/abi";
 import { Reach, reachOf } from "../patterns";
 import { Attribute } from "../schema";
-import { equal } from "../values/equal";
+import { readDeferred } from "../values/build";
 import { Form, Node } from "../values/node";
 import { effective } from "../values/notes";
+import { differsReally } from "./diff";
 
 let ignoreChanges: usize = 0;
 
@@ -37,8 +38,8 @@ export function isHarmless(attribute: Attribute, inOlds: Node, inNews: Node): bo
   const before = effective(inOlds, attribute);
   const after = effective(inNews, attribute);
   // The strip alone made it: one side has the very value that the other lost.
-  if (inOlds.form == Form.Stale && equal(inOlds.child(0), after, attribute)) return true;
-  if (inNews.form == Form.Stale && equal(inNews.child(0), before, attribute)) return true;
+  if (inOlds.form == Form.Stale && !differsReally(inOlds.child(0), after, attribute)) return true;
+  if (inNews.form == Form.Stale && !differsReally(before, inNews.child(0), attribute)) return true;
   // Terraform keeps the prior value of a computed attribute that is no longer set.
   return attribute.has(AttributeFlag.Removed) || (after.isAbsent && attribute.has(AttributeFlag.Computed));
 }
@@ -46,6 +47,7 @@ export function isHarmless(attribute: Attribute, inOlds: Node, inNews: Node): bo
 /** Whether a value has, or as an unknown may have, a value for a forceNew attribute somewhere inside. */
 export function holdsForceNew(node: Node, type: Attribute): bool {
   if (!type.has(AttributeFlag.HoldsForceNew)) return false;
+  node = readDeferred(node, type);
   if (node.form == Form.Unknown) return true;
   if (node.form != Form.Block) {
     for (let index: u32 = 0; index < node.count && node.form >= Form.List; index++) {

@@ -4,12 +4,15 @@ import { enterIndex, leave } from "../path";
 import { Attribute } from "../schema";
 import { Node } from "../values/node";
 import { changes, foldChanges, markReplacing } from "./changes";
+import { readDifferences } from "./deferred";
 import { changeElement, Context, diffValue, realChanges } from "./diff";
 import { OPEN, pairElements, SETTLED } from "./pairing";
 import { holdsForceNew } from "./rules";
 
 /** An added or edited element goes by its new index, and a deleted one by its old. */
 export function diffSet(before: Node, after: Node, type: Attribute, context: Context): void {
+  readDifferences(before, after, type.element);
+  if (failed()) return;
   const pairs = pairElements(before, after, type.element);
   if (failed()) return;
   for (let index: u32 = 0; index < after.count; index++) {

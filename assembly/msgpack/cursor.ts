@@ -1,8 +1,7 @@
-import { items, Kind, pushItem } from "../cursor";
+import { Fate, items, Kind } from "../cursor";
 import { removeBytes, replaceBytes } from "../edits";
-import { failed } from "../header";
 import { byteAt, Text, textAt } from "../text";
-import { contentAt, fixedBytes, kindOf, loadBigEndian, sizeAt, sizeWidth, Tag } from "./format";
+import { contentAt, fixedBytes, isFixString, kindOf, loadBigEndian, sizeAt, sizeWidth, Tag } from "./format";
 import { skipValue } from "./scanner";
 
 /** The Cursor over msgpack bytes. */
@@ -41,14 +40,24 @@ export class MsgpackCursor {
 
   read(at: usize): void {
     const keyed = this.kind(at) == Kind.Object;
-    let count = sizeAt(at);
-    for (at = contentAt(at); count && !failed(); count--) {
-      const key = keyed && this.kind(at) == Kind.String ? this.text(at) : 0;
-      const value = keyed ? skipValue(at) : at;
-      const end = skipValue(value);
-      pushItem(key, at, value, end);
-      at = end;
+    const count = sizeAt(at);
+    const first = items.length;
+    if (!items.grow(count)) return;
+    at = contentAt(at);
+    for (let index = first; index < first + count; index++) {
+      const item = items.at(index);
+      item.start = at;
+      item.key = keyed ? this.keyAt(at) : 0;
+      item.value = at = keyed ? skipValue(at) : at;
+      item.end = at = skipValue(at);
+      item.fate = Fate.Open;
     }
+  }
+
+  @inline private keyAt(at: usize): Text {
+    const tag = byteAt(at);
+    if (isFixString(tag)) return textAt(at + 1, tag & 0x1f);
+    return kindOf(tag) == Kind.String ? this.text(at) : 0;
   }
 
   /** The count keeps its width, so that no other byte moves. */

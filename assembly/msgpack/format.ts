@@ -19,44 +19,76 @@ export const enum Tag {
   String8 = 0xd9,
   Array16 = 0xdc,
   Map16 = 0xde,
-  NegativeFixInt = 0xe0,
 }
+
+@inline export function isFixString(tag: i32): bool {
+  return (tag & 0xe0) == Tag.FixString;
+}
+
+/** What a tag says. The table of these spares every reader a run of comparisons. */
+@unmanaged
+class TagInfo {
+  kind: u8;
+  /** A size that the tag itself holds. */
+  size: u8;
+  /** How many bytes after the tag hold a size. */
+  sizeWidth: u8;
+  /** How many more bytes follow whatever the size. */
+  fixedBytes: u8;
+}
+
+const TAGS = memory.data(256 * offsetof<TagInfo>(), 4);
+
+@inline function infoOf(tag: i32): TagInfo {
+  return changetype<TagInfo>(TAGS + tag * offsetof<TagInfo>());
+}
+
+function describe(tag: i32, kind: Kind, size: i32, sizeWidth: i32, fixedBytes: i32): void {
+  const info = infoOf(tag);
+  info.kind = <u8>kind;
+  info.size = <u8>size;
+  info.sizeWidth = <u8>sizeWidth;
+  info.fixedBytes = <u8>fixedBytes;
+}
+
+function describeTags(): void {
+  for (let tag = 0; tag < 256; tag++) describe(tag, Kind.Number, 0, 0, 0);
+  for (let size = 0; size < 32; size++) describe(Tag.FixString + size, Kind.String, size, 0, 0);
+  for (let size = 0; size < 16; size++) {
+    describe(Tag.FixMap + size, Kind.Object, size, 0, 0);
+    describe(Tag.FixArray + size, Kind.Array, size, 0, 0);
+  }
+  describe(Tag.Nil, Kind.Null, 0, 0, 0);
+  for (let step = 0; step < 2; step++) {
+    describe(Tag.False + step, Kind.Bool, 0, 0, 0);
+    describe(Tag.Float32 + step, Kind.Number, 0, 0, 4 << step);
+    describe(Tag.Array16 + step, Kind.Array, 0, 2 << step, 0);
+    describe(Tag.Map16 + step, Kind.Object, 0, 2 << step, 0);
+  }
+  for (let step = 0; step < 3; step++) {
+    describe(Tag.Binary8 + step, Kind.Opaque, 0, 1 << step, 0);
+    describe(Tag.Extension8 + step, Kind.Opaque, 0, 1 << step, 1);
+    describe(Tag.String8 + step, Kind.String, 0, 1 << step, 0);
+  }
+  for (let step = 0; step < 4; step++) {
+    describe(Tag.Uint8 + step, Kind.Number, 0, 0, 1 << step);
+    describe(Tag.Int8 + step, Kind.Number, 0, 0, 1 << step);
+  }
+  for (let step = 0; step < 5; step++) describe(Tag.FixExtension1 + step, Kind.Opaque, 0, 0, (1 << step) + 1);
+}
+
+describeTags();
 
 @inline export function kindOf(tag: i32): Kind {
-  if (tag < Tag.FixMap || tag >= Tag.NegativeFixInt) return Kind.Number;
-  if (tag < Tag.FixArray) return Kind.Object;
-  if (tag < Tag.FixString) return Kind.Array;
-  if (tag < Tag.Nil) return Kind.String;
-  if (tag <= Tag.True) return tag == Tag.Nil ? Kind.Null : Kind.Bool;
-  if (tag >= Tag.Array16) return tag >= Tag.Map16 ? Kind.Object : Kind.Array;
-  if (tag >= Tag.String8) return Kind.String;
-  return tag >= Tag.Float32 && tag < Tag.FixExtension1 ? Kind.Number : Kind.Opaque;
-}
-
-/** For the tags from Nil to the last map: how many bytes after the tag hold a size. */
-// prettier-ignore
-const SIZE_WIDTHS = memory.data<u8>([
-  0, 0, 0, 0, 1, 2, 4, 1, 2, 4, 0, 0, 0, 0, 0, 0,
-  0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 2, 4, 2, 4,
-]);
-
-/** For the same tags: how many more bytes follow whatever the size. */
-// prettier-ignore
-const FIXED_BYTES = memory.data<u8>([
-  0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 4, 8, 1, 2, 4, 8,
-  1, 2, 4, 8, 2, 3, 5, 9, 17, 0, 0, 0, 0, 0, 0, 0,
-]);
-
-@inline function isWide(tag: i32): bool {
-  return (tag & 0xe0) == Tag.Nil;
+  return infoOf(tag).kind;
 }
 
 @inline export function sizeWidth(tag: i32): u32 {
-  return isWide(tag) ? load<u8>(SIZE_WIDTHS + tag - Tag.Nil) : 0;
+  return infoOf(tag).sizeWidth;
 }
 
 @inline export function fixedBytes(tag: i32): u32 {
-  return isWide(tag) ? load<u8>(FIXED_BYTES + tag - Tag.Nil) : 0;
+  return infoOf(tag).fixedBytes;
 }
 
 /** The first `width` bytes at an address, big-endian, for a width from 1 to 8. */
@@ -66,11 +98,8 @@ const FIXED_BYTES = memory.data<u8>([
 
 /** The bytes in a string, binary or extension, the elements in an array, the pairs in a map. */
 @inline export function sizeAt(at: usize): u32 {
-  const tag = byteAt(at);
-  if (tag < Tag.FixMap) return 0;
-  if (tag < Tag.Nil) return tag & (tag < Tag.FixString ? 0x0f : 0x1f);
-  const width = sizeWidth(tag);
-  return width ? <u32>loadBigEndian(at + 1, width) : 0;
+  const info = infoOf(byteAt(at));
+  return info.sizeWidth ? <u32>loadBigEndian(at + 1, info.sizeWidth) : info.size;
 }
 
 @inline export function contentAt(at: usize): usize {

@@ -2,51 +2,69 @@ import { MAX_DEPTH, Status } from "../../src/core/abi";
 import { Kind } from "../cursor";
 import { fail } from "../header";
 import { byteAt } from "../text";
-import { contentAt, fixedBytes, kindOf, sizeAt, Tag } from "./format";
+import { noteEnd, notedEnd } from "./ends";
+import { contentAt, fixedBytes, isFixString, kindOf, sizeAt, Tag } from "./format";
 
-/** How many values each open container still holds. */
-const REMAINING = memory.data(MAX_DEPTH * 8, 8);
+/** For each open container: where it starts, and how many values the one around it still holds. */
+const OPEN = memory.data(MAX_DEPTH * 8, 8);
 
-/** Checks that the bytes from `at` to `end` are exactly one value. */
-export function checkMsgpack(at: usize, end: usize): void {
+/** Checks that the bytes from `at` to `end` are exactly one value. `expectContainers` comes first. */
+export function checkMsgpack(at: usize, end: usize): usize {
   let depth = 0;
-  let remaining: u64 = 1;
-  while (remaining) {
-    remaining--;
+  let remaining: u32 = 1;
+  // A short string may run past the end, into the zeros there: the next turn then stops.
+  while (at < end) {
     const tag = byteAt(at);
-    const kind = kindOf(tag);
-    const isContainer = kind == Kind.Array || kind == Kind.Object;
-    const size = <u64>sizeAt(at);
-    const next = <u64>contentAt(at) + fixedBytes(tag) + (isContainer ? 0 : size);
-    if (next > <u64>end || tag == Tag.Unused || (isContainer && depth == MAX_DEPTH)) {
-      if (next > <u64>end) fail(Status.Truncated, end);
-      else fail(isContainer ? Status.TooDeep : Status.ExpectedValue, at);
-      return;
+    remaining--;
+    if (isFixString(tag)) {
+      at += 1 + (tag & 0x1f);
+    } else {
+      const kind = kindOf(tag);
+      const size = <u64>sizeAt(at);
+      const content = contentAt(at) + fixedBytes(tag);
+      const count = kind == Kind.Object ? size * 2 : size;
+      // Each value takes at least a byte, so this bounds a container's count as well.
+      if (<u64>content + count > <u64>end) break;
+      if (tag == Tag.Unused) return fail(Status.ExpectedValue, at);
+      if (kind == Kind.Array || kind == Kind.Object) {
+        if (depth == MAX_DEPTH) return fail(Status.TooDeep, at);
+        store<usize>(OPEN + depth * 8, at);
+        store<u32>(OPEN + depth++ * 8, remaining, 4);
+        remaining = <u32>count;
+        at = content;
+      } else {
+        at = content + <usize>size;
+      }
     }
-    at = <usize>next;
-    if (isContainer) {
-      store<u64>(REMAINING + depth++ * 8, remaining);
-      remaining = kind == Kind.Object ? size * 2 : size;
+    while (!remaining) {
+      if (!depth)
+        return at == end ? at : at < end ? fail(Status.TrailingData, at) : fail(Status.Truncated, end);
+      noteEnd(load<usize>(OPEN + --depth * 8), at);
+      remaining = load<u32>(OPEN + depth * 8, 4);
     }
-    while (!remaining && depth) remaining = load<u64>(REMAINING + --depth * 8);
   }
-  if (at != end) fail(Status.TrailingData, at);
+  return fail(Status.Truncated, end);
 }
 
 /** Returns the address after a value that has been checked. */
 @inline export function skipValue(at: usize): usize {
+  const tag = byteAt(at);
+  return isFixString(tag) ? at + 1 + (tag & 0x1f) : skipAnyValue(at);
+}
+
+function skipAnyValue(at: usize): usize {
   let remaining: u32 = 1;
   do {
     const tag = byteAt(at);
-    if ((tag & 0xe0) == Tag.FixString) {
-      at += 1 + (tag & 0x1f);
+    const kind = kindOf(tag);
+    const isContainer = kind == Kind.Array || kind == Kind.Object;
+    if (isContainer && notedEnd(at)) {
+      at = notedEnd(at);
       continue;
     }
-    const kind = kindOf(tag);
     const size = sizeAt(at);
     at = contentAt(at) + fixedBytes(tag);
-    if (kind == Kind.Object) remaining += size * 2;
-    else if (kind == Kind.Array) remaining += size;
+    if (isContainer) remaining += kind == Kind.Object ? size * 2 : size;
     else at += size;
   } while (--remaining);
   return at;

@@ -13,12 +13,32 @@ import { providers, Resource, resources, types } from "./resources";
 /** The longest spelling of the key, with its quotes: every character as `\uXXXX`. */
 const LONGEST_DEFAULTS_KEY: usize = 62;
 
+const WARMED_TOGETHER: u32 = 16;
+const WARMED_BYTES: usize = 1024;
+const CACHE_LINE_BYTES: usize = 64;
+const DISCARD = memory.data(4, 4);
+
 export function walkResources(): void {
   for (let index: u32 = 0; index < types.length; index++) types.at(index).newer = 0;
   for (let index: u32 = 0; index < resources.length && !failed(); index++) {
+    if (index % WARMED_TOGETHER == 0) warmInputs(index);
     const resource = resources.at(index);
     if (resource.inputs) walkResource(resource, index);
   }
+}
+
+/**
+ * By now a large state has left the caches. WebAssembly has no prefetch, but loads that do not
+ * depend on one another wait for memory together.
+ */
+function warmInputs(first: u32): void {
+  let sum = 0;
+  for (let index = first; index < min(first + WARMED_TOGETHER, resources.length); index++) {
+    const resource = resources.at(index);
+    const end = min(resource.inputsEnd, resource.inputs + WARMED_BYTES);
+    for (let at = resource.inputs; at < end; at += CACHE_LINE_BYTES) sum += byteAt(at);
+  }
+  store<i32>(DISCARD, sum);
 }
 
 function walkResource(resource: Resource, index: u32): void {

@@ -9,7 +9,19 @@ import { json } from "../json/cursor";
 import { skipValue } from "../json/scanner";
 import { indexMembers, memberValue } from "../members";
 import { Attribute } from "../schema";
-import { beginsWith, byteAt, Char, endOf, isDigit, lengthOf, spells, startOf, Text, textAt } from "../text";
+import {
+  beginsWith,
+  byteAt,
+  Char,
+  endOf,
+  isDigit,
+  lengthOf,
+  sameText,
+  spells,
+  startOf,
+  Text,
+  textAt,
+} from "../text";
 import { Vector, VECTOR_BYTES, Word } from "../vector";
 import { intern } from "./names";
 import { isA, noteShape } from "./shape";
@@ -103,7 +115,10 @@ function textOrNone(at: usize): Text {
 function finishResource(resource: Resource, at: usize): void {
   if (!resource.urn || !typeName) noteShape(Shape.UnnamedResource, at);
   resource.type = intern(types, typeSlots, typeName);
-  resource.provider = intern(providers, providerSlots, providerName);
+  // Neighbours mostly share their provider, whose name is long to hash.
+  const last = resources.length > 1 ? resources.at(resources.length - 2).provider : 0;
+  const isLast = resources.length > 1 && sameText(providers.at(last).name, providerName);
+  resource.provider = isLast ? last : intern(providers, providerSlots, providerName);
   if (resource.inputs && beginsWith(typeName, "pulumi:providers:")) recordProvider(resource);
 }
 

@@ -6,6 +6,7 @@ import { judgeEntries, readEntries } from "../entries";
 import { scopeInside, setRecording } from "../findings";
 import { failed } from "../header";
 import { indexMembers, memberValue } from "../members";
+import { msgpack } from "../msgpack/cursor";
 import { enterIndex, enterKey, leave } from "../path";
 import { Attribute, Block, UNTYPED } from "../schema";
 import {
@@ -19,12 +20,14 @@ import {
   openSecrets,
   signatureOf,
 } from "../special";
-import { longHashOf, spells, Text, textAt } from "../text";
+import { longHashOf, spells, startOf, textAt } from "../text";
 import { finishBlock, finishList, finishMap, finishSet } from "./collections";
 import { Form, newContainer, newNode, Node, wrap } from "./node";
 
 /** In place of a scope, where the walk would not go. */
 const NO_STRIPS: FindingFlag = -1;
+/** In a scope, beside the flags of findings. */
+const DEFERS: FindingFlag = 1 << 16;
 
 export function buildStripped<C extends Cursor>(
   cursor: C,
@@ -36,6 +39,15 @@ export function buildStripped<C extends Cursor>(
   const node = build(cursor, at, type, scope);
   setRecording(true);
   return node;
+}
+
+/** Leaves the block elements of its outermost sets deferred, so that equal values may seem to differ. */
+export function buildForDiff(at: usize, type: Attribute): Node {
+  return buildStripped(msgpack, at, type, DEFERS);
+}
+
+export function readDeferred(node: Node, type: Attribute): Node {
+  return node.form == Form.Deferred ? buildStripped(msgpack, startOf(node.content), type, 0) : node;
 }
 
 export function buildAsItIs<C extends Cursor>(cursor: C, at: usize, type: Attribute): Node {
@@ -71,9 +83,13 @@ function build<C extends Cursor>(cursor: C, at: usize, type: Attribute, scope: F
   return newNode(kind == Kind.Bool ? Form.Bool : Form.Absent, truth, truth);
 }
 
-function buildOpaque<C extends Cursor>(cursor: C, at: usize): Node {
-  const bytes: Text = textAt(at, cursor.end(at) - at);
-  return newNode(Form.Opaque, bytes, longHashOf(bytes));
+@inline function buildOpaque<C extends Cursor>(cursor: C, at: usize): Node {
+  return newBytes(Form.Opaque, at, cursor.end(at));
+}
+
+function newBytes(form: Form, start: usize, end: usize): Node {
+  const bytes = textAt(start, end - start);
+  return newNode(form, bytes, longHashOf(bytes));
 }
 
 @inline function isSequence(type: Attribute): bool {
@@ -99,14 +115,26 @@ function asSequence(element: Node, type: Attribute): Node {
   return finishSequence(node, type);
 }
 
+/** An element's hash must be exact, so nothing inside one is deferred. */
+@inline function scopeOfElements(type: Attribute, scope: FindingFlag): FindingFlag {
+  return type.type == ValueType.Set && scope != NO_STRIPS ? scope & ~DEFERS : scope;
+}
+
 function buildArray<C extends Cursor>(cursor: C, first: u32, type: Attribute, scope: FindingFlag): Node {
   if (!isSequence(type)) type = UNTYPED;
   // Terraform has no null block: no blocks and an empty list of them are one thing.
   if (items.length == first && type.element.type == ValueType.Object) return newNode(Form.Absent, 0, 0);
   const node = newSequence(type, items.length - first);
+  const inner = scopeOfElements(type, scope);
+  const defers = inner != scope && type.element.type == ValueType.Object;
   for (let index: u32 = 0; index < node.count && !failed(); index++) {
+    const item = items.at(first + index);
+    if (defers) {
+      node.setChild(index, newBytes(Form.Deferred, item.value, item.end));
+      continue;
+    }
     enterIndex(index);
-    node.setChild(index, build(cursor, items.at(first + index).value, type.element, scope));
+    node.setChild(index, build(cursor, item.value, type.element, inner));
     leave();
   }
   return finishSequence(node, type);
@@ -145,7 +173,8 @@ function buildObject<C extends Cursor>(
 }
 
 function buildMembers<C extends Cursor>(cursor: C, first: u32, type: Attribute, scope: FindingFlag): Node {
-  if (isSequence(type)) return asSequence(buildMembers(cursor, first, type.element, scope), type);
+  if (isSequence(type))
+    return asSequence(buildMembers(cursor, first, type.element, scopeOfElements(type, scope)), type);
   if (type.type == ValueType.Object) return buildBlock(cursor, first, type.block!, scope);
   indexMembers(first, items.length);
   return buildMap(cursor, first, items.length, type.element);

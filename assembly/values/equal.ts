@@ -13,7 +13,8 @@ export function equal(left: Node, right: Node, type: Attribute): bool {
 function sameContent(left: Node, right: Node, type: Attribute): bool {
   const form = left.form;
   if (form != right.form) return false;
-  if (form == Form.String || form == Form.Opaque) return sameText(left.content, right.content);
+  if (form == Form.String || form == Form.Opaque || form == Form.Deferred)
+    return sameText(left.content, right.content);
   if (left.content != right.content) return false;
   if (form == Form.Block) return sameAttributes(left, right, type.block!);
   if (form != Form.Set && left.count != right.count) return false;

@@ -12,6 +12,8 @@ export const enum Form {
   Unknown,
   /** Compared by its bytes alone. */
   Opaque,
+  /** A set element that is still its msgpack bytes. Other bytes may yet mean the same. */
+  Deferred,
   /** An asset, an archive or a reference. Its one child is what tells it from another. */
   Signed,
   /** A stripped value, its one child. It reads as absent. */
@@ -56,6 +58,11 @@ export class Node {
   /** A set or a map has a hash table of child indexes, plus one, after its children. */
   @inline slot(hash: u32): usize {
     return this.children + (this.count + (hash & (slotCountFor(this.count) - 1))) * 4;
+  }
+
+  clearTable(): void {
+    memory.fill(this.slot(0), 0, slotCountFor(this.count) * 4);
+    this.content = 0;
   }
 
   /** Out of memory, the call fails and the node stays empty. */

@@ -1,7 +1,7 @@
 // Memory for the nodes of one diff, hash or merge check. Each starts over, so that a state with
 // a million sets needs room for its largest alone.
 
-import { allocate } from "../arena";
+import { allocate, zero } from "../arena";
 import { failed } from "../header";
 
 const FIRST_CHUNK_BYTES = 32768;
@@ -32,10 +32,9 @@ export function forgetNodes(): void {
   return start;
 }
 
-/** `memory.fill` is a call out of WebAssembly, which costs more than these few stores. */
 @inline export function takeZeroed(size: u64): usize {
   const start = take(size);
-  if (start) for (let at = start; at < next; at += 16) v128.store(at, i8x16.splat(0));
+  if (start) zero(start, <usize>size);
   return start;
 }
 

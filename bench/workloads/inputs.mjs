@@ -54,7 +54,11 @@ export function inputMakers(seed, staleShare) {
 
   const Group = (name, size = 1 + random.below(3)) =>
     checked(
-      { ingress: Array.from({ length: size }, () => rule()), networkId: `net-${hex(17)}`, tags: tags(name) },
+      {
+        ingresses: Array.from({ length: size }, () => rule()),
+        networkId: `net-${hex(17)}`,
+        tags: tags(name),
+      },
       { name: `${name}-${hex(7)}`, description: "Managed by Pulumi" },
       { revokeOnDelete: false },
     );

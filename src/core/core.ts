@@ -49,20 +49,18 @@ export class Core {
     return readWalkResult(memory, input, () => type);
   }
 
-  diff(type: CompiledType, olds: Uint8Array, news: Uint8Array, options: DiffRules): RawChange[] {
+  /** `pair` is an array of the old values and the new. */
+  diff(type: CompiledType, pair: Uint8Array, options: DiffRules): RawChange[] {
     const { memory } = this;
-    const before = this.load(olds);
-    const after = memory.copyIn(news);
+    const input = this.load(pair);
     const status = memory.exports.diffMsgpack(
       memory.place(type),
-      before.at,
-      before.length,
-      after.at,
-      after.length,
+      input.at,
+      input.length,
       memory.copyInList(options.ignoreChanges),
       options.oldsAreOutputs ?? false,
     );
-    this.checkMsgpack(status, memory.header(Header.ErrorAt) < after.at ? before : after);
+    this.checkMsgpack(status, input);
     return readChanges(memory, type);
   }
 

@@ -24,10 +24,8 @@ export type CoreExports = {
   ): Status;
   diffMsgpack(
     type: number,
-    olds: number,
-    oldsLength: number,
-    news: number,
-    newsLength: number,
+    at: number,
+    length: number,
     ignoreChanges: number,
     oldsAreOutputs: boolean,
   ): Status;

@@ -8,6 +8,7 @@ import { planResource } from "../plan/plan";
 import { Catalog } from "../schema/catalog";
 import { type CompiledResource, compileResource } from "../schema/compile";
 import { offsetOfSet } from "../schema/lookup";
+import { sketchOf } from "../schema/sketch";
 import type { Schema } from "../schema/types";
 import { validateSchema } from "../schema/validate";
 import { withoutStrips } from "./copy-on-write";
@@ -16,6 +17,8 @@ import { describeDiff } from "./diff";
 import { describeFinding, isStripped, policyOf } from "./findings";
 import { Migration } from "./migration";
 import { pack } from "./pack";
+import { packPlain } from "./pack-plain";
+import { project } from "./project";
 import { Selection } from "./selection";
 import type { Engine, EngineOptions, Finding, StateOptions, StripOptions } from "./types";
 
@@ -49,9 +52,12 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
     covers: (token) => catalog.find(token) !== undefined,
 
     strip(token, inputs, given = {}) {
-      const type = catalog.find(token)?.type;
-      if (!type || !isRecord(inputs)) return { inputs, findings: [] };
-      const walked = walk(type, pack(inputs), given);
+      const entry = catalog.find(token);
+      if (!entry || !isRecord(inputs)) return { inputs, findings: [] };
+      const { type, resource } = entry;
+      const projected = project(inputs, (entry.sketch ??= sketchOf(resource.attributes)), given.all ?? false);
+      if (!projected) return { inputs, findings: [] };
+      const walked = walk(type, pack(projected), given);
       const stripped = withoutStrips(inputs, walked.findings.filter(isStripped));
       return { inputs: stripped, findings: report(token, type, walked) };
     },
@@ -80,12 +86,12 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
     setHashes(token, path, elements) {
       const entry = catalog.find(token);
       if (!entry) throw new DestaleError("invalid-value", `no schema covers the resource type "${token}"`);
-      return core.hashSet(entry.type, offsetOfSet(entry, path), pack(elements));
+      return core.hashSet(entry.type, offsetOfSet(entry, path), packPlain(elements));
     },
 
     diff(token, olds, news, given = {}) {
       const type = catalog.find(token)?.type ?? UNCOVERED;
-      const changes = core.diff(type, pack(olds ?? {}), pack(news ?? {}), given);
+      const changes = core.diff(type, packPlain([olds ?? {}, news ?? {}]), given);
       if (changes[0]?.steps.length === 0)
         throw new DestaleError("invalid-value", "expected the inputs as objects");
       return describeDiff(changes, !given.oldsAreOutputs);

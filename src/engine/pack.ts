@@ -18,9 +18,12 @@ export function pack(value: unknown): Uint8Array {
   } catch {
     // msgpackr's own message may quote the value, and its buffer is left half written.
     packr = undefined;
-    throw new DestaleError(
-      "invalid-value",
-      "the inputs are not plain data: they hold a cycle, a symbol or a huge integer, or nest too deeply",
-    );
+    throw notPlainData();
   }
+}
+
+export function notPlainData(): DestaleError {
+  const cause =
+    "the inputs are not plain data: they hold a cycle, a symbol or a huge integer, or nest too deeply";
+  return new DestaleError("invalid-value", cause);
 }

@@ -33,7 +33,7 @@ export interface Finding {
   replaceUnknown?: true;
   /** The upgrade replaces the resource, stripped or not, unless the program sets the old value. */
   replacesRegardless?: true;
-  /** Without this value, its set element is equal to another, so that the set loses one. */
+  /** In a state: without this value, its set element is equal to another, so that the set loses one. */
   mergesElements?: true;
   /** Kept after all: asked, the provider said that it would still supply the value. */
   stillSupplied?: true;

@@ -1,5 +1,6 @@
 import { own } from "../base/objects";
 import { type CompiledResource, compileResource } from "./compile";
+import type { Sketch } from "./sketch";
 import type { ResourceSchema, Schema } from "./types";
 import { schemaError } from "./validate";
 
@@ -17,6 +18,8 @@ export interface CatalogEntry {
   schema: SchemaSource;
   /** The newest major version of its provider that the schema may judge. */
   major: number;
+  /** Left for the first `strip` to fill in. */
+  sketch?: Sketch;
 }
 
 const ANY_MAJOR = 0xffffffff;

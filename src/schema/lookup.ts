@@ -1,6 +1,7 @@
 import { DestaleError } from "../base/errors";
 import type { CatalogEntry } from "./catalog";
 import { membersOf } from "./names";
+import { blockInside } from "./sketch";
 import type { Attributes, AttributeSchema } from "./types";
 
 /** Where the record of the set at a Pulumi path lies in its compiled type. Indexes in the path are optional. */
@@ -14,8 +15,4 @@ export function offsetOfSet({ resource, type }: CatalogEntry, path: string): num
   const offset = found?.type === "set" ? type.offsets[type.attributes.indexOf(found)] : undefined;
   if (offset === undefined) throw new DestaleError("invalid-value", `the schema has no set at "${path}"`);
   return offset;
-}
-
-function blockInside(attribute: AttributeSchema | undefined): Attributes | undefined {
-  return attribute && (attribute.attributes ?? blockInside(attribute.element));
 }

@@ -95,6 +95,11 @@ const CASES = {
   ],
   "nor is an element that is there twice": [{ groups: ["a", "a"] }, { groups: ["a"] }, {}],
   "nor a strip that merges two elements": [{ rules: [stale("mode"), {}] }, { rules: [{}] }, {}],
+  "nor an element spelt in two ways": [
+    { rules: [{ note: "a" }, { note: "b" }] },
+    { rules: [{ note: "a" }, { note: "b" }, { protocol: "tcp", note: secret("a") }] },
+    {},
+  ],
   "an added element goes by its new index": [
     { rules: ports(1, 2) },
     { rules: ports(2, 3, 1) },

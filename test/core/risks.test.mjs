@@ -67,20 +67,17 @@ test("a value under ignoreChanges is stripped all the same, and carries ignored"
   ]);
 });
 
-test("a strip that makes two set elements equal says so", () => {
-  const attributes = rules("set", mode());
-  const inputs = { rules: [stale({ port: 1 }), stale({ port: 2 }), secret({ port: 1 })] };
-  const expected = { rules: [clean({ port: 1 }), clean({ port: 2 }), secret({ port: 1 })] };
-  assert.equal(flagsOf({ attributes, inputs, expected }), ["inSet mergesElements", "inSet"]);
+const merging = (elements) =>
+  createEngine(schemaOf(rules("set", mode())))
+    .scan(stateOf({ rules: elements }))
+    .findings.map((finding) => finding.mergesElements);
+
+test("a strip that makes two set elements of a state equal says so", () => {
+  assert.equal(merging([stale({ port: 1 }), stale({ port: 2 }), secret({ port: 1 })]), [true, undefined]);
 });
 
 test("elements that were equal before the strip do not merge by it", () => {
-  const test = {
-    attributes: rules("set", mode()),
-    inputs: { rules: [stale(), stale()] },
-    expected: { rules: [clean(), clean()] },
-  };
-  assert.equal(flagsOf(test), ["inSet", "inSet"]);
+  assert.equal(merging([stale(), stale()]), [undefined, undefined]);
 });
 
 function withProviders(versions) {

@@ -16,6 +16,11 @@ export function stripEverywhere({ attributes, complete = true, inputs, expected 
   const fromObjects = engine.strip(TYPE, deepFreeze(inputs), all);
   equal(JSON.stringify(fromObjects.inputs), JSON.stringify(expected));
 
+  const reported = fromObjects.findings.filter(
+    ({ verdict, reason }) => verdict === "strip" || reason === "changed",
+  );
+  deepStrictEqual(engine.strip(TYPE, inputs, options), { inputs: fromObjects.inputs, findings: reported });
+
   const fromMsgpack = engine.stripMsgpack(TYPE, packr.pack(inputs), all);
   equal(JSON.stringify(packr.unpack(fromMsgpack.bytes)), JSON.stringify(expected));
   deepStrictEqual(fromMsgpack.findings, fromObjects.findings);

@@ -16,7 +16,12 @@ const SCALARS = {
   number: [0, 3, 1.5],
 };
 const DYNAMIC = ["text", 4, false, ["x", 1]];
-const STOCK = ["requiresReplace", "requiresReplaceIfConfigured", "useStateForUnknown", "useNonNullStateForUnknown"];
+const STOCK = [
+  "requiresReplace",
+  "requiresReplaceIfConfigured",
+  "useStateForUnknown",
+  "useNonNullStateForUnknown",
+];
 
 export const membersOf = (spec) => spec.attributes ?? spec.element?.attributes;
 export const mapValues = (object, change) =>
@@ -52,7 +57,8 @@ export class Cases {
         ]);
     const spec = { ...flags, ...(nested ? this.nestedType(around, flags) : this.plainType(around)) };
     if (spec.computed && this.chance(spec.optional ? 0.6 : 0.1)) spec.default = this.value(spec, 0);
-    const mayBeWriteOnly = !nested && !spec.computed && !around.computed && !around.set && spec.kind !== "set";
+    const mayBeWriteOnly =
+      !nested && !spec.computed && !around.computed && !around.set && spec.kind !== "set";
     if (mayBeWriteOnly && this.chance(0.15)) spec.writeOnly = true;
     // In a set the Framework hands a modifier the prior element at the same position, whichever it is.
     spec.modifiers = around.set ? [] : this.times([0, 0, 0, 1, 2], () => this.pick(STOCK));
@@ -71,7 +77,10 @@ export class Cases {
     };
     const object = { kind: "object", attributes: this.attributes(inside) };
     if (kind === "object") return object;
-    return { kind, element: { ...object, modifiers: !inside.set && this.chance(0.2) ? [this.pick(STOCK)] : [] } };
+    return {
+      kind,
+      element: { ...object, modifiers: !inside.set && this.chance(0.2) ? [this.pick(STOCK)] : [] },
+    };
   }
 
   plainType(around) {
@@ -143,8 +152,17 @@ export function build(attributes) {
   return mapValues(attributes, buildAttribute);
 }
 
-function buildAttribute({ kind, block: isBlock, element, attributes, modifiers, default: value, ...options }) {
-  if (modifiers) options.planModifiers = modifiers.map((name) => (name === "custom" ? custom : builder[name]()));
+function buildAttribute({
+  kind,
+  block: isBlock,
+  element,
+  attributes,
+  modifiers,
+  default: value,
+  ...options
+}) {
+  if (modifiers)
+    options.planModifiers = modifiers.map((name) => (name === "custom" ? custom : builder[name]()));
   if (value !== undefined) options.default = builder[`${kind}Default`].static(value);
   if (isBlock && attributes) return block.single(build(attributes), options);
   if (isBlock) return { ...block[kind]({}, options), element: buildAttribute(element) };

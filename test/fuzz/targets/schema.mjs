@@ -10,8 +10,8 @@ import { packr, schemaOf, stateOf, TYPE } from "../../support/values.mjs";
 const lines = (findings) =>
   findings.map((f) => `${f.path} ${f.verdict} ${f.reason}${f.inSet ? " inSet" : ""}`);
 
-function arbitraryCase(random, change = (attributes) => attributes) {
-  const attributes = change(arbitraryAttributes(random));
+function arbitraryCase(random) {
+  const attributes = arbitraryAttributes(random);
   const complete = random.chance(0.6);
   return { attributes, complete, engine: createEngine(schemaOf(attributes, { complete })) };
 }
@@ -25,6 +25,10 @@ export function stripsAsTheReference(random) {
     const fromObjects = engine.strip(TYPE, inputs, { all: true });
     equal(JSON.stringify(fromObjects.inputs), JSON.stringify(live.inputs));
     deepStrictEqual(lines(fromObjects.findings), live.findings);
+    // Without `all`, the core is shown only a part of the inputs.
+    const fromPart = engine.strip(TYPE, inputs);
+    equal(JSON.stringify(fromPart.inputs), JSON.stringify(live.inputs));
+    deepStrictEqual(fromPart.findings, engine.stripMsgpack(TYPE, packr.pack(inputs)).findings);
     deepStrictEqual(packr.unpack(engine.stripMsgpack(TYPE, packr.pack(inputs)).bytes), live.inputs);
 
     const stored = referenceStrip(attributes, inputs, { complete, resourceName: "orders" });
@@ -59,7 +63,7 @@ export function differsAsTheReference(random) {
     const olds = arbitraryObject(random, attributes);
     const changed = random.chance(0.8) ? edited(random, olds) : arbitraryObject(random, attributes);
     if (typeof changed !== "object") return [];
-    const news = reordered(random, { type: "object", attributes }, changed);
+    const news = random.chance(0.5) ? changed : reordered(random, { type: "object", attributes }, changed);
     const differs = normalForm(attributes, olds, complete) !== normalForm(attributes, news, complete);
     const { changes, detailedDiff, replaces } = engine.diff(TYPE, olds, news);
     equal(changes, differs);
