@@ -1,4 +1,4 @@
-import { RpcClient } from "../rpc/client";
+import type { RpcClient } from "../rpc/client";
 import type { Judge } from "./schemas";
 import { type Proxy, startProxy } from "./server";
 import { Stripper } from "./stripper";
@@ -6,14 +6,18 @@ import type { Tally } from "./tally";
 
 /** Puts a stripping proxy in front of one running provider. */
 export async function guardProvider(port: number, judge: Judge | undefined, tally: Tally): Promise<Proxy> {
-  // The questions to Check go over a connection of their own.
-  const client = new RpcClient({ port });
-  const proxy = await startProxy(port, new Stripper(client, judge, tally));
+  // The questions to Check go over a connection of their own, which most runs never need.
+  let client: RpcClient | undefined;
+  const call: RpcClient["call"] = async (method, request, options) => {
+    const { RpcClient } = await import("../rpc/client");
+    return (client ??= new RpcClient({ port })).call(method, request, options);
+  };
+  const proxy = await startProxy(port, new Stripper({ call }, judge, tally));
   return {
     port: proxy.port,
     close() {
       proxy.close();
-      client.close();
+      client?.close();
     },
   };
 }

@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { BINARY_PREFIX, installedPlugins, isProgram, type Plugin, pluginsOnPath } from "./plugins";
+import { keepCachedSchemas } from "./schema-cache";
 import { shimScript } from "./shim";
 
 export const STAGE_PREFIX = ".destale-exec-";
@@ -66,6 +67,7 @@ export class Stage {
       fs.writeFileSync(join(mirrored, MIRROR_MARK), "");
       if (isProvider) addShim(mirrored, { name, version, binary });
     }
+    keepCachedSchemas(this.userHome, plugins);
 
     const { PATH = "", PULUMI_CREDENTIALS_PATH } = process.env;
     const ambient = pluginsOnPath(PATH);

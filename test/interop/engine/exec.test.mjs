@@ -2,7 +2,15 @@
 
 import { deepStrictEqual, equal, match, notEqual, ok } from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { existsSync, readdirSync, readlinkSync, rmSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import { CLI } from "../../support/places.mjs";
@@ -113,6 +121,21 @@ test("the login and the selected stack go on working, and the plugin cache is no
   deepStrictEqual(plugins(), before);
   equal(readlinkSync(join(project.home, "plugins/resource-acme-v2.0.0/pulumi-resource-acme")), ACME[2]);
   equal((await project.pulumi("stack", "--show-name")).stdout, "dev\n");
+});
+
+test("the engine goes on using a cached schema, but not one that is older than its plugin", async () => {
+  const project = original.copy();
+  await project.pulumi("preview");
+  const cached = join(project.home, "schemas/acme-2.0.0.json");
+  // White space tells our copy from one that the engine fetched again.
+  const survives = async () => {
+    await exec(project, [], "preview");
+    return readFileSync(cached, "utf8").endsWith("\t");
+  };
+  appendFileSync(cached, "\t");
+  equal(await survives(), true);
+  utimesSync(cached, 1, 1);
+  equal(await survives(), false);
 });
 
 test("a plugin installed during the run is kept and named, and is behind the proxy next time", async () => {
