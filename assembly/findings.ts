@@ -1,20 +1,23 @@
 // Turns a verdict into a finding: its risks, the host's policy, and the record.
 
 import { AttributeFlag, FindingFlag, Header, Policy, Reason } from "../src/core/abi";
-import { Cursor, Fate } from "./cursor";
+import { Cursor, Fate, Kind } from "./cursor";
 import { countInHeader, HEADER, setHeaderWord } from "./header";
 import { edits } from "./edits";
 import { path, savedSteps, savePath } from "./path";
 import { Reach, reachOf } from "./patterns";
 import { Attribute } from "./schema";
 import { sealed } from "./sealed";
-import { byteAt, Text } from "./text";
+import { byteAt, lengthOf, Text } from "./text";
+import { savedTexts, saveText } from "./texts";
 import { Vector } from "./vector";
 import { guardStoredState, strips } from "./verdict";
 
 @unmanaged
 class Finding {
+  urn: Text;
   resource: u32;
+  type: u32;
   firstStep: u32;
   stepCount: u32;
   entry: u32;
@@ -29,7 +32,10 @@ export const findings = changetype<Vector<Finding>>(HEADER + Header.Findings * 4
 class Subject {
   /** 0 outside a state document. */
   urn: Text;
+  /** Its copy, once a finding has needed one. */
+  savedUrn: Text;
   index: u32;
+  type: u32;
   /** JSON arrays of property paths, or 0. */
   ignoreChanges: usize;
   replaceOnChanges: usize;
@@ -59,8 +65,9 @@ export function startFindings(newPolicy: Policy, vetoList: usize): void {
   vetoes = vetoList;
   findings.length = savedSteps.length = edits.length = sealed.length = 0;
   setHeaderWord(Header.Unknown, 0);
-  subject.urn = 0;
-  subject.index = 0;
+  savedTexts.length = 0;
+  subject.urn = subject.savedUrn = 0;
+  subject.index = subject.type = 0;
   subject.ignoreChanges = subject.replaceOnChanges = 0;
 }
 
@@ -101,10 +108,13 @@ export function conclude<C extends Cursor>(
     stripCount++;
   }
   if (reachOf(subject.ignoreChanges) == Reach.Covers) flags |= FindingFlag.Ignored;
-  if (replacesRegardless(reason, attribute, stored)) flags |= FindingFlag.ReplacesRegardless;
+  if (replacesRegardless(cursor, reason, attribute, stored)) flags |= FindingFlag.ReplacesRegardless;
   const firstStep = savePath();
+  if (subject.urn && !subject.savedUrn) subject.savedUrn = saveText(subject.urn);
   const finding = findings.push();
+  finding.urn = subject.savedUrn;
   finding.resource = subject.index;
+  finding.type = subject.type;
   finding.firstStep = firstStep;
   finding.stepCount = path.length;
   finding.entry = entry;
@@ -126,7 +136,21 @@ function mayAdopt(risks: FindingFlag): bool {
 }
 
 /** The next Check drops the value anyway, and the provider does not fill the gap. */
-function replacesRegardless(reason: Reason, attribute: Attribute | null, stored: usize): bool {
+function replacesRegardless<C extends Cursor>(
+  cursor: C,
+  reason: Reason,
+  attribute: Attribute | null,
+  stored: usize,
+): bool {
   if (reason != Reason.DefaultRemoved || !attribute || !stored) return false;
-  return attribute.has(AttributeFlag.ForceNew) && !attribute.has(AttributeFlag.Computed);
+  return (
+    attribute.has(AttributeFlag.ForceNew) && !attribute.has(AttributeFlag.Computed) && !isZero(cursor, stored)
+  );
+}
+
+/** The SDK reads a missing value as its type's zero, and so sees no change when that goes. */
+function isZero<C extends Cursor>(cursor: C, at: usize): bool {
+  const kind = cursor.kind(at);
+  if (kind == Kind.Bool) return !cursor.isTrue(at);
+  return kind == Kind.Number ? cursor.number(at) == 0 : kind == Kind.String && !lengthOf(cursor.text(at));
 }

@@ -2,6 +2,7 @@ import { Header } from "../src/core/abi";
 import { HEADER } from "./header";
 import { Attribute } from "./schema";
 import { startOf, Text } from "./text";
+import { saveText } from "./texts";
 import { Vector, VECTOR_BYTES } from "./vector";
 
 @unmanaged
@@ -40,9 +41,11 @@ export const savedSteps = changetype<Vector<Step>>(HEADER + Header.Steps * 4);
 export function savePath(): u32 {
   const first = savedSteps.length;
   for (let index: u32 = 0; index < path.length; index++) {
-    const step = savedSteps.push();
-    step.key = path.at(index).key;
-    step.attribute = path.at(index).attribute;
+    const step = path.at(index);
+    const key = step.attribute || step.isIndex ? step.key : saveText(step.key);
+    const saved = savedSteps.push();
+    saved.key = key;
+    saved.attribute = step.attribute;
   }
   return first;
 }

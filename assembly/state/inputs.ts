@@ -50,7 +50,9 @@ function walkResource(resource: Resource, index: u32): void {
     type.newer++;
   } else {
     subject.index = index;
+    subject.type = resource.type;
     subject.urn = resource.urn;
+    subject.savedUrn = 0;
     subject.ignoreChanges = resource.ignoreChanges;
     subject.replaceOnChanges = resource.replaceOnChanges;
     walk(json, resource.inputs, schema.block!, 0, 0);

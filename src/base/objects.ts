@@ -6,3 +6,17 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
+
+/** Makes a member compute its value when it is first read. From then on it is a plain one. */
+export function computeOnDemand<T, Key extends keyof T>(object: T, key: Key, compute: () => T[Key]): void {
+  const set = (value: T[Key]): T[Key] => {
+    Reflect.defineProperty(object as object, key, { value, writable: true });
+    return value;
+  };
+  Object.defineProperty(object, key, {
+    get: () => set(compute()),
+    set,
+    enumerable: true,
+    configurable: true,
+  });
+}

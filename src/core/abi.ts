@@ -54,7 +54,9 @@ export const enum Header {
   Sealed = 27,
   Changes = 30,
   Codes = 33,
-  Words = 36,
+  /** Bytes, not records. A place in it is an offset plus one. */
+  Texts = 36,
+  Words = 40,
 }
 
 /** Top-level members that tell what kind of document this is. */
@@ -95,7 +97,11 @@ export const enum FindingFlag {
 }
 
 export const enum FindingField {
+  UrnLength,
+  /** A place in Texts. */
+  Urn,
   Resource,
+  Type,
   FirstStep,
   StepCount,
   Entry,
@@ -107,7 +113,7 @@ export const enum FindingField {
 export const enum StepField {
   /** The key's length in bytes, or the index in an array. */
   Length,
-  /** The key's address, or 0 for an index. */
+  /** For a key that the schema lacks: its place in Texts. 0 for an index. */
   Key,
   /** The attribute's id, or 0 for a key that the schema lacks. */
   Attribute,

@@ -1,7 +1,16 @@
 import { Header, Status } from "./abi";
+import type { Edits } from "./edits";
 import { msgpackFailure } from "./failures";
 import { type CompiledType, CoreMemory, type Span } from "./memory";
-import { type RawChange, readChanges, readCodes, readWalkResult, type WalkResult } from "./results";
+import {
+  type RawChange,
+  type RawFinding,
+  readChanges,
+  readCodes,
+  readEdits,
+  readFindings,
+  tablesOf,
+} from "./results";
 import { checkJsonStatus, LoadedState } from "./state";
 
 export interface ResourcePaths {
@@ -14,6 +23,13 @@ export interface DiffRules {
   oldsAreOutputs?: boolean;
 }
 
+export interface Walked {
+  findings: readonly RawFinding[];
+  edits: Edits;
+}
+
+const NOTHING_FOUND: Walked = { findings: [], edits: [] };
+
 /** One instance of the WebAssembly core. It does one job at a time, and each method starts one. */
 export class Core {
   private readonly memory = new CoreMemory();
@@ -25,7 +41,11 @@ export class Core {
   }
 
   readState(text: Uint8Array): LoadedState {
-    return new LoadedState(this.memory, this.load(text));
+    const reserved = text.buffer === this.memory.bytes.buffer;
+    return new LoadedState(
+      this.memory,
+      reserved ? { at: text.byteOffset, length: text.length } : this.load(text),
+    );
   }
 
   /** Throws unless the text is JSON with no duplicate key at any depth. */
@@ -34,7 +54,7 @@ export class Core {
     checkJsonStatus(this.memory, input, this.memory.exports.checkJson(input.at, input.length));
   }
 
-  walkMsgpack(type: CompiledType, bytes: Uint8Array, policy: number, paths: ResourcePaths): WalkResult {
+  walkMsgpack(type: CompiledType, bytes: Uint8Array, policy: number, paths: ResourcePaths): Walked {
     const { memory } = this;
     const input = this.load(bytes);
     const status = memory.exports.walkMsgpack(
@@ -46,7 +66,11 @@ export class Core {
       policy,
     );
     this.checkMsgpack(status, input);
-    return readWalkResult(memory, input, () => type);
+    if (memory.countOf(Header.Findings) === 0) return NOTHING_FOUND;
+    return {
+      findings: readFindings(tablesOf(memory, Header.Findings), [type]),
+      edits: readEdits(memory, input),
+    };
   }
 
   /** `pair` is an array of the old values and the new. */
@@ -77,8 +101,6 @@ export class Core {
   }
 
   private load(bytes: Uint8Array): Span {
-    const reserved = bytes.buffer === this.memory.bytes.buffer;
-    if (reserved) return { at: bytes.byteOffset, length: bytes.length };
     this.memory.begin();
     return this.memory.copyIn(bytes);
   }

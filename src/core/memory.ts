@@ -90,10 +90,13 @@ export class CoreMemory {
     return this.word((this.headerAt >>> 2) + field);
   }
 
-  /** The index of a table's first word, and its number of records. */
-  table(field: Header): { first: number; count: number } {
-    const index = (this.headerAt >>> 2) + field;
-    return { first: this.word(index) >>> 2, count: this.word(index + 1) };
+  /** The index of a table's first word. */
+  firstWordOf(table: Header): number {
+    return this.header(table) >>> 2;
+  }
+
+  countOf(table: Header): number {
+    return this.word((this.headerAt >>> 2) + table + 1);
   }
 
   private replaceInstance(): void {

@@ -1,7 +1,7 @@
 // Secrets that the host decrypted for the core. Their plaintexts lie in its memory, past the input.
 
 import { EditField } from "./abi";
-import { editedSlices } from "./edits";
+import { editedSlices, type Edits } from "./edits";
 
 /** All four are offsets from the start of the input. */
 export interface OpenedSecret {
@@ -15,17 +15,17 @@ export interface OpenedSecret {
 export function resealedSlices(
   memory: Uint8Array,
   length: number,
-  edits: Uint32Array,
+  edits: Edits,
   secrets: readonly OpenedSecret[],
   seal: (plaintext: Uint8Array) => string,
 ): Uint8Array[] {
   const runs: Uint8Array[][] = [];
   let from = 0;
   let next = 0;
-  const takeEdits = (low: number, high: number): Uint32Array => {
+  const takeEdits = (low: number, high: number): Edits => {
     const first = next;
     for (let at; (at = edits[next]) !== undefined && at >= low && at < high;) next += EditField.Words;
-    return edits.subarray(first, next);
+    return edits.slice(first, next);
   };
   let outside = takeEdits(0, length);
   for (const { start, end, plaintextStart, plaintextEnd } of secrets) {

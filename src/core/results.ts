@@ -14,7 +14,10 @@ import type { CompiledType, CoreMemory, Span } from "./memory";
 export type Steps = (string | number)[];
 
 export interface RawFinding {
+  /** In a state: the resource's index, its type's, and its URN. */
   resource: number;
+  type: number;
+  urn: string;
   steps: Steps;
   /** The attribute's id in its compiled type, or 0. */
   attribute: number;
@@ -24,94 +27,128 @@ export interface RawFinding {
   flags: number;
 }
 
-export interface WalkResult {
-  findings: RawFinding[];
-  /** EditField records, with offsets into the input. */
-  edits: Uint32Array;
-  unknown: number;
-  sealed: number;
-}
-
 export interface RawChange {
   steps: Steps;
   kind: ChangeKind;
   replaces: boolean;
 }
 
-const NO_EDITS = new Uint32Array(0);
+/** Where the records of findings or changes lie, with their paths and the texts that those name. */
+export interface Tables {
+  count: number;
+  words: Uint32Array;
+  firstRecord: number;
+  firstStep: number;
+  bytes: Buffer;
+  firstText: number;
+}
 
-export function readWalkResult(
-  memory: CoreMemory,
-  input: Span,
-  typeOf: (resource: number) => CompiledType | undefined,
-): WalkResult {
-  const { first, count } = memory.table(Header.Findings);
-  const firstStep = memory.table(Header.Steps).first;
-  const findings: RawFinding[] = [];
-  for (let at = first; findings.length < count; at += FindingField.Words) {
-    const resource = memory.word(at + FindingField.Resource);
-    const stepsAt = firstStep + memory.word(at + FindingField.FirstStep) * StepField.Words;
-    const stepCount = memory.word(at + FindingField.StepCount);
-    findings.push({
-      resource,
-      steps: readSteps(memory, stepsAt, stepCount, typeOf(resource)?.names ?? []),
-      attribute: memory.word(stepsAt + (stepCount - 1) * StepField.Words + StepField.Attribute),
-      entry: memory.word(at + FindingField.Entry),
-      reason: memory.word(at + FindingField.Reason),
-      flags: memory.word(at + FindingField.Flags),
-    });
-  }
+/** The tables in the core's memory, which last until its next call. */
+export function tablesOf(memory: CoreMemory, records: Header.Findings | Header.Changes): Tables {
   return {
-    findings,
-    edits: readEdits(memory, input),
-    unknown: memory.header(Header.Unknown),
-    sealed: memory.table(Header.Sealed).count,
+    count: memory.countOf(records),
+    words: memory.words,
+    firstRecord: memory.firstWordOf(records),
+    firstStep: memory.firstWordOf(Header.Steps),
+    bytes: memory.bytes,
+    firstText: memory.header(Header.Texts),
   };
 }
 
+/** A copy of the findings' tables, to be read at any later time. */
+export function copyOfFindings(memory: CoreMemory): Tables {
+  const { count, words, firstRecord, firstStep, firstText } = tablesOf(memory, Header.Findings);
+  const recordWords = count * FindingField.Words;
+  const stepWords = memory.countOf(Header.Steps) * StepField.Words;
+  const copy = new Uint32Array(recordWords + stepWords);
+  copy.set(words.subarray(firstRecord, firstRecord + recordWords));
+  copy.set(words.subarray(firstStep, firstStep + stepWords), recordWords);
+  const bytes = Buffer.from(memory.view({ at: firstText, length: memory.countOf(Header.Texts) }));
+  return { count, words: copy, firstRecord: 0, firstStep: recordWords, bytes, firstText: 0 };
+}
+
+/** `types` are by the index that a finding gives: a state's, or the one of a resource. */
+export function readFindings(tables: Tables, types: readonly (CompiledType | undefined)[]): RawFinding[] {
+  const { words } = tables;
+  const findings: RawFinding[] = [];
+  let last: RawFinding | undefined;
+  for (let at = tables.firstRecord; findings.length < tables.count; at += FindingField.Words) {
+    const word = (field: FindingField): number => words[at + field] ?? 0;
+    const resource = word(FindingField.Resource);
+    const type = word(FindingField.Type);
+    const firstStep = word(FindingField.FirstStep);
+    const stepCount = word(FindingField.StepCount);
+    const lastStepAt = tables.firstStep + (firstStep + stepCount - 1) * StepField.Words;
+    last = {
+      resource,
+      type,
+      urn:
+        last?.resource === resource
+          ? last.urn
+          : readText(tables, word(FindingField.Urn), word(FindingField.UrnLength)),
+      steps: readSteps(tables, firstStep, stepCount, types[type]?.names ?? []),
+      attribute: words[lastStepAt + StepField.Attribute] ?? 0,
+      entry: word(FindingField.Entry),
+      reason: word(FindingField.Reason),
+      flags: word(FindingField.Flags),
+    };
+    findings.push(last);
+  }
+  return findings;
+}
+
 export function readChanges(memory: CoreMemory, { names }: CompiledType): RawChange[] {
-  const { first, count } = memory.table(Header.Changes);
-  const firstStep = memory.table(Header.Steps).first;
+  const tables = tablesOf(memory, Header.Changes);
   const changes: RawChange[] = [];
-  for (let at = first; changes.length < count; at += ChangeField.Words) {
-    const stepsAt = firstStep + memory.word(at + ChangeField.FirstStep) * StepField.Words;
+  for (let at = tables.firstRecord; changes.length < tables.count; at += ChangeField.Words) {
+    const word = (field: ChangeField): number => memory.word(at + field);
     changes.push({
-      steps: readSteps(memory, stepsAt, memory.word(at + ChangeField.StepCount), names),
-      kind: memory.word(at + ChangeField.Kind),
-      replaces: memory.word(at + ChangeField.Replaces) !== 0,
+      steps: readSteps(tables, word(ChangeField.FirstStep), word(ChangeField.StepCount), names),
+      kind: word(ChangeField.Kind),
+      replaces: word(ChangeField.Replaces) !== 0,
     });
   }
   return changes;
 }
 
 export function readCodes(memory: CoreMemory): (number | null)[] {
-  const { first, count } = memory.table(Header.Codes);
+  const count = memory.countOf(Header.Codes);
   const codes: (number | null)[] = [];
-  for (let at = first; codes.length < count; at += CodeField.Words) {
+  for (let at = memory.firstWordOf(Header.Codes); codes.length < count; at += CodeField.Words) {
     codes.push(memory.word(at + CodeField.Known) ? memory.word(at + CodeField.Code) : null);
   }
   return codes;
 }
 
-function readSteps(memory: CoreMemory, at: number, count: number, names: readonly string[]): Steps {
+/** EditField records, with offsets into the input. */
+export function readEdits(memory: CoreMemory, input: Span): number[] {
+  const edits: number[] = [];
+  const first = memory.firstWordOf(Header.Edits);
+  const end = first + memory.countOf(Header.Edits) * EditField.Words;
+  for (let at = first; at < end; at += EditField.Words) {
+    const word = (field: EditField): number => memory.word(at + field);
+    edits.push(
+      word(EditField.Start) - input.at,
+      word(EditField.End) - input.at,
+      word(EditField.Width),
+      word(EditField.Value),
+    );
+  }
+  return edits;
+}
+
+function readSteps(tables: Tables, first: number, count: number, names: readonly string[]): Steps {
+  const { words } = tables;
   const steps: Steps = [];
-  for (; steps.length < count; at += StepField.Words) {
-    const length = memory.word(at + StepField.Length);
-    const key = memory.word(at + StepField.Key);
-    const attribute = memory.word(at + StepField.Attribute);
-    if (key === 0) steps.push(length);
-    else steps.push(attribute ? (names[attribute] ?? "") : memory.text(key, length));
+  for (let at = tables.firstStep + first * StepField.Words; steps.length < count; at += StepField.Words) {
+    const length = words[at + StepField.Length] ?? 0;
+    const key = words[at + StepField.Key] ?? 0;
+    const attribute = words[at + StepField.Attribute] ?? 0;
+    steps.push(attribute ? (names[attribute] ?? "") : key ? readText(tables, key, length) : length);
   }
   return steps;
 }
 
-function readEdits(memory: CoreMemory, input: Span): Uint32Array {
-  const { first, count } = memory.table(Header.Edits);
-  if (count === 0) return NO_EDITS;
-  const edits = memory.words.slice(first, first + count * EditField.Words);
-  for (let at = 0; at < edits.length; at += EditField.Words) {
-    edits[at + EditField.Start] = memory.word(first + at + EditField.Start) - input.at;
-    edits[at + EditField.End] = memory.word(first + at + EditField.End) - input.at;
-  }
-  return edits;
+function readText({ bytes, firstText }: Tables, place: number, length: number): string {
+  return length === 0 ? "" : bytes.toString("utf8", firstText + place - 1, firstText + place - 1 + length);
 }

@@ -1,9 +1,9 @@
 import { Header, ProviderField, ResourceField, type Shape, Status, TypeField } from "./abi";
-import { editedSlices } from "./edits";
+import { editedSlices, type Edits } from "./edits";
 import { jsonFailure } from "./failures";
 import type { CompiledType, CoreMemory, Span } from "./memory";
 import { type OpenedSecret, resealedSlices } from "./opened";
-import { readWalkResult, type WalkResult } from "./results";
+import { copyOfFindings, type RawFinding, readEdits, readFindings } from "./results";
 
 /** What the top of a document says. Places are offsets into its text. */
 export interface Outline {
@@ -21,6 +21,15 @@ export interface Coverage {
   major: number;
 }
 
+export interface StateWalk {
+  edits: Edits;
+  unknown: number;
+  sealed: number;
+  findingCount: number;
+  /** Works from a copy, and so also after the core's next job. */
+  readFindings: () => RawFinding[];
+}
+
 /** A JSON document that the core has read and checked. It lasts until the core's next job. */
 export class LoadedState {
   readonly typeNames: string[] = [];
@@ -33,7 +42,7 @@ export class LoadedState {
     private readonly input: Span,
   ) {
     checkJsonStatus(memory, input, memory.exports.readState(input.at, input.length));
-    for (let type = 0; type < memory.table(Header.Types).count; type++) {
+    for (let type = 0; type < memory.countOf(Header.Types); type++) {
       const length = this.typeWord(type, TypeField.NameLength);
       this.typeNames.push(memory.text(this.typeWord(type, TypeField.Name), length));
     }
@@ -44,7 +53,7 @@ export class LoadedState {
   }
 
   get resourceCount(): number {
-    return this.memory.table(Header.Resources).count;
+    return this.memory.countOf(Header.Resources);
   }
 
   outline(): Outline {
@@ -62,7 +71,7 @@ export class LoadedState {
   /** Gives each of `typeNames` its schema, or none. */
   cover(coverage: readonly (Coverage | undefined)[]): void {
     this.coverage = coverage;
-    const { first } = this.memory.table(Header.Types);
+    const first = this.memory.firstWordOf(Header.Types);
     coverage.forEach((covered, type) => {
       if (!covered) return;
       const at = this.memory.place(covered.type);
@@ -72,12 +81,20 @@ export class LoadedState {
   }
 
   /** `vetoes` has a byte for each finding of an earlier walk with this policy: 1 to leave it be. */
-  walk(policy: number, vetoes?: Uint8Array): WalkResult {
+  walk(policy: number, vetoes?: Uint8Array): StateWalk {
     const { memory, input } = this;
     const vetoesAt = vetoes ? memory.copyIn(vetoes).at : 0;
     const status = memory.exports.walkState(policy, vetoesAt, this.plaintextsAt, this.opened.length);
     checkJsonStatus(memory, input, status);
-    return readWalkResult(memory, input, (resource) => this.coverage[this.typeOf(resource)]?.type);
+    const tables = copyOfFindings(memory);
+    const types = this.coverage.map((covered) => covered?.type);
+    return {
+      edits: readEdits(memory, input),
+      unknown: memory.header(Header.Unknown),
+      sealed: memory.countOf(Header.Sealed),
+      findingCount: tables.count,
+      readFindings: () => readFindings(tables, types),
+    };
   }
 
   /** The deployment's `secrets_providers`. */
@@ -88,9 +105,9 @@ export class LoadedState {
   /** Opens the secrets that the last walk found sealed, for the walks that follow. */
   openSealed(open: (ciphertext: string) => Uint8Array): void {
     const { memory, input } = this;
-    const { first, count } = memory.table(Header.Sealed);
+    const first = memory.firstWordOf(Header.Sealed);
     const records: number[] = [];
-    for (const at of new Set(memory.words.slice(first, first + count).sort())) {
+    for (const at of new Set(memory.words.slice(first, first + memory.countOf(Header.Sealed)).sort())) {
       const ciphertext = this.parseAt(at);
       if (typeof ciphertext !== "string") continue;
       const plaintext = memory.copyIn(open(ciphertext));
@@ -107,7 +124,7 @@ export class LoadedState {
   }
 
   /** The document with a walk's edits. */
-  edited(edits: Uint32Array, seal?: (plaintext: Uint8Array) => string): Uint8Array[] {
+  edited(edits: Edits, seal?: (plaintext: Uint8Array) => string): Uint8Array[] {
     const { memory, input } = this;
     if (!seal) return editedSlices(this.text, edits);
     return resealedSlices(memory.bytes.subarray(input.at), input.length, edits, this.opened, seal);
@@ -115,22 +132,12 @@ export class LoadedState {
 
   /** A resource's inputs and its provider's, as stored. */
   inputsOf(resource: number): { inputs: unknown; providerInputs: unknown } {
-    const { first } = this.memory.table(Header.Providers);
+    const first = this.memory.firstWordOf(Header.Providers);
     const provider = first + this.resourceWord(resource, ResourceField.Provider) * ProviderField.Words;
     return {
       inputs: this.parseAt(this.resourceWord(resource, ResourceField.Inputs)),
       providerInputs: this.parseAt(this.memory.word(provider + ProviderField.Inputs)),
     };
-  }
-
-  /** An index into `typeNames`. */
-  typeOf(resource: number): number {
-    return this.resourceWord(resource, ResourceField.Type);
-  }
-
-  urnOf(resource: number): string {
-    const length = this.resourceWord(resource, ResourceField.UrnLength);
-    return this.memory.text(this.resourceWord(resource, ResourceField.Urn), length);
   }
 
   /** After a walk: how many resources of a type it left alone for their newer provider. */
@@ -161,11 +168,11 @@ export class LoadedState {
   }
 
   private typeWord(type: number, field: TypeField): number {
-    return this.memory.word(this.memory.table(Header.Types).first + type * TypeField.Words + field);
+    return this.memory.word(this.memory.firstWordOf(Header.Types) + type * TypeField.Words + field);
   }
 
   private resourceWord(resource: number, field: ResourceField): number {
-    const { first } = this.memory.table(Header.Resources);
+    const first = this.memory.firstWordOf(Header.Resources);
     return this.memory.word(first + resource * ResourceField.Words + field);
   }
 }

@@ -1,9 +1,9 @@
 import { isUint8Array } from "node:util/types";
 import { DestaleError } from "../base/errors";
 import { isRecord } from "../base/objects";
-import { Core } from "../core/core";
-import { editedSlices } from "../core/edits";
-import type { WalkResult } from "../core/results";
+import { Policy } from "../core/abi";
+import { Core, type Walked } from "../core/core";
+import { editedSlices, joined } from "../core/edits";
 import { planResource } from "../plan/plan";
 import { Catalog } from "../schema/catalog";
 import { type CompiledResource, compileResource } from "../schema/compile";
@@ -14,7 +14,7 @@ import { validateSchema } from "../schema/validate";
 import { withoutStrips } from "./copy-on-write";
 import { defaultDebug, logStrips } from "./debug";
 import { describeDiff } from "./diff";
-import { describeFinding, isStripped, policyOf } from "./findings";
+import { describeFinding, isStripped } from "./findings";
 import { Migration } from "./migration";
 import { pack } from "./pack";
 import { packPlain } from "./pack-plain";
@@ -33,11 +33,11 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
   const core = new Core();
   const debug = options.debug ?? defaultDebug();
 
-  function walk(type: CompiledResource, bytes: Uint8Array, given: StripOptions): WalkResult {
-    return core.walkMsgpack(type, bytes, policyOf({ all: given.all }), given);
+  function walk(type: CompiledResource, bytes: Uint8Array, given: StripOptions): Walked {
+    return core.walkMsgpack(type, bytes, given.all ? Policy.ReportAll : 0, given);
   }
 
-  function report(token: string, type: CompiledResource, walked: WalkResult): Finding[] {
+  function report(token: string, type: CompiledResource, walked: Walked): Finding[] {
     const findings = walked.findings.map((raw) => describeFinding(raw, type));
     logStrips(debug, findings, token);
     return findings;
@@ -67,7 +67,7 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
       const type = catalog.find(token)?.type;
       if (!type) return { bytes, findings: [] };
       const walked = walk(type, bytes, given);
-      const stripped = walked.edits.length > 0 ? Buffer.concat(editedSlices(bytes, walked.edits)) : bytes;
+      const stripped = walked.edits.length > 0 ? joined(editedSlices(bytes, walked.edits)) : bytes;
       return { bytes: stripped, findings: report(token, type, walked) };
     },
 
@@ -78,9 +78,9 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
     migrate(bytes, given = {}) {
       const migration = open(bytes, given);
       migration.checkWritable();
-      const migrated = migration.changesAnything ? Buffer.concat([...migration.output()]) : bytes;
-      logStrips(debug, migration.result.findings);
-      return { bytes: migrated, ...migration.result };
+      const migrated = migration.changesAnything ? joined([...migration.output()], given.into) : bytes;
+      if (debug) logStrips(debug, migration.result.findings);
+      return Object.assign(migration.result, { bytes: migrated });
     },
 
     setHashes(token, path, elements) {

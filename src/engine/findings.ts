@@ -2,7 +2,7 @@ import { formatPath } from "../base/paths";
 import { FindingFlag, Policy, Reason } from "../core/abi";
 import type { RawFinding } from "../core/results";
 import type { CompiledResource } from "../schema/compile";
-import type { Finding, FindingReason, StateOptions } from "./types";
+import type { Finding, FindingReason, StateFinding, StateOptions } from "./types";
 
 const REASONS: Record<Reason, FindingReason> = {
   [Reason.NotInSchema]: "not-in-schema",
@@ -29,17 +29,33 @@ export function isStripped(raw: RawFinding): boolean {
 }
 
 export function describeFinding(raw: RawFinding, type: CompiledResource | undefined): Finding {
+  return withVerdict({}, raw, type);
+}
+
+export function describeStateFinding(
+  raw: RawFinding,
+  token: string,
+  type: CompiledResource | undefined,
+): StateFinding {
+  return withVerdict({ urn: raw.urn, type: token }, raw, type);
+}
+
+/** It fills in an object that is begun, since spreading one into another takes several times as long. */
+function withVerdict<T extends object>(
+  begun: T,
+  raw: RawFinding,
+  type: CompiledResource | undefined,
+): T & Finding {
   const { steps, flags } = raw;
-  const path = formatPath(steps);
-  const finding: Finding = {
-    path,
-    attribute: steps.length === 1 ? path : formatPath(steps.filter((step) => typeof step === "string")),
-    verdict: isStripped(raw) ? "strip" : "keep",
-    reason: REASONS[raw.reason],
-    replaceRisk: (flags & FindingFlag.ReplaceRisk) !== 0,
-    inSet: (flags & FindingFlag.InSet) !== 0,
-    ignored: (flags & FindingFlag.Ignored) !== 0,
-  };
+  const finding = begun as T & Finding;
+  finding.path = formatPath(steps);
+  finding.attribute =
+    steps.length === 1 ? finding.path : formatPath(steps.filter((step) => typeof step === "string"));
+  finding.verdict = isStripped(raw) ? "strip" : "keep";
+  finding.reason = REASONS[raw.reason];
+  finding.replaceRisk = (flags & FindingFlag.ReplaceRisk) !== 0;
+  finding.inSet = (flags & FindingFlag.InSet) !== 0;
+  finding.ignored = (flags & FindingFlag.Ignored) !== 0;
   if (flags & FindingFlag.ReplaceUnknown) finding.replaceUnknown = true;
   if (flags & FindingFlag.ReplacesRegardless) finding.replacesRegardless = true;
   if (flags & FindingFlag.MergesElements) finding.mergesElements = true;

@@ -1,11 +1,12 @@
 import type { DestaleError } from "../base/errors";
+import { computeOnDemand } from "../base/objects";
 import type { Core } from "../core/core";
+import type { Edits } from "../core/edits";
 import { type Form, unwrap, wrap } from "../core/form";
-import type { RawFinding, WalkResult } from "../core/results";
-import type { LoadedState } from "../core/state";
+import type { LoadedState, StateWalk } from "../core/state";
 import type { Catalog, CatalogEntry } from "../schema/catalog";
 import { type Cipher, type CipherFor, toWireForm } from "./cipher";
-import { describeFinding, policyOf } from "./findings";
+import { describeStateFinding, policyOf } from "./findings";
 import { checkOutline } from "./outline";
 import type { Selection } from "./selection";
 import type { ScanResult, StateFinding, StateOptions } from "./types";
@@ -23,6 +24,9 @@ export interface MigrationOptions extends StateOptions {
   cipherFor?: CipherFor | undefined;
 }
 
+/** Up to this many findings are made at once, so that a printed result shows them. */
+const FEW_FINDINGS = 32;
+
 /** One state's findings, and the edits that a scan leaves unapplied. It lasts until the core's next job. */
 export class Migration {
   readonly result: ScanResult;
@@ -30,11 +34,11 @@ export class Migration {
   private readonly state: LoadedState;
   private readonly entries: (CatalogEntry | undefined)[];
   private readonly refusals: DestaleError[];
-  private readonly walked: WalkResult;
+  private readonly walked: StateWalk;
   /** One for each of the walk's findings, picked or not. */
-  private readonly described: StateFinding[];
+  private readonly described: () => StateFinding[];
   private readonly vetoes: Uint8Array;
-  private edits: Uint32Array;
+  private edits: Edits;
   private openedCipher: { cipher: Cipher | undefined } | undefined;
   /** Kept because compressing again need not give the same bytes. */
   private readonly compressed: Uint8Array | undefined;
@@ -55,21 +59,25 @@ export class Migration {
     state.cover(this.entries);
 
     const walked = (this.walked = this.walkOpeningSecrets());
-    this.described = this.describe(walked.findings);
+    this.described = describedOnce(walked, state.typeNames, this.entries);
     this.edits = walked.edits;
-    this.vetoes = new Uint8Array(this.described.length);
-    this.veto((finding) => !selection.picks(finding));
-    const findings = this.described.filter((_, index) => !this.vetoes[index]);
+    this.vetoes = new Uint8Array(walked.findingCount);
+    if (!selection.picksAll) this.veto((finding) => !selection.picks(finding));
+    const picked = selection.picksAll
+      ? undefined
+      : this.described().filter((_, index) => !this.vetoes[index]);
     this.result = {
       resources: state.resourceCount,
       sealedBlocks: walked.sealed,
       unknown: walked.unknown,
-      excluded: this.described.length - findings.length,
+      excluded: picked ? walked.findingCount - picked.length : 0,
       ...this.uncovered(catalog),
       notes: this.notes(),
       warnings: this.refusals.map(({ message }) => message),
-      findings,
+      findings: picked ?? (walked.findingCount <= FEW_FINDINGS ? this.described() : []),
     };
+    if (!picked && walked.findingCount > FEW_FINDINGS)
+      computeOnDemand(this.result, "findings", this.described);
   }
 
   get changesAnything(): boolean {
@@ -95,8 +103,8 @@ export class Migration {
   /** What a provider must be told to say whether the strips are right. */
   strippedResources(): StrippedResource[] {
     const resources = new Map<number, StrippedResource>();
-    this.walked.findings.forEach(({ resource }, index) => {
-      const finding = this.described[index];
+    this.walked.readFindings().forEach(({ resource }, index) => {
+      const finding = this.described()[index];
       if (finding?.verdict !== "strip" || this.vetoes[index]) return;
       let stripped = resources.get(resource);
       if (!stripped) {
@@ -123,7 +131,7 @@ export class Migration {
     return this.openedCipher.cipher;
   }
 
-  private walkOpeningSecrets(): WalkResult {
+  private walkOpeningSecrets(): StateWalk {
     const walked = this.state.walk(policyOf(this.options));
     const cipher = walked.sealed > 0 && this.cipher();
     if (!cipher) return walked;
@@ -133,24 +141,13 @@ export class Migration {
 
   private veto(applies: (finding: StateFinding) => boolean): void {
     let anyStrip = false;
-    this.described.forEach((finding, index) => {
+    this.described().forEach((finding, index) => {
       if (!applies(finding)) return;
       this.vetoes[index] = 1;
       anyStrip ||= finding.verdict === "strip";
     });
     // Which comma goes with a member depends on its neighbours, so a veto needs the edits anew.
     if (anyStrip) this.edits = this.state.walk(policyOf(this.options), this.vetoes).edits;
-  }
-
-  private describe(raws: RawFinding[]): StateFinding[] {
-    const { state } = this;
-    let resource = -1;
-    let urn = "";
-    return raws.map((raw) => {
-      if (raw.resource !== resource) urn = state.urnOf((resource = raw.resource));
-      const type = state.typeOf(resource);
-      return { urn, type: state.typeNames[type] ?? "", ...describeFinding(raw, this.entries[type]?.type) };
-    });
   }
 
   private uncovered(catalog: Catalog): Pick<ScanResult, "uncovered" | "uncoveredTypes"> {
@@ -176,4 +173,18 @@ export class Migration {
       ];
     });
   }
+}
+
+/** It holds nothing of the migration, so that a result does not keep the document alive. */
+function describedOnce(
+  walked: StateWalk,
+  tokens: string[],
+  entries: (CatalogEntry | undefined)[],
+): () => StateFinding[] {
+  const { readFindings } = walked;
+  let findings: StateFinding[] | undefined;
+  return () =>
+    (findings ??= readFindings().map((raw) =>
+      describeStateFinding(raw, tokens[raw.type] ?? "", entries[raw.type]?.type),
+    ));
 }

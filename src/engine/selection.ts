@@ -18,6 +18,10 @@ export class Selection {
     this.exclude = exclude.map(compileGlob);
   }
 
+  get picksAll(): boolean {
+    return this.only.length + this.exclude.length === 0;
+  }
+
   picks(finding: StateFinding): boolean {
     const wanted = this.only.length === 0 || this.anyMatches(this.only, finding);
     return !this.anyMatches(this.exclude, finding) && wanted;

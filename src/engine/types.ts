@@ -73,6 +73,14 @@ export interface StateOptions {
   allowReplace?: boolean;
 }
 
+export interface MigrateOptions extends StateOptions {
+  /**
+   * Where to put a changed document, if it fits: a buffer that is used again, or the input itself.
+   * For a large state, getting fresh memory takes as long as all the rest.
+   */
+  into?: Uint8Array;
+}
+
 export interface StripResult<T> {
   /** The very same value when nothing was stale. */
   inputs: T;
@@ -142,7 +150,7 @@ export interface Engine {
   /** Reports on a whole export or checkpoint. */
   scan(bytes: Uint8Array, options?: StateOptions): ScanResult;
   /** Removes stale defaults from a whole export or checkpoint, and changes no other byte. */
-  migrate(bytes: Uint8Array, options?: StateOptions): MigrateResult;
+  migrate(bytes: Uint8Array, options?: MigrateOptions): MigrateResult;
   /**
    * terraform-plugin-sdk's code for each element of the set at a Pulumi path, as the elements are:
    * nothing is stripped. A code is null where it cannot be told. Codes are taken over secrets too.

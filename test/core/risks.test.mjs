@@ -31,6 +31,12 @@ test("unless the attribute is computed", () => {
   assert.equal(atTop(mode({ forceNew: true, optional: true, computed: true })), ["replaceRisk"]);
 });
 
+test("or the default was a zero value, which the SDK cannot tell from none", () => {
+  for (const value of [false, 0, ""]) {
+    assert.equal(atTop(mode({ forceNew: true }), { inputs: stale({ mode: value }) }), ["replaceRisk"]);
+  }
+});
+
 test("a finding inside a set element carries inSet, at any depth and when flattened", () => {
   assert.equal(inRule(rules("set", mode())), ["inSet"]);
   const attributes = rules("set", { inner: { type: "object", attributes: mode() } }, { maxItems: 1 });

@@ -182,6 +182,29 @@ for (const [code, document] of Object.entries(UNWRITABLE)) {
   });
 }
 
+test("a migration may be written into a used buffer, even the input", () => {
+  const state = bytesOf(STALE);
+  assert.equal(engine.migrate(state, { into: new Uint8Array(9) }).bytes, bytesOf(CLEAN));
+  const { bytes } = engine.migrate(state, { into: state });
+  assert.equal([bytes, state.subarray(0, bytes.length)], [bytesOf(CLEAN), bytesOf(CLEAN)]);
+});
+
+test("many findings can still be read after the engine's next job", () => {
+  const urns = Array.from({ length: 100 }, (_, index) => `${URN}-é${index}`);
+  const state = bytesOf(documentOf(urns.map((urn) => ({ urn, inputs: { __defaults: ["gone", "mode"] } }))));
+  const result = engine.migrate(state, { into: state });
+  engine.scan(bytesOf(STALE));
+  const { findings } = structuredClone({ ...result });
+  assert.equal(
+    findings.map(({ urn, path }) => [urn, path]),
+    urns.flatMap((urn) => [
+      [urn, "gone"],
+      [urn, "mode"],
+    ]),
+  );
+  assert.is(result.findings, result.findings);
+});
+
 test("only and exclude pick findings by type, path or URN", () => {
   const inputs = { __defaults: ["mode", "note", "size"], mode: "old", note: "old", size: 1 };
   const state = bytesOf(documentOf([{ inputs }, { urn: `${URN}2`, inputs }]));

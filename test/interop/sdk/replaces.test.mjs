@@ -46,4 +46,26 @@ Object.entries(CHANGES).forEach(([name, [olds, news]], index) => {
   });
 });
 
+test("a removed default replaces regardless exactly where the SDK replaces", () => {
+  const values = [
+    ["bool", false],
+    ["bool", true],
+    ["int", 0],
+    ["int", 1],
+    ["float", 0],
+    ["string", ""],
+    ["string", "a"],
+  ];
+  const cases = values.map(([type, a]) => ({
+    attributes: { a: { type, forceNew: true }, b: fields.port },
+    olds: { a, b: 1 },
+    news: { b: 1 },
+  }));
+  const warned = cases.map(({ attributes, olds }) => {
+    const { findings } = createEngine(schemaOf(attributes)).strip(TYPE, { ...olds, __defaults: ["a"] });
+    return findings[0].replacesRegardless === true;
+  });
+  assert.equal(warned, askSdk("replaces", cases));
+});
+
 test.run();
