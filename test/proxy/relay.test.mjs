@@ -78,6 +78,13 @@ test("a stream flows both ways before either side ends it", () =>
     }
   }));
 
+test("a ping is answered on a connection that is otherwise silent", () =>
+  withProxy({}, async ({ client, call }) => {
+    await call("Create", "request");
+    const sent = Buffer.from("12345678");
+    deepStrictEqual(await new Promise((resolve) => client.ping(sent, (_, __, back) => resolve(back))), sent);
+  }));
+
 test("a cancellation reaches the provider, even while the request is held", async () => {
   for (const name of ["Create", "Diff"]) {
     const arrivals = new EventTarget();

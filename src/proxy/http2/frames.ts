@@ -2,7 +2,7 @@
 
 import type { Socket } from "node:net";
 
-export const FrameType = { Data: 0, Headers: 1, Reset: 3, Settings: 4, WindowUpdate: 8 } as const;
+export const FrameType = { Data: 0, Headers: 1, Reset: 3, Settings: 4, Ping: 6, WindowUpdate: 8 } as const;
 export const Flag = { EndStream: 1, EndHeaders: 4, Padded: 8, Priority: 32 } as const;
 
 export const CONNECTION = 0;
@@ -13,6 +13,7 @@ export const MAX_PAYLOAD_BYTES = 16_384;
 
 const HEAD_BYTES = 9;
 const PRIORITY_BYTES = 5;
+const PING_WAIT_MS = 20;
 
 export interface Frame {
   type: number;
@@ -66,11 +67,25 @@ export class FrameReader {
 /** Gathers what one turn of the event loop writes into one system call. */
 export class FrameWriter {
   private pending: Buffer[] = [];
+  private isDue = false;
+  private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly socket: Socket) {}
 
+  /** gRPC pings after nearly every message. Each rides with the next frame, which saves a write. */
+  forward({ type, raw }: Frame): void {
+    if (type !== FrameType.Ping) return this.raw(raw);
+    this.pending.push(raw);
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.flush();
+    }, PING_WAIT_MS).unref();
+  }
+
   raw(bytes: Buffer): void {
-    if (this.pending.push(bytes) === 1) process.nextTick(() => this.flush());
+    this.pending.push(bytes);
+    if (!this.isDue) process.nextTick(() => this.flush());
+    this.isDue = true;
   }
 
   frame(type: number, flags: number, stream: number, payload: Buffer): void {
@@ -97,6 +112,7 @@ export class FrameWriter {
   }
 
   private flush(): void {
+    this.isDue = false;
     const pending = this.pending.splice(0);
     if (pending.length > 0 && this.socket.writable) this.socket.write(joined(pending));
   }

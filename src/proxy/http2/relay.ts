@@ -47,7 +47,7 @@ export function relay(engine: Socket, provider: Socket, interceptor: Interceptor
   function fromEngine(frame: Frame): void {
     const { type, stream } = frame;
     if (type === FrameType.Data) return takeBody(frame);
-    toProvider.raw(frame.raw);
+    toProvider.forward(frame);
     if (type === FrameType.Reset) forget(stream);
     if (type !== FrameType.Headers) return;
     const method = methods.read(frame.payload);
@@ -79,7 +79,7 @@ export function relay(engine: Socket, provider: Socket, interceptor: Interceptor
   function fromProvider(frame: Frame): void {
     const { type, stream, payload } = frame;
     if (type === FrameType.WindowUpdate) return outflow.grant(stream, readUInt31(payload, 0));
-    toEngine.raw(frame.raw);
+    toEngine.forward(frame);
     if (!isGreeted) greet();
     if (type === FrameType.Settings) outflow.applySettings(payload);
     if (type === FrameType.Reset) forget(stream);
