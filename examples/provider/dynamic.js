@@ -6,6 +6,6 @@ const { files } = require("./files");
 
 exports.File = class File extends pulumi.dynamic.Resource {
   constructor(name, args, options) {
-    super(...dynamicArguments(files(2), "File", name, args, options));
+    super(...dynamicArguments(files(2), "File", name, args), options);
   }
 };

@@ -1,7 +1,7 @@
 // A provider of text files, in two versions. Version 2 changes the default of `mode`, and drops that
 // of `header`. A stack made by version 1 gets both changes from a plain `pulumi up`.
 
-const { existsSync, readFileSync, rmSync, statSync, writeFileSync, chmodSync } = require("node:fs");
+const fs = require("node:fs");
 const {
   attr,
   autoName,
@@ -12,15 +12,15 @@ const {
 } = require("destale/provider");
 
 function write({ name, mode, header, text }) {
-  writeFileSync(name, header === undefined ? text : `# ${header}\n${text}`);
-  chmodSync(name, mode);
-  return { bytes: statSync(name).size };
+  fs.writeFileSync(name, header === undefined ? text : `# ${header}\n${text}`);
+  fs.chmodSync(name, mode);
+  return { bytes: fs.statSync(name).size };
 }
 
 function read(name) {
-  if (!existsSync(name)) return undefined;
-  const [, header, text] = /^(?:# (.*)\n)?([^]*)$/.exec(readFileSync(name, "utf8"));
-  const { mode, size } = statSync(name);
+  if (!fs.existsSync(name)) return undefined;
+  const [, header, text] = /^(?:# (.*)\n)?([^]*)$/.exec(fs.readFileSync(name, "utf8"));
+  const { mode, size } = fs.statSync(name);
   return { name, header, text, mode: (mode & 0o777).toString(8), bytes: size };
 }
 
@@ -53,7 +53,7 @@ exports.files = (major) =>
         create: (planned) => ({ id: planned.name, ...write(planned) }),
         read,
         update: (_id, planned) => write(planned),
-        delete: (id) => rmSync(id, { force: true }),
+        delete: (id) => fs.rmSync(id, { force: true }),
       }),
     },
   });

@@ -14,8 +14,9 @@ export const RESERVED_KEYS: ReadonlySet<string> = new Set([
   "__pulumi_raw_state_delta",
 ]);
 
-/** The engine has a sentinel for each type that it may know an unknown to have. */
-const UNKNOWNS = new Set<unknown>([
+/** The engine has a sentinel for each type that it may know an unknown to have. Not a Set, which
+ * Pulumi cannot serialise when a dynamic provider captures `isUnknown`. */
+const UNKNOWNS: unknown[] = [
   UNKNOWN,
   "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",
   "3eeb2bf0-c639-47a8-9e75-3b44932eb421",
@@ -23,12 +24,12 @@ const UNKNOWNS = new Set<unknown>([
   "030794c1-ac77-496b-92df-f27374a8bd58",
   "e48ece36-62e2-4504-bad9-02848725956a",
   "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
-]);
+];
 
 export type Values = Record<string, unknown>;
 
 export function isUnknown(value: unknown): value is Unknown {
-  return UNKNOWNS.has(value);
+  return UNKNOWNS.includes(value);
 }
 
 export function isSecret(value: unknown): value is { value: unknown } {

@@ -3,14 +3,10 @@
 
 import { DestaleError } from "../base/errors";
 import { printable } from "../base/printable";
-import { childrenOf } from "../plan/values";
-import { type Node, resourceNode, UNLISTED } from "../plan/node";
-import { read } from "../plan/read";
-import { isSensitive } from "../plan/secrets";
+import { hideSensitive } from "../plan/secrets";
 import type { Values } from "../plan/wire";
-import type { ResourceSchema } from "../schema/types";
 import type { CheckFailure } from "./check/types";
-import { resourcesOf, schemaOf, tokenOf } from "./define";
+import { resourcesOf, tokenOf } from "./define";
 import { InitFailure } from "./failure";
 import { ProviderRuntime } from "./runtime/provider";
 import type { Call } from "./runtime/resource";
@@ -36,7 +32,7 @@ type MethodName = keyof DynamicProvider;
 const METHODS: MethodName[] = ["configure", "check", "diff", "create", "read", "update", "delete"];
 
 /** A dynamic provider hears no URN, so the resource's name travels among its values. */
-const NAME_KEY = "__name";
+const NAME_KEY = "__resourceName";
 
 /** One of a provider's resource types as a dynamic provider. */
 export function dynamicProvider(provider: Provider, type: string): DynamicProvider {
@@ -50,31 +46,20 @@ export function dynamicProvider(provider: Provider, type: string): DynamicProvid
   ) as unknown as DynamicProvider;
 }
 
-/** What a subclass of `pulumi.dynamic.Resource` passes to `super`. */
-export function dynamicArguments<Options extends { additionalSecretOutputs?: string[] }>(
+/** What a subclass of `pulumi.dynamic.Resource` passes to `super`, before its options. */
+export function dynamicArguments(
   provider: Provider,
   type: string,
   name: string,
   args: object,
-  options?: Options,
-): [provider: DynamicProvider, name: string, props: Record<string, never>, options: Options] {
+): [provider: DynamicProvider, name: string, props: Record<string, never>] {
   const dynamic = dynamicProvider(provider, type);
-  const root = resourceNode(schemaOf(provider).resources[tokenOf(provider, type)] as ResourceSchema, true);
-  const members = childrenOf(root, {}).filter(([key]) => key !== "id");
+  const { attributes = {} } = resourcesOf(provider).get(tokenOf(provider, type)) ?? {};
   // The SDK makes an output only of a key that is among the arguments.
-  const props = {
-    ...Object.fromEntries(members.map(([key]) => [key, undefined])),
-    ...args,
-    [NAME_KEY]: name,
-  };
-  const secrets = members.filter(([, node]) => holdsSensitive(node)).map(([key]) => String(key));
-  const additionalSecretOutputs = [...(options?.additionalSecretOutputs ?? []), ...secrets];
-  return [dynamic, name, props as never, { ...options, additionalSecretOutputs } as Options];
-}
-
-function holdsSensitive(node: Node): boolean {
-  const inner = node.element ? [node.element] : [...(node.members?.values() ?? [])];
-  return isSensitive(node) || inner.some(holdsSensitive);
+  const outputs = Object.keys(attributes)
+    .filter((key) => key !== "id")
+    .map((key) => [key, undefined] as const);
+  return [dynamic, name, { ...Object.fromEntries(outputs), ...args, [NAME_KEY]: name } as never];
 }
 
 function storableMethod(provider: Provider, name: MethodName): unknown {
@@ -110,6 +95,11 @@ function start(provider: Provider): DynamicProvider {
   const runtime = new ProviderRuntime(provider);
   const [type = ""] = Object.keys(provider.resources);
   const resource = runtime.resource(type);
+  // This host opens every secret, and a sensitive value must not look as if it had just become one.
+  const changeOf = (olds: Values, news: Values) => ({
+    olds: hideSensitive(resource.root, olds) as Values,
+    news,
+  });
   return {
     configure({ config }) {
       const keys = Object.keys(provider.config ?? {});
@@ -127,12 +117,11 @@ function start(provider: Provider): DynamicProvider {
       return { inputs: outs(inputs, news), failures };
     },
     async diff(_id, olds, news) {
-      const { diffs, replaces, onlySecrets, deleteBeforeReplace } = await resource.diff(
-        { olds, news },
+      const { diffs, replaces, deleteBeforeReplace } = await resource.diff(
+        changeOf(olds, news),
         callFor(news),
       );
-      // This host never shows a secret as one.
-      return { changes: diffs.length > 0 && !onlySecrets, replaces, deleteBeforeReplace };
+      return { changes: diffs.length > 0, replaces, deleteBeforeReplace };
     },
     async create(news) {
       const { id, state } = await resource.create(news, false, callFor(news));
@@ -143,16 +132,16 @@ function start(provider: Provider): DynamicProvider {
       return found ? { id, props: outs(found.state, olds) } : {};
     },
     async update(id, olds, news) {
-      return { outs: outs(await resource.update(id, { olds, news }, false, callFor(news)), news) };
+      return { outs: outs(await resource.update(id, changeOf(olds, news), false, callFor(news)), news) };
     },
     delete: (id, olds) => resource.delete(id, olds, callFor(olds)),
   };
 }
 
-/** Values without secret envelopes, and with the keys that must travel on. */
+/** Adds the keys that must travel on. The engine takes secret envelopes from this host, though it sends none. */
 function outs(wire: Values, from: Values, keys = [NAME_KEY]): Values {
   const kept = keys.filter((key) => from[key] !== undefined).map((key) => [key, from[key]] as const);
-  return { ...(read(UNLISTED, wire) as Values), ...Object.fromEntries(kept) };
+  return { ...wire, ...Object.fromEntries(kept) };
 }
 
 function callFor(values: Values): Call {

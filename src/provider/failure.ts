@@ -1,3 +1,5 @@
+import { isRecord } from "../base/objects";
+
 /** Throw it from `create` or `update` when the resource exists but is not ready: Pulumi records it, and retries. */
 export class PartialFailure extends Error {
   /** `outputs` are laid over the plan after `create`, which must give the `id`, and over the prior state after `update`. */
@@ -6,13 +8,15 @@ export class PartialFailure extends Error {
     readonly outputs: Readonly<Record<string, unknown>> = {},
   ) {
     super(message);
+    // Pulumi copies a class that a dynamic provider captures, and in the copy `super` does nothing.
+    this.message = message;
     this.name = "PartialFailure";
   }
 }
 
-/** A dynamic provider may throw a copy of the class, which Pulumi made from its source. */
+/** By name, so that such a copy counts too. */
 export function isPartialFailure(error: unknown): error is PartialFailure {
-  return error instanceof Error && error.name === "PartialFailure";
+  return isRecord(error) && error.name === "PartialFailure";
 }
 
 /** A failure with the state to record, in the shape that Pulumi's Node hosts look for. */

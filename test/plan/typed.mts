@@ -96,8 +96,12 @@ attr.int32({
     { description: "", modify: ({ stateValue }) => ({ planValue: stateValue?.valueOf() ?? UNKNOWN }) },
   ],
 });
-attr.dynamic({ planModifiers: [requiresReplace(), { description: "", modify: ({ planValue }) => ({ planValue }) }] });
-attr.set(attr.object({ port }), { planModifiers: [requiresReplaceIf(({ stateValue }) => stateValue?.[0]?.port === 1)] });
+attr.dynamic({
+  planModifiers: [requiresReplace(), { description: "", modify: ({ planValue }) => ({ planValue }) }],
+});
+attr.set(attr.object({ port }), {
+  planModifiers: [requiresReplaceIf(({ stateValue }) => stateValue?.[0]?.port === 1)],
+});
 attr.string({ bridgeDefault: fromConfig("region") });
 attr.string({ bridgeDefault: computedDefault({ description: "", compute: ({ name }) => name }) });
 
@@ -175,6 +179,9 @@ defineProvider({ ...named, resources: { server } });
 defineProvider({
   ...named,
   resources: {
-    Inline: defineResource({ attributes: { port }, create: ({ port }, { client }: Context<{ endpoint: string }>) => ({ id: client.endpoint + port }) }),
+    Inline: defineResource({
+      attributes: { port },
+      create: ({ port }, { client }: Context<{ endpoint: string }>) => ({ id: client.endpoint + port }),
+    }),
   },
 });

@@ -95,11 +95,11 @@ function buildAttributes(attributes: AttributeMap, around: Surroundings, path: P
       const place = [...path, name, relation];
       const siblings = optionsOf(attribute, path)[relation];
       if (siblings === undefined) continue;
-      if (!Array.isArray(siblings as unknown)) throw schemaError(place, "expected an array of names");
-      schema[relation] = siblings.map((sibling, index) => {
+      if (!Array.isArray(siblings)) throw schemaError(place, "expected an array of names");
+      schema[relation] = siblings.map((sibling: string, index) => {
         const found = fileNames.get(sibling);
         if (found !== undefined) return found;
-        throw schemaError([...place, index], noSuchAttribute(String(sibling), fileNames.keys()));
+        throw schemaError([...place, index], noSuchAttribute(`${sibling}`, fileNames.keys()));
       });
     }
     // With no siblings to give way to, the rule pluralises all that it ever might.
@@ -141,8 +141,13 @@ function buildAttribute(attribute: Attribute, around: Surroundings, path: Path):
       deprecationMessage: typeof deprecated === "string" ? deprecated : undefined,
     },
   );
-  if (given && "value" in given) checkValue(attributeNode(schema, true, []), given.value, [...path, "default"]);
-  if (bridgeDefault && "value" in bridgeDefault && (bridgeDefault.value !== undefined || bridgeDefault.source === "fixed")) {
+  if (given && "value" in given)
+    checkValue(attributeNode(schema, true, []), given.value, [...path, "default"]);
+  if (
+    bridgeDefault &&
+    "value" in bridgeDefault &&
+    (bridgeDefault.value !== undefined || bridgeDefault.source === "fixed")
+  ) {
     checkValue(attributeNode(schema, true, []), bridgeDefault.value, [...path, "bridgeDefault"]);
   }
   return schema;

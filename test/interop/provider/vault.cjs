@@ -1,7 +1,7 @@
 // A provider that uses what the example does not: config, secrets, sets, warnings and a partial failure.
 // Its cloud is a JSON file.
 
-const { existsSync, readFileSync, writeFileSync } = require("node:fs");
+const fs = require("node:fs");
 const {
   attr,
   autoName,
@@ -13,8 +13,8 @@ const {
   stringDefault,
 } = require("destale/provider");
 
-const load = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {});
-const save = (file, id, safe) => writeFileSync(file, JSON.stringify({ ...load(file), [id]: safe }));
+const load = (file) => (fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : {});
+const save = (file, id, safe) => fs.writeFileSync(file, JSON.stringify({ ...load(file), [id]: safe }));
 
 function write(planned, { client, inputs }) {
   const rules = planned.rules?.map((rule) => ({ ...rule, id: `r${rule.port}` }));
