@@ -1,6 +1,9 @@
 import { fileStore, standardInput } from "./file";
 import type { Stack, Store } from "./store";
 
+/** An `import()` costs as much as reading a small stack, even when the module is loaded. */
+let selfManaged: Promise<typeof import("./self-managed/store")> | undefined;
+
 export async function openStore({ address, key }: Pick<Stack, "address" | "key">): Promise<Store> {
   switch (address.kind) {
     case "file":
@@ -8,7 +11,7 @@ export async function openStore({ address, key }: Pick<Stack, "address" | "key">
     case "stdin":
       return standardInput;
     case "backend": {
-      const { BackendStore, openBucket } = await import("./self-managed/store");
+      const { BackendStore, openBucket } = await (selfManaged ??= import("./self-managed/store"));
       return new BackendStore(await openBucket(address.url), address.name, key);
     }
     case "pulumi": {

@@ -1,6 +1,6 @@
 // From the targets on a command line to the states that they name.
 
-import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
 import { DestaleError, messageOf } from "../base/errors";
 import { keyOf, type Stack, textSize } from "./store";
@@ -46,7 +46,10 @@ class Search {
         return guessed ? [] : [{ ...names, address: { kind: "file", path: resolve(path) } }];
       }
       const real = realpathSync.native(path);
-      if (stats.isDirectory()) return (await insideBackend(real)) ?? (await this.below(path));
+      if (stats.isDirectory()) {
+        if (existsSync(join(path, HIDDEN))) return await this.backendIn(path);
+        return (await insideBackend(real)) ?? (await this.below(path));
+      }
       const [live] = (await insideBackend(real)) ?? [];
       const file: Stack = {
         ...names,
@@ -60,15 +63,13 @@ class Search {
     }
   }
 
+  private async backendIn(folder: string): Promise<Stack[]> {
+    const stacks = await (await import("./urls")).stacksInFolder(folder, folder);
+    return stacks.map((stack) => ({ ...stack, relative: join(relative(this.root, folder), stack.relative) }));
+  }
+
   private async below(folder: string): Promise<Stack[]> {
     const entries = readdirSync(folder, { withFileTypes: true });
-    if (entries.some(({ name }) => name === HIDDEN)) {
-      const stacks = await (await import("./urls")).stacksInFolder(folder, folder);
-      return stacks.map((stack) => ({
-        ...stack,
-        relative: join(relative(this.root, folder), stack.relative),
-      }));
-    }
     const names = entries.filter((entry) => isSearched(folder, entry)).map(({ name }) => name);
     const found: Stack[][] = [];
     for (const name of names.sort()) found.push(await this.at(join(folder, name)));

@@ -1,6 +1,6 @@
 // Replacing one state in place, in an order that can be stopped anywhere.
 
-import type { Store, Writer } from "../backends/store";
+import type { Release, Store, Writer } from "../backends/store";
 import { hasCode, messageOf } from "../base/errors";
 import { sha256 } from "../state/crypto";
 import { ownRoom } from "../state/read";
@@ -28,7 +28,7 @@ export interface Change extends Omit<Intent, "after" | "likeness"> {
   backUp: boolean;
 }
 
-/** Once the state is replaced, whatever still goes wrong is a warning in the change's report. */
+/** Once the state is replaced, trouble with the log is only a warning in the change's report. */
 export async function change(
   store: Store,
   journal: Journal,
@@ -38,24 +38,26 @@ export async function change(
   const { address, report } = intent;
   const warn = (what: string) => (error: unknown) =>
     void report.warnings.push(`${what}: ${messageOf(error)}`);
-  const release = await store.lock?.(journal);
+  // Before the lock, so that a rollback knows of every stack where one may have been left.
+  await journal.append({ event: "writing", ...intent });
+  let release: Release | undefined;
   try {
-    await journal.append({ event: "writing", ...intent });
-    let begun = false;
-    try {
-      if (backUp) await store.backUp(intent.backup);
-      begun = true;
-      await store.replace(slices, journal);
-    } catch (error) {
-      const untouched = !begun || hasCode(error, "moved", "locked");
-      if (untouched) await journal.append({ event: "abandoned", address }).catch(() => undefined);
-      throw error;
-    }
-    const stored = await storedHash(store, intent).catch(warn("written, but not read back"));
-    await journal.append({ event: "written", address, stored }).catch(warn("written"));
-  } finally {
-    await release?.().catch(warn("still locked by destale, until the same command runs again"));
+    release = await store.lock?.(journal);
+    if (backUp) await store.backUp(intent.backup);
+    await store.replace(slices, journal);
+  } catch (error) {
+    // After any other error, the write may have gone through. The first error says most.
+    if (hasCode(error, "moved", "locked"))
+      await journal.append({ event: "abandoned", address }).catch(() => undefined);
+    await release?.().catch(() => undefined);
+    throw error;
   }
+  const stored = await storedHash(store, intent).catch(warn("written, but not read back"));
+  await journal.append({ event: "written", address, stored }).catch(warn("written"));
+  await release?.().catch((error: unknown) => {
+    report.status = "failed";
+    report.error = `written, but locked until the same command runs again: ${messageOf(error)}`;
+  });
 }
 
 async function storedHash(store: Store, { likeness }: Intent): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 // Hands stacks to threads, within the limits on memory, failures and changes.
 
 import { Pipeline } from "./pipeline";
-import { hasStrips } from "./reports";
+import { hasStrips, SharedFindings } from "./reports";
 import type { Job, Outcome, Task } from "./types";
 
 /** Stacks start until their texts add up to this. A larger one runs alone. */
@@ -42,6 +42,7 @@ export async function dispatch(
   const { limit = Infinity, maxFailures = Infinity, signal } = controls;
   const outcomes: Outcome[] = [];
   const threads: Thread[] = [];
+  const shared = new SharedFindings();
   let [next, running, bytes, changed, failures] = [0, 0, 0, 0, 0];
   let wake = (): void => undefined;
 
@@ -60,6 +61,7 @@ export async function dispatch(
     running--;
     bytes -= task.size ?? 0;
     const { report, wrote } = outcome;
+    if (report) shared.share(report);
     if (report?.status === "failed") failures++;
     if (job.log ? wrote : report && hasStrips(report)) changed++;
     controls.onOutcome?.(outcome, task);

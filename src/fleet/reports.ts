@@ -1,5 +1,6 @@
 import type { Stack } from "../backends/store";
 import { hasCode, messageOf } from "../base/errors";
+import type { StateFinding } from "../engine/types";
 import type { StackReport, Status } from "./types";
 
 export function emptyReport(source: string, status: Status): StackReport {
@@ -21,6 +22,23 @@ export function errorReport({ source, address }: Stack, error: unknown): StackRe
   const busy =
     hasCode(error, "locked") || (address.kind === "pulumi" && hasCode(error, "pending-operations"));
   return { ...emptyReport(source, busy ? "skipped" : "failed"), error: messageOf(error) };
+}
+
+/** A fleet's findings differ in little but their URNs, so they share the rest. */
+export class SharedFindings {
+  private readonly byType = new Map<string, Map<string, StateFinding>>();
+
+  share({ findings }: StackReport): void {
+    findings.forEach((finding) => {
+      let byPath = this.byType.get(finding.type);
+      if (!byPath) this.byType.set(finding.type, (byPath = new Map<string, StateFinding>()));
+      const first = byPath.get(finding.path);
+      if (!first) return void byPath.set(finding.path, finding);
+      const { type, path, attribute, formerDefaults } = first;
+      Object.assign(finding, { type, path, attribute }, formerDefaults && { formerDefaults });
+      if (finding.reason === first.reason) finding.reason = first.reason;
+    });
+  }
 }
 
 export function hasStrips({ findings }: Pick<StackReport, "findings">): boolean {

@@ -9,11 +9,13 @@ import { unwrap } from "../core/form";
 import { type Report, STATUSES } from "./types";
 
 /** A type's name, the allowed strings, an array's one element, or members. A name with `?` is optional. */
-export type Shape = "string" | "number" | "boolean" | Set<unknown> | [Shape] | { [member: string]: Shape };
+export type Shape =
+  "any" | "string" | "number" | "boolean" | Set<unknown> | [Shape] | { [member: string]: Shape };
 
 const FINDING: Shape = {
   ...{ urn: "string", type: "string", path: "string", attribute: "string", reason: "string" },
   ...{ verdict: new Set(["strip", "keep"]), replaceRisk: "boolean", inSet: "boolean", ignored: "boolean" },
+  "formerDefaults?": ["any"],
 };
 
 const STACK: Shape = {
@@ -56,7 +58,7 @@ export function readReport<T>(path: string, refine: (report: Report) => T): T {
 export function checkShape(value: unknown, shape: Shape, steps: (string | number)[] = []): void {
   const expected = (what: string): Error => new Error(`${formatPath(steps)}: expected ${what}`);
   if (typeof shape === "string") {
-    if (typeof value !== shape) throw expected(`a ${shape}`);
+    if (shape !== "any" && typeof value !== shape) throw expected(`a ${shape}`);
   } else if (shape instanceof Set) {
     if (!shape.has(value)) throw expected(`one of ${[...shape].join(", ")}`);
   } else if (Array.isArray(shape)) {

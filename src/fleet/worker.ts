@@ -12,7 +12,7 @@ const queue: Request[] = [];
 let freeLanes = lanes;
 
 function reply(message: Reply): void {
-  parentPort?.postMessage(message);
+  parentPort?.postMessage(JSON.stringify(message));
 }
 
 async function work(): Promise<void> {
@@ -21,8 +21,8 @@ async function work(): Promise<void> {
   freeLanes++;
 }
 
-parentPort?.on("message", (request: Request) => {
-  queue.push(request);
+parentPort?.on("message", (json: string) => {
+  queue.push(JSON.parse(json) as Request);
   if (freeLanes > 0) void work();
 });
 reply("ready");

@@ -11,6 +11,7 @@ export interface WorkerData {
   core: WebAssembly.Module;
 }
 
+/** Both travel as JSON, which is quicker than a structured clone for many small objects. */
 export type Request = [id: number, task: Task];
 export type Reply = [id: number, outcome: Outcome] | "ready";
 
@@ -37,10 +38,11 @@ function connect(worker: Worker, capacity: number, onReady: (thread: Thread) => 
     run: (task) =>
       new Promise((resolve) => {
         pending.set(nextId, { task, resolve });
-        worker.postMessage([nextId++, task] satisfies Request);
+        worker.postMessage(JSON.stringify([nextId++, task] satisfies Request));
       }),
   };
-  worker.on("message", (reply: Reply) => {
+  worker.on("message", (json: string) => {
+    const reply = JSON.parse(json) as Reply;
     if (reply === "ready") return onReady(thread);
     pending.get(reply[0])?.resolve(reply[1]);
     pending.delete(reply[0]);

@@ -75,6 +75,14 @@ test("the layout is the one that Pulumi would see", async () => {
   await rejects(findStacks([`file://${space.folder}`]), /no .pulumi folder/);
 });
 
+test("a backend may itself lie in a folder called .pulumi", async () => {
+  const space = new Workspace({ ".pulumi/.pulumi/stacks/web/prod.json": checkpoint("web/prod", STALE) });
+  deepEqual(
+    (await findStacks([space.path(".pulumi")])).map(({ address }) => address.name),
+    ["web/prod"],
+  );
+});
+
 test("a locked stack is skipped and its lock kept, however the stack is named", async () => {
   const space = Workspace.withBackend(["web/held", "web/half", "web/free", "web/foreign"]);
   space.write(`${LOCKS}/web/held/1.json`, HOLDER);

@@ -84,6 +84,18 @@ test("a refused backup stops the write, and a server without conditional writes 
   equal(s3.text(KEY), NEW);
 });
 
+test("a lock that cannot be removed fails its stack, and a rollback clears it", async () => {
+  const s3 = await FakeS3.start({ [KEY]: OLD });
+  const space = new Workspace();
+  s3.intercept = ({ method }, response) => method === "DELETE" && refuse(response, 403, "AccessDenied");
+  const { status, stderr } = await space.run(["migrate", s3.url, "--yes"]);
+  match(stderr, /written, but locked until the same command runs again/);
+  deepEqual([status, s3.text(KEY)], [1, NEW]);
+  s3.intercept = () => false;
+  await space.run(["rollback", "latest", "--yes"]);
+  deepEqual([s3.text(KEY), s3.keys("locks/")], [OLD, []]);
+});
+
 test("our own lock holds while its process lives, and a rerun clears it once that is dead", async () => {
   const s3 = await FakeS3.start({ [KEY]: OLD });
   const space = new Workspace();

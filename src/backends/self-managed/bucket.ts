@@ -4,8 +4,8 @@ import type { Access, Slices } from "../../state/write";
 export interface Entry {
   key: string;
   size: number;
-  /** In nanoseconds. */
-  modified: bigint;
+  /** In milliseconds, with fractions. */
+  modified: number;
 }
 
 /** The storage under a self-managed backend. Keys are relative to its root, with forward slashes. */

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { hasCode } from "../../base/errors";
 import { isRecord } from "../../base/objects";
 import { digest } from "../../state/crypto";
@@ -38,7 +38,7 @@ export class DiskBucket implements Bucket {
   }
 
   pathOf(key: string): string {
-    return join(this.root, key);
+    return `${this.root}/${key}`;
   }
 
   /** New folders are like the backend's own, so that a run as root shuts nobody out. */
@@ -57,8 +57,8 @@ export class DiskBucket implements Bucket {
 
   private entries(keys: readonly string[]): Entry[] {
     return keys.flatMap((key) => {
-      const stats = fs.statSync(this.pathOf(key), { bigint: true, throwIfNoEntry: false });
-      return stats?.isFile() ? [{ key, size: Number(stats.size), modified: stats.mtimeNs }] : [];
+      const stats = fs.statSync(this.pathOf(key), { throwIfNoEntry: false });
+      return stats?.isFile() ? [{ key, size: stats.size, modified: stats.mtimeMs }] : [];
     });
   }
 }

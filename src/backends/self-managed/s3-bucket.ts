@@ -58,7 +58,7 @@ export class S3Bucket implements Bucket {
       const input = { Bucket: bucket, Prefix: prefix + folder, ContinuationToken: token };
       const page = await request("list", () => this.client.send(new s3.ListObjectsV2Command(input)));
       for (const { Key = "", Size = 0, LastModified } of page.Contents ?? []) {
-        const modified = BigInt(LastModified?.getTime() ?? 0) * 1_000_000n;
+        const modified = LastModified?.getTime() ?? 0;
         entries.push({ key: Key.slice(prefix.length), size: Size, modified });
       }
       token = page.IsTruncated ? page.NextContinuationToken : undefined;

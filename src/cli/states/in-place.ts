@@ -92,6 +92,7 @@ async function ask({ job, tasks, planned }: Request, flags: Flags): Promise<Task
     const { report, outcomes } = await work({ ...job, command: "scan", hash: true }, tasks, {
       ...flags,
       limit: undefined,
+      maxFailures: undefined,
     });
     preview = report;
     agreed = tasks.flatMap((task, index): Task[] => {

@@ -61,7 +61,9 @@ export function showStacks({ stacks, kinds }: PageData): void {
   }
 
   function update(): void {
-    const words = search.value.toLowerCase().split(/\s+/);
+    const words = (search.value.toLowerCase().match(/"[^"]*"|\S+/g) ?? []).map((word) =>
+      word.replace(/^"|"$/g, ""),
+    );
     matches = stacks.filter(
       (stack, index) =>
         (status.value === "risk" ? stack.risk > 0 : ["", stack.status].includes(status.value)) &&
@@ -79,7 +81,7 @@ export function showStacks({ stacks, kinds }: PageData): void {
   document.addEventListener("click", ({ target }) => {
     const wanted = (target as HTMLElement).dataset.search;
     if (wanted === undefined) return;
-    [search.value, status.value] = [wanted, ""];
+    [search.value, status.value] = [`"${wanted}"`, ""];
     update();
   });
   update();

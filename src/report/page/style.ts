@@ -19,7 +19,7 @@ code { font: 13px ui-monospace, monospace }
 .skipped, .partial, .stale { color: var(--amber) }
 .migrated, .clean { color: var(--green) }
 .totals { display: flex; flex-wrap: wrap; gap: 10px; margin-top: 20px; padding: 0; list-style: none }
-.totals li { flex: 1 0 110px; padding: 10px 14px; border: 1px solid var(--line); border-radius: 8px; color: var(--muted) }
+.totals li { flex: 1 0 110px; white-space: nowrap; padding: 10px 14px; border: 1px solid var(--line); border-radius: 8px; color: var(--muted) }
 .totals b { display: block; font-size: 24px }
 .totals b[class=""] { color: var(--text) }
 .risk { margin: 10px 0; padding: 12px 16px; border-left: 4px solid var(--amber); background: var(--panel) }

@@ -63,7 +63,10 @@ test("the page for 2,000 stacks loads nothing, puts risks first, and can be sear
     await page.fill("#search", "S1234 strategy");
     deepEqual([await listed(), await texts("#count")], [["state#p2/s1234"], ["1 of 2,000"]]);
     await page.click(".risk a");
-    deepEqual([await listed(), await page.inputValue("#search")], [["state#pay/prod"], `${CACHE_TYPE} zone`]);
+    deepEqual(
+      [await listed(), await page.inputValue("#search")],
+      [["state#pay/prod"], `"${CACHE_TYPE} zone"`],
+    );
     await page.fill("#search", "");
     await page.selectOption("#status", "failed");
     deepEqual(await listed(), ["state#pay/broken"]);
