@@ -19,16 +19,17 @@ export function pairElements(
 ): (number | undefined)[] {
   const pairs: (number | undefined)[] = [];
   if (!Array.isArray(candidates)) return pairs;
+  const fingerprint = fingerprinter(element, [...versions, candidates].filter(Array.isArray).flat());
   const free = new Map<string, number[]>();
   candidates.forEach((candidate, index) => {
-    const key = fingerprint(element, candidate);
+    const key = fingerprint(candidate);
     if (!free.get(key)?.push(index)) free.set(key, [index]);
   });
   for (const version of versions) {
     if (!Array.isArray(version)) continue;
     version.forEach((wanted, index) => {
       if (pairs[index] !== undefined) return;
-      const alike = free.get(fingerprint(element, wanted)) ?? [];
+      const alike = free.get(fingerprint(wanted)) ?? [];
       const found = alike.findIndex((each) => matches(element, wanted, candidates[each]));
       if (found >= 0) pairs[index] = alike.splice(found, 1)[0];
     });
@@ -36,15 +37,15 @@ export function pairElements(
   return pairs;
 }
 
-/** What any two matching elements share, so that a large set is not compared pair by pair. */
-function fingerprint(element: Node, value: unknown): string {
-  if (!element.nested) return keyOf(element, value);
-  if (!element.members) return "";
-  let key = "";
-  for (const [name, member] of element.members) {
-    if (!member.nested && !isFilledIn(member)) key += `${keyOf(member, childAt(value, name))},`;
-  }
-  return key;
+/** Gives what any two matching elements share, so that a large set is not compared pair by pair. */
+function fingerprinter(element: Node, all: unknown[]): (value: unknown) => string {
+  if (!element.nested) return (value) => keyOf(element, value);
+  const isAlwaysKnown = (name: string) => all.every((each) => (childAt(each, name) ?? UNKNOWN) !== UNKNOWN);
+  const telling = [...(element.members ?? [])].filter(
+    ([name, member]) =>
+      !member.nested && !member.schema.writeOnly && (!isFilledIn(member) || isAlwaysKnown(name)),
+  );
+  return (value) => telling.map(([name, member]) => keyOf(member, childAt(value, name))).join();
 }
 
 /** Its value in a state may be other than in the config. */
