@@ -15,7 +15,7 @@ export interface ListedKey {
   attribute: string;
 }
 
-/** Every entry of every list, but for those inside a value that is itself a default. */
+/** Every entry of every list. */
 export function listedKeys(inputs: Struct): ListedKey[] {
   const found: ListedKey[] = [];
   const visit = (value: unknown, parent: Steps): void => {
@@ -29,7 +29,7 @@ export function listedKeys(inputs: Struct): ListedKey[] {
       found.push({ steps, path: formatPath(steps), attribute });
     }
     for (const [key, member] of Object.entries(open)) {
-      if (typeof member === "object" && !listed.has(key)) visit(member, [...parent, key]);
+      if (typeof member === "object") visit(member, [...parent, key]);
     }
   };
   visit(inputs, []);

@@ -131,7 +131,12 @@ export function mapOf<Out, In>(
 }
 
 export function message<const F extends Fields>(fields: F): Message<DecodedFields<F>, EncodableFields<F>> {
-  const all = Object.entries(fields).map(([name, [id, field]]) => ({ name, id, field }));
+  const all = Object.entries(fields).map(([name, [id, field]]) => ({
+    name,
+    id,
+    field,
+    isOnce: field.absent() === undefined,
+  }));
   const byId = new Map(all.map((each) => [each.id, each]));
   return delimited(
     (reader, end) => {
@@ -140,8 +145,11 @@ export function message<const F extends Fields>(fields: F): Message<DecodedField
       while (reader.pos < end) {
         const tag = reader.uint32();
         const known = byId.get(tag >>> 3);
+        if (tag >>> 3 === 0) throw new RangeError("a field has the number 0");
         if (!known) reader.skipType(tag & 7);
         else if ("readInto" in known.field) known.field.readInto(value[known.name], reader, tag & 7);
+        // Protobuf would merge the two. No encoder writes that, and taking either would lose data.
+        else if (known.isOnce && value[known.name] !== undefined) throw new RangeError("a field comes twice");
         else value[known.name] = readValue(known.field, reader, tag & 7);
       }
       return value as DecodedFields<F>;

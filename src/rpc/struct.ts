@@ -35,7 +35,12 @@ const value: Message<unknown> = converted(
     object: [5, struct],
     list: [6, message({ values: [1, repeated(nested)] })],
   }),
-  ({ number, text, flag, object, list }): unknown => number ?? text ?? flag ?? object ?? list?.values ?? null,
+  (members): unknown => {
+    const { number, text, flag, object, list } = members;
+    const kinds = Object.values(members).filter((member) => member !== undefined);
+    if (kinds.length > 1) throw new RangeError("a value has more than one kind");
+    return number ?? text ?? flag ?? object ?? list?.values ?? null;
+  },
   (plain: unknown) => {
     if (plain === null || plain === undefined) return { nothing: 0 };
     if (typeof plain === "number") return { number: plain };

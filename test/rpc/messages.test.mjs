@@ -98,6 +98,13 @@ test("a message that is cut short or of another type is refused", () => {
   throws(() => sample.decode(Buffer.from("0a00", "hex")), /wrong wire type/);
 });
 
+test("what could be read in two ways is refused", () => {
+  const hex = (text) => Buffer.from(text, "hex");
+  throws(() => sample.decode(hex("0000")), /the number 0/);
+  throws(() => Check.request.decode(hex("1a001a00")), /comes twice/);
+  throws(() => struct.decode(hex("0a06" + "1204" + "1a002001")), /more than one kind/);
+});
+
 test("replacing a field leaves every other byte", () => {
   const replaced = m.replaceField(
     Buffer.from("088100" + "1a026162" + "f8ff0107", "hex"),
