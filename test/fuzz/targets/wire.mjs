@@ -203,7 +203,16 @@ function relaysEveryCall(random) {
   const calls = random.list(1, 8, (index) => {
     const body = Buffer.alloc(random.below(random.pick([50, 90_000])), `call ${index}`);
     const name = random.pick(["Check", "Diff", "Update", "DiffConfig", "Create"]);
-    return { stream: 2 * index + 1, name, body, at: 0, got: [], mayWrite: initial, mayRead: initial };
+    return {
+      stream: 2 * index + 1,
+      name,
+      body,
+      mayBeReset: random.chance(0.15),
+      at: 0,
+      got: [],
+      mayWrite: initial,
+      mayRead: initial,
+    };
   });
   const windowOf = (stream) => (stream ? calls[stream >> 1] : connection);
   let opened = 0;
@@ -250,7 +259,7 @@ function relaysEveryCall(random) {
     if (opened < calls.length && random.chance(0.3))
       sendControl(headerFrames(random, compressor, calls[opened++]));
     else if (random.chance(0.05)) sendControl(wireFrame(PING, 0, 0, Buffer.alloc(8)));
-    else if (call && random.chance(0.003)) {
+    else if (call?.mayBeReset && random.chance(0.05)) {
       sendControl(wireFrame(RESET, 0, call.stream, uint32(8)));
       call.isOver = call.isReset = true;
     } else if (call && !call.isWritten && random.chance(0.7)) write(call);
