@@ -10,12 +10,13 @@ export function followPlan(
   hash: string,
 ): ScanResult {
   const wanted = stripsOf(planned.result);
+  const found = stripsOf(migration.result);
   const places = new Set(wanted.map(placeOf));
-  migration.keep(stripsOf(migration.result).filter((strip) => !places.has(placeOf(strip))));
+  migration.keep(found.filter((strip) => !places.has(placeOf(strip))));
   if (hash !== planned.sha256) {
-    // Applying a plan twice is no error.
-    const alreadyApplied =
-      !migration.changesAnything && migration.result.sealedBlocks <= planned.result.sealedBlocks;
+    // Applying a plan twice is no error. A stack that was clean and has gone stale since is one.
+    const nothingLeft = wanted.length > 0 ? !migration.changesAnything : found.length === 0;
+    const alreadyApplied = nothingLeft && migration.result.sealedBlocks <= planned.result.sealedBlocks;
     if (alreadyApplied) return { ...planned.result, findings: [] };
     throw new DestaleError("moved", "changed since the plan was made, and was left as it is: scan again");
   }

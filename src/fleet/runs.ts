@@ -19,8 +19,8 @@ export class Run {
   readonly starts: Start[] = [];
   /** By the key of each stack's address. */
   readonly writes = new Map<string, Write[]>();
-  /** Its last process left nothing to do. */
-  finished = false;
+  /** Whether the last process for each request, such as a shard, left nothing to do. */
+  private readonly endings = new Map<string | undefined, boolean>();
 
   constructor(readonly name: string) {
     if (!/^\w[\w.-]*$/.test(name)) {
@@ -33,6 +33,10 @@ export class Run {
     for (const file of namesIn(this.folder)) {
       if (file.endsWith(LOG_ENDING)) this.replay(new Journal(join(this.folder, file)));
     }
+  }
+
+  get finished(): boolean {
+    return this.endings.size > 0 && [...this.endings.values()].every(Boolean);
   }
 
   get rolledBack(): boolean {
@@ -75,8 +79,9 @@ export class Run {
   private replay({ path, id }: Journal): void {
     const [start, ...records] = readLog(path);
     if (start?.event !== "start") return;
+    if (start.command !== this.starts.at(-1)?.command) this.endings.clear();
     this.starts.push(start);
-    this.finished = records.at(-1)?.event === "finished";
+    this.endings.set(start.request, records.at(-1)?.event === "finished");
     for (const record of records) {
       if (!("address" in record)) continue;
       const key = keyOf(record.address);

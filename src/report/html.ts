@@ -7,7 +7,7 @@ import { digest } from "../state/crypto";
 import { type PageData, type PageStack, showStacks } from "./page/script";
 import { STYLE } from "./page/style";
 import { RISKS } from "./risks";
-import { explain, type Group, NOT_FIXED, provenance, sum, summarize, type Summary } from "./summary";
+import { explain, type Group, notFixed, provenance, sum, summarize, type Summary } from "./summary";
 import { counted, number, someOf } from "./words";
 
 /** Markup, as opposed to text that has yet to be escaped. */
@@ -62,7 +62,7 @@ ${summary.gaps.length > 0 && html`<h2>Not judged, and left as it is</h2><ul>${su
 <noscript>The list of stacks needs JavaScript.</noscript>
 <div id="list"></div>
 <button id="more" hidden>Show more</button>
-<p class="muted">${prose(NOT_FIXED)}</p>
+<p class="muted">${prose(notFixed(report))}</p>
 </main>
 <script id="data" type="application/json">${new Markup(data)}</script>
 <script>${new Markup(script)}</script>

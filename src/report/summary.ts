@@ -22,9 +22,6 @@ export interface Summary {
   gaps: string[];
 }
 
-export const NOT_FIXED =
-  "destale does not fix inputs whose shape changed or new defaults that force a replacement, and AWS v7 still needs `pulumi up --refresh --run-program`.";
-
 const REASONS: Record<FindingReason, string> = {
   "not-in-schema": "no longer in the schema",
   removed: "attribute removed",
@@ -85,6 +82,12 @@ export function summarize({ stacks }: Report): Summary {
       .filter(({ groups }) => groups.length > 0),
     gaps: gapsIn(stacks),
   };
+}
+
+export function notFixed({ schemas }: Report): string {
+  const aws7 = schemas.some(({ provider, version }) => provider === "aws" && version?.startsWith("7."));
+  const refresh = aws7 ? ", and AWS v7 still needs `pulumi up --refresh --run-program`" : "";
+  return `destale does not fix inputs whose shape changed or new defaults that force a replacement${refresh}.`;
 }
 
 export function provenance({ schemas, shard }: Report): string {

@@ -4,7 +4,7 @@ import { printable } from "../base/printable";
 import { countStrips } from "../engine/findings";
 import { type Report, type StackReport, type Status, STATUSES } from "../fleet/types";
 import type { Color, Paint } from "./style";
-import { explain, type Group, NOT_FIXED, provenance, sum, summarize, type Summary } from "./summary";
+import { explain, type Group, notFixed, provenance, sum, summarize, type Summary } from "./summary";
 import { counted, number, shellWord, someOf } from "./words";
 
 /** Past this many stacks, those that need no attention are counted and not listed. */
@@ -156,7 +156,7 @@ function nextSteps(report: Report, summary: Summary, { apply, exports, asking }:
       "Changed defaults keep their old value. --adopt-changed strips them too, and needs --allow-replace where that may replace.",
     );
   }
-  if (stale) steps.push(NOT_FIXED);
+  if (stale) steps.push(notFixed(report));
   return steps;
 }
 

@@ -28,12 +28,13 @@ test("on a terminal, migrate shows what it would do, and does it only after a ye
 });
 
 test("a yes does not cover a state that changed while the question stood", async () => {
-  const space = new Workspace({ "a.json": exported(STALE) });
+  const space = new Workspace({ "a.json": exported(STALE), "b.json": exported(CLEAN) });
   const later = exported(STALE, { later: true });
-  const { status } = await answering(space, ["migrate", "a.json", "--schema", space.schema], "y", () =>
-    space.write("a.json", later),
+  const { status, stdout } = await answering(space, ["migrate", ".", "--schema", space.schema], "y", () =>
+    ["a.json", "b.json"].forEach((name) => space.write(name, later)),
   );
-  deepEqual([status, space.read("a.json")], [1, later]);
+  deepEqual([status, space.read("a.json"), space.read("b.json")], [1, later, later]);
+  match(stdout, /2 failed/);
 });
 
 test.run();
