@@ -12,7 +12,7 @@ import { PROVIDERS } from "./releases.mjs";
 import { sdkOf } from "./sdk.mjs";
 import { matchTokens } from "./tokens.mjs";
 
-/** `older` has the types of earlier major versions, which a state goes on using until it is deployed. */
+/** A state goes on using the types of the `older` major version until it is deployed. */
 async function schemaOf(name, { binary, sdk: version }, older) {
   const provider = PROVIDERS[name];
   const corrections = correctionsOf(name);
@@ -30,7 +30,7 @@ async function schemaOf(name, { binary, sdk: version }, older) {
     resources[token] = { terraformName, attributes };
   }
   const byTerraformName = new Map(Object.values(resources).map((each) => [each.terraformName, each]));
-  for (const [token, { terraformName }] of Object.entries(older?.resources ?? {})) {
+  for (const [token, terraformName] of Object.entries(older)) {
     const successor = byTerraformName.get(terraformName);
     if (successor && !(token in sdk.resources)) resources[token] = successor;
   }
@@ -42,12 +42,17 @@ async function schemaOf(name, { binary, sdk: version }, older) {
   const placed = `${Object.keys(tokens).length} of ${Object.keys(sdk.resources).length} types placed`;
   const named = `${byTerraformName.size} of ${Object.keys(probedResources).length} Terraform resources named`;
   console.error(`${name}@${major}: ${placed}, ${named}`);
-  return schema;
+  return { schema, tokens };
 }
 
 const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : Object.keys(PROVIDERS)) {
   const schemas = [];
-  for (const target of PROVIDERS[name].targets.toReversed()) schemas.unshift(await schemaOf(name, target, schemas[0]));
+  let older = {};
+  for (const target of PROVIDERS[name].targets.toReversed()) {
+    const { schema, tokens } = await schemaOf(name, target, older);
+    schemas.unshift(schema);
+    older = tokens;
+  }
   writeFileSync(new URL(`../${name}.bin`, import.meta.url), pack(schemas));
 }

@@ -1,7 +1,7 @@
 // Holds a probed resource against its Pulumi SDK. Pulumi renames attributes, patches the provider and, for
 // Google, builds on the beta one. So whatever the SDK does not bear out is dropped, and becomes unknown.
 
-import { everyAttribute, withNames } from "../../dist/probe/merge.js";
+import { withNames } from "../../dist/probe/merge.js";
 import { isInput } from "../../dist/probe/survey.js";
 import { camelCase, isFlattened, isSequence, pulumiName } from "../../dist/schema/names.js";
 import { pluralize } from "../../dist/schema/plural.js";
@@ -11,7 +11,7 @@ import { stem } from "./tokens.mjs";
 const TERRAFORM_BRAND = /^Managed by Terraform/i;
 
 export function overlay(attributes, properties, types, isTop = true) {
-  const names = namesOf(attributes, properties);
+  const names = namesOf(attributes, properties, isTop);
   const kept = {};
   for (const [key, probed] of Object.entries(attributes)) {
     const name = names.get(key);
@@ -43,7 +43,7 @@ function hasBridgeDefault(key, { type, required, default: seen, formerDefaults }
 }
 
 /** By Terraform name. An attribute that cannot be set has a name only if it once had a default. */
-function namesOf(attributes, properties) {
+function namesOf(attributes, properties, isTop) {
   const names = new Map();
   const free = new Set(Object.keys(properties));
   const inputs = Object.keys(attributes).filter((key) => !attributes[key].removed && isInput(attributes[key]));
@@ -64,24 +64,12 @@ function namesOf(attributes, properties) {
   }
   const stems = new Set(Object.keys(properties).map(stem));
   for (const [key, attribute] of Object.entries(attributes)) {
-    if (inputs.includes(key) || stems.has(stem(key))) continue;
+    // The type of a block lists its read-only attributes too.
+    const livesOn = stems.has(stem(key)) && (isTop || attribute.removed);
+    if (inputs.includes(key) || livesOn) continue;
     if (attribute.removed || attribute.formerDefaults.length > 0) {
       names.set(key, pulumiName(key, attribute, attributes));
     }
   }
   return names;
-}
-
-/** Whether a stored value can ever be stripped, or reported as changed, on this attribute's word. */
-export function leadsToFinding({ formerDefaults, default: seen, deprecated, required, removed }) {
-  if (deprecated && !required && typeof seen === "object") return true;
-  return formerDefaults.length > 0 && (removed || deprecated || seen === "none" || typeof seen === "object");
-}
-
-export function* findingsIn(resources) {
-  for (const [token, { terraformName, attributes }] of Object.entries(resources)) {
-    for (const [path, attribute] of everyAttribute(attributes)) {
-      if (leadsToFinding(attribute)) yield { token, terraformName, path: path.join("."), attribute };
-    }
-  }
 }

@@ -41,13 +41,21 @@ function mergeBlock(
       const key = pulumiName(name, attribute, block);
       // Pulumi's name may live on, for another attribute.
       if ([...names.values()].includes(key)) continue;
-      const { type, bridgeDefault } = attribute;
-      const formerDefaults = defaultsOf(versionsOf(name));
-      merged[name] = { type, removed: true, formerDefaults, ...(bridgeDefault && { bridgeDefault }) };
+      merged[name] = removedAttribute(versionsOf(name), attribute);
       names.set(name, key);
     }
   }
   return withNames(merged, names);
+}
+
+function removedAttribute(past: Surveyed[], { type, bridgeDefault, attributes }: Surveyed): Surveyed {
+  return {
+    type,
+    removed: true,
+    formerDefaults: defaultsOf(past),
+    ...(bridgeDefault && { bridgeDefault }),
+    ...(attributes && { attributes: mergeBlock(blocksOf(past), {}, false) }),
+  };
 }
 
 function mergeAttribute(past: Surveyed[], now: Surveyed, complete: boolean): Surveyed {
@@ -123,6 +131,6 @@ export function settle(resources: Resources, examined: readonly Examined[]): voi
     if (!attribute) continue;
     if (outcome === "doubtful") attribute.default = "unknown";
     if (outcome === "same") attribute.formerDefaults = [];
-    if (replaces) attribute.forceNew = true;
+    if (replaces !== undefined) attribute.forceNew ||= replaces;
   }
 }

@@ -7,14 +7,17 @@ export interface Running {
   stop(): Promise<void>;
 }
 
+const MAX_CRASHES = 8;
+const MAX_HANGS = 2;
+
 /** Keeps one copy of a provider running. Calls go one at a time, so a crash has only one suspect. */
-export class Supervisor<R extends Running = Running> {
-  /** Crashes and hangs so far. */
-  losses = 0;
-  private running: R | undefined;
+export class Supervisor {
+  private crashes = 0;
+  private hangs = 0;
+  private running: Running | undefined;
 
   constructor(
-    private readonly start: () => Promise<R>,
+    private readonly start: () => Promise<Running>,
     private readonly timeoutMs: number,
   ) {}
 
@@ -25,14 +28,24 @@ export class Supervisor<R extends Running = Running> {
       return await client.call(method, value, { timeoutMs: this.timeoutMs, ...options });
     } catch (error) {
       if (error instanceof RpcError && LOSSES.has(error.status)) {
-        this.losses++;
+        if (error.status === Code.Unavailable) this.crashes++;
+        else this.hangs++;
         await this.stop();
       }
       throw error;
     }
   };
 
-  async ready(): Promise<R> {
+  /** It has been restarted so often since `forgive` that the work in hand is best given up. */
+  get isExhausted(): boolean {
+    return this.crashes >= MAX_CRASHES || this.hangs >= MAX_HANGS;
+  }
+
+  forgive(): void {
+    this.crashes = this.hangs = 0;
+  }
+
+  private async ready(): Promise<Running> {
     return (this.running ??= await this.start());
   }
 

@@ -104,13 +104,15 @@ class Differ {
     next?: AttributeSchema,
   ): Omit<Change, "change"> {
     const replaces = to === "absent" ? (place.inSet ?? "no") : worst([place.inSet, this.replaces(next)]);
+    // The SDK reads an unset value as its zero, so dropping a default of zero changes nothing.
+    const wasZero = typeof from === "object" && !from.value;
     return {
       attribute: place.names.join("."),
       terraformPath: place.path.join("."),
       from,
       to,
       replaces,
-      ...(to === "none" && next?.forceNew && !next.computed && { replacesRegardless: true }),
+      ...(to === "none" && !wasZero && next?.forceNew && !next.computed && { replacesRegardless: true }),
       ...(next?.evidence && { evidence: next.evidence }),
     };
   }

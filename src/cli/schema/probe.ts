@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { dirname, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { DestaleError, messageOf } from "../../base/errors";
 import { isRecord } from "../../base/objects";
@@ -31,6 +32,7 @@ export async function runProbe(args: readonly string[], flags: ProbeFlags): Prom
   const { out, provider, providerVersion: version } = flags;
   // A slip in these must not cost a whole probe.
   validateSchema({ format: 1, provider: provider ?? "any", version, resources: {} });
+  if (out !== undefined) checkWritable(out);
   const binaries = args.map(findBinary);
   const probed = await probe(binaries, {
     provider,
@@ -57,6 +59,19 @@ export async function runProbe(args: readonly string[], flags: ProbeFlags): Prom
     say(
       `types are named as in a package from terraform-provider (${example}): for any other, probe its plugin`,
     );
+  }
+}
+
+function checkWritable(out: string): void {
+  let nearest = resolve(out);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  try {
+    const isOut = nearest === resolve(out);
+    if (statSync(nearest).isDirectory() === isOut)
+      throw new Error(`${nearest} is ${isOut ? "a" : "no"} folder`);
+    accessSync(nearest, constants.W_OK);
+  } catch (error) {
+    throw new DestaleError("usage", `cannot write ${out}: ${messageOf(error)}`);
   }
 }
 

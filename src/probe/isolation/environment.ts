@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { LOOPBACK } from "../../rpc/session";
 import { MARK_UUID } from "../mark";
 
 /** All that a provider gets to see. Nothing in it comes from the user's environment. */
@@ -43,8 +44,8 @@ export async function startStub(): Promise<string> {
     response.end(JSON.stringify(wantsToken ? madeUpToken() : {}));
   });
   server.on("connect", (_, socket) => socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n"));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  await once(server.listen(0, LOOPBACK).unref(), "listening");
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
 }
 
 function madeUpToken(): object {

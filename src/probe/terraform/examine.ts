@@ -10,7 +10,7 @@ import { planUpdate } from "./defaults";
 import { explore, type Scene } from "./explore";
 import type { Field } from "./fields";
 import type { Provider, Resource } from "./provider";
-import { build, read, UNKNOWN, UNSEEN } from "./values";
+import { build, isKnown, read } from "./values";
 
 type Outcome = Pick<Examined, "outcome" | "replaces">;
 
@@ -43,23 +43,26 @@ async function examineOne(resource: Resource, scenes: Scene[], suspect: Suspect)
   if (!leaf || !scene) return { outcome: "doubtful" };
   const { recipe, plan } = scene;
   const unset = read(plan.planned, leaf);
-  let replaces = false;
+  let replaces: boolean | undefined;
   for (const former of suspect.formerDefaults) {
     const value = asTypeOf(leaf, former);
     if (value === undefined) return { outcome: "doubtful" };
     // A create never shows `""`. The survey's update plan has already told it from no default.
-    if (value !== "") {
-      const valueOf = (field: Field): unknown => (field === leaf ? value : recipe.valueOf(field));
-      const configured = await resource.plan(build(resource.tree.top, { ...recipe, valueOf }));
-      // To refuse the old default is the very fault. Outside a set, an update plan has ruled out suppression.
-      if (!configured && !leaf.set) continue;
-      const seen = configured ? read(configured.planned, leaf) : UNSEEN;
-      if (seen === UNSEEN || seen === UNKNOWN || seen === null || seen === "") return { outcome: "doubtful" };
-      if (isDeepStrictEqual(seen, unset)) return { outcome: "same" };
+    if (value === "") continue;
+    const valueOf = (field: Field): unknown => (field === leaf ? value : recipe.valueOf(field));
+    const configured = await resource.plan(build(resource.tree.top, { ...recipe, valueOf }));
+    const seen = configured && read(configured.planned, leaf);
+    if (!configured || !isKnown(seen)) {
+      // To refuse the old default is the very fault, and outside a set an update plan has ruled out a
+      // suppressed diff. Nor can the SDK give a computed attribute a static default to suppress.
+      if ((!configured && !leaf.set) || (plan.legacy && leaf.schema.computed)) continue;
+      return { outcome: "doubtful" };
     }
-    if (leaf.set) replaces ||= await replacesInSet(resource, scene, leaf, value);
+    if (isDeepStrictEqual(seen, unset)) return { outcome: "same" };
+    if (leaf.set) replaces ||= (await replacesInSet(resource, scene, leaf, value)) || undefined;
+    else if (plan.legacy) replaces ||= configured.replaced.has(leaf.path.join("."));
   }
-  return { outcome: "confirmed", ...(replaces && { replaces }) };
+  return { outcome: "confirmed", replaces };
 }
 
 async function replacesInSet(

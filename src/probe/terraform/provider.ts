@@ -89,14 +89,10 @@ export class Provider {
   }
 }
 
-/** Crashes and hangs after which a resource is given up. */
-const MAX_LOSSES = 8;
-
 /** One resource type, on one copy of its provider. */
 export class Resource {
   /** Why the last plan that failed did so. */
   failure: string | undefined;
-  private readonly lossLimit: number;
 
   constructor(
     readonly name: string,
@@ -104,12 +100,12 @@ export class Resource {
     private readonly protocol: Protocol,
     private readonly copy: Supervisor,
   ) {
-    this.lossLimit = copy.losses + MAX_LOSSES;
+    copy.forgive();
   }
 
   /** A create, or with `prior` an update. */
   async plan(config: Record<string, unknown>, prior?: Record<string, unknown>): Promise<Plan | undefined> {
-    if (this.copy.losses >= this.lossLimit) return undefined;
+    if (this.copy.isExhausted) return undefined;
     const proposed = prior && "id" in prior ? { ...config, id: config.id ?? prior.id } : config;
     const request = { prior: encode(prior ?? null), proposed: encode(proposed), config: encode(config) };
     const answer = await this.copy.call(this.protocol.Plan, { type: this.name, ...request }).catch(whyFailed);
@@ -126,7 +122,7 @@ export class Resource {
 
   /** All that the provider has to say against a configuration. */
   async validate(config: Record<string, unknown>): Promise<string[]> {
-    if (this.copy.losses >= this.lossLimit) return [];
+    if (this.copy.isExhausted) return [];
     const request = { type: this.name, config: encode(config) };
     const answer = await this.copy.call(this.protocol.Validate, request).catch(whyFailed);
     return typeof answer === "string" ? [] : answer.diagnostics.map(textOf);

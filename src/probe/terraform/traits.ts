@@ -4,7 +4,7 @@ import { planUpdate } from "./defaults";
 import { isWithin, type Scene } from "./explore";
 import type { Field } from "./fields";
 import type { Plan, Resource } from "./provider";
-import { build, marked, read, UNKNOWN, UNSEEN } from "./values";
+import { build, isKnown, marked, read, UNKNOWN } from "./values";
 
 export async function learnForceNew(resource: Resource, { recipe, plan }: Scene): Promise<void> {
   const { top, leaves } = resource.tree;
@@ -44,10 +44,6 @@ function record(
     else if (!vague.some((block) => isWithin(field, block)) && changed(field))
       field.schema.forceNew ??= false;
   }
-}
-
-function isKnown(value: unknown): boolean {
-  return value !== null && value !== UNKNOWN && value !== UNSEEN && value !== "";
 }
 
 /** The Framework objects to one number at a time. */

@@ -75,3 +75,8 @@ export function plain(value: unknown, schema: AttributeSchema): JsonValue | unde
     Array.isArray(value) ? entries.map(([, inner]) => inner) : Object.fromEntries(entries)
   ) as JsonValue;
 }
+
+/** Whether a value that was configured came through to the plan. */
+export function isKnown(value: unknown): boolean {
+  return value !== null && value !== UNKNOWN && value !== UNSEEN && value !== "";
+}

@@ -1,0 +1,117 @@
+// The bridged test provider, which can print its own true schema.
+
+import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import { Verifier } from "../../../dist/probe/verifier.js";
+import { temporaryFolder } from "../../support/places.mjs";
+import { attributesOf, defaultsIn } from "../../support/schemas.mjs";
+import { exported } from "../../support/stacks.mjs";
+import { acmeSchema, installAcme, schemaFile } from "../support/acme.mjs";
+import { isolate } from "../support/sandbox.mjs";
+import { destale, probe } from "./programs.mjs";
+
+isolate();
+
+const home = (process.env.PULUMI_HOME = temporaryFolder());
+const [first] = [1, 2].map((major) => installAcme(home, major));
+const upgrade = (await probe([first, "acme@2.0.0"])).schema;
+
+function expectNothingWrong(probed, truth) {
+  deepEqual(Object.keys(probed.resources), Object.keys(truth.resources).sort());
+  deepEqual([probed.provider, probed.version, probed.complete], [truth.provider, truth.version, true]);
+  const [found, real] = [probed, truth].map(attributesOf);
+  const live = [...found].filter(([, { removed }]) => !removed).map(([name]) => name);
+  deepEqual(live.sort(), [...real.keys()].sort());
+  for (const [name, expected] of real) {
+    const attribute = found.get(name);
+    for (const flag of ["required", "computed", "forceNew", "sensitive", "deprecated", "bridgeDefault"]) {
+      equal(Boolean(attribute[flag]), Boolean(expected[flag]), `${name} ${flag}`);
+    }
+    deepEqual([attribute.type, attribute.maxItems], [expected.type, expected.maxItems], name);
+    // A function that reads the environment shows as the value that it gives in an empty one.
+    const truthful = name === "acme_topic.region" ? { value: "north" } : (expected.default ?? "none");
+    const mayBeUnknown = truthful === "none" || expected.deprecated;
+    if (!mayBeUnknown || attribute.default !== "unknown")
+      deepEqual(attribute.default ?? "none", truthful, name);
+  }
+}
+
+test("no attribute is wrong, and every live default is found", async () => {
+  expectNothingWrong(upgrade, acmeSchema(2));
+  for (const major of [1, 2]) expectNothingWrong((await probe([`acme@${major}`])).schema, acmeSchema(major));
+});
+
+test("every change between the versions is found", () => {
+  const expected = {
+    "acme_address.sku": '"basic" -> "standard"',
+    "acme_bucket.tier": '"basic" -> "standard"',
+    "acme_cache.auth_token_update_strategy": '"ROTATE" -> none',
+    "acme_disk.zone": '"a" -> none',
+    "acme_firewall.rule.auth_token_update_strategy": '"ROTATE" -> none',
+    "acme_gateway.backend.auth_token_update_strategy": '"ROTATE" -> none',
+    "acme_queue.encoding": '"utf8" -> unknown',
+    "acme_queue.legacy_mode": '"classic" -> removed',
+    "acme_router.route.auth_token_update_strategy": '"ROTATE" -> none',
+    "acme_volume.zone": '"a" -> none',
+  };
+  deepEqual(defaultsIn(upgrade, expected), expected);
+  equal([...attributesOf(upgrade).values()].filter((each) => each.formerDefaults.length > 0).length, 10);
+});
+
+const CACHE = "acme:index/cache:Cache";
+const stored = {
+  authTokenUpdateStrategy: "ROTATE",
+  description: "Managed by Pulumi",
+  name: "db-1a2b3c4",
+  port: 6379,
+  tls: false,
+};
+const cache = {
+  urn: `urn:pulumi:dev::shop::${CACHE}::db`,
+  type: CACHE,
+  inputs: { __defaults: Object.keys(stored), ...stored },
+};
+
+async function scan(...flags) {
+  const state = join(temporaryFolder(), "state.json");
+  writeFileSync(state, exported([cache]));
+  const { status, stdout, stderr } = await destale(["scan", state, "--json", ...flags]);
+  equal(status, 0, stderr);
+  return JSON.parse(stdout).stacks[0].findings.map(({ verdict, path }) => `${verdict} ${path}`);
+}
+
+test("a scan with the probed schema finds the stale key, and no other", async () => {
+  deepEqual(await scan("--schema", schemaFile(upgrade)), ["strip authTokenUpdateStrategy"]);
+});
+
+test("the verifier refuses each strip that the target version would supply again", async () => {
+  const strips = [...Object.keys(stored), "absent"].map((path) => ({ path, reason: "default-removed" }));
+  const adopted = { path: "port", reason: "changed" };
+  for (const [target, alsoSupplied] of [
+    [{ version: "2.5.0" }, []],
+    [{ version: "2.0.0", asked: "1.0.0" }, ["authTokenUpdateStrategy"]],
+  ]) {
+    const notes = [];
+    const verifier = new Verifier([{ provider: "acme", ...target }], (note) => notes.push(note));
+    const verdicts = await verifier
+      .verify([{ ...cache, strips: [...strips, adopted] }])
+      .finally(() => verifier.close());
+    deepEqual(
+      verdicts.supplied.map(({ path }) => path),
+      [...alsoSupplied, "description", "name", "port", "tls"],
+    );
+    deepEqual(verdicts.unanswered, strips.slice(-1));
+    ok(!verdicts.supplied.includes(adopted));
+    match(notes.join(), target.asked ? /^verifying with the plugin acme 1\.0\.0$/ : /acme 2\.0\.0$/);
+  }
+});
+
+test("a missing plugin is an error, not a pass", async () => {
+  const verifier = new Verifier([{ provider: "acme", version: "3.0.0" }]);
+  const strips = [{ path: "port", reason: "removed" }];
+  await rejects(verifier.verify([{ ...cache, strips }]), /no plugin acme@3, only 1\.0\.0, 2\.0\.0/);
+});
+
+test.run();
