@@ -58,6 +58,14 @@ async function serve({ id, job, input }: Request): Promise<void> {
 let queue: Promise<unknown> = stub;
 process.on("message", (request: Request) => void (queue = queue.then(() => serve(request))));
 for (const event of ["disconnect", "SIGTERM", "SIGINT"]) process.on(event, () => process.exit());
-process.on("exit", () => rmSync(home, { recursive: true, force: true, maxRetries: 3 }));
+process.on("exit", () => {
+  try {
+    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+  } finally {
+    // A provider does not notice that its caller has gone. They are all in this process's own group, and
+    // Windows ends a process's children by itself.
+    if (process.platform !== "win32") process.kill(-process.pid, "SIGKILL");
+  }
+});
 // The parent may have gone while this file was loading.
 if (!process.connected) process.exit();

@@ -2,18 +2,16 @@ import { DestaleError, messageOf } from "../../base/errors";
 import { launchPlugin } from "../../rpc/plugin";
 import { askCheck, type CheckAnswers } from "../../rpc/question";
 import type { Struct } from "../../rpc/struct";
-import { endWithThisProcess } from "../isolation/children";
-import { Supervisor } from "../supervisor";
+import { type Running, Supervisor } from "../supervisor";
 
 /** A bridged plugin answers GetMapping and Check unconfigured, and with no engine to call back. */
 export function supervisePlugin(path: string, timeoutMs: number): Supervisor {
-  return new Supervisor(async () => {
-    const plugin = await launchPlugin(path, [], { env: process.env }).catch((error: unknown) => {
+  const start = (): Promise<Running> =>
+    launchPlugin(path, [], { env: process.env }).catch((error: unknown) => {
+      // Not an RpcError, which would count against one resource only.
       throw new DestaleError("unreadable", messageOf(error));
     });
-    endWithThisProcess(plugin.child);
-    return plugin;
-  }, timeoutMs);
+  return new Supervisor(start, timeoutMs);
 }
 
 export interface Question {

@@ -4,7 +4,6 @@ import { spawn } from "node:child_process";
 import { DestaleError, messageOf } from "../../base/errors";
 import { type Address, RpcClient } from "../../rpc/client";
 import { firstLine } from "../../rpc/plugin";
-import { endWithThisProcess } from "../isolation/children";
 import type { Running } from "../supervisor";
 import { protocol, type Protocol } from "./protocol";
 
@@ -28,7 +27,6 @@ export async function launchProvider(path: string, timeoutMs: number): Promise<R
   const gone = new Promise<unknown>((resolve) => {
     child.on("error", (error) => resolve((cause = messageOf(error)))).on("exit", resolve);
   });
-  endWithThisProcess(child);
   const kill = async (): Promise<void> => {
     child.kill("SIGKILL");
     await gone;
