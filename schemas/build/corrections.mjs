@@ -1,6 +1,7 @@
 // Applies schemas/corrections/PROVIDER.json. docs/probing.md describes that file.
 
 import { readFileSync } from "node:fs";
+import { everyAttribute } from "../../dist/probe/merge.js";
 import { attributeAt } from "../../dist/probe/survey.js";
 
 export function correctionsOf(provider) {
@@ -18,11 +19,22 @@ export function correct(resources, corrections, major) {
     if (!majors.includes(major)) continue;
     for (const place of attributes) {
       const [resource, ...path] = place.split(".");
-      const top = resources[resource]?.attributes ?? {};
-      const block = path.length > 1 ? attributeAt(top, path.slice(0, -1))?.attributes : top;
-      const attribute = block && (set?.type ? (block[path.at(-1)] ??= {}) : block[path.at(-1)]);
+      const attribute = attributeAt(resources[resource]?.attributes ?? {}, path);
       if (!attribute) throw new Error(`a correction names ${place}, which major version ${major} lacks`);
       Object.assign(attribute, set, { evidence });
     }
   }
+}
+
+/** A removed default leads to a strip with no flags, so each needs an entry. Returns those that had none. */
+export function doubtUnreviewed(resources) {
+  const doubted = [];
+  for (const [resource, { attributes }] of Object.entries(resources)) {
+    for (const [path, attribute] of everyAttribute(attributes)) {
+      if (attribute.default !== "none" || attribute.evidence) continue;
+      attribute.default = "unknown";
+      doubted.push([resource, ...path].join("."));
+    }
+  }
+  return doubted;
 }

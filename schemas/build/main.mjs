@@ -4,7 +4,7 @@
 import { writeFileSync } from "node:fs";
 import { compileResource } from "../../dist/schema/compile.js";
 import { validateSchema } from "../../dist/schema/validate.js";
-import { correct, correctionsOf, fixedTokens } from "./corrections.mjs";
+import { correct, correctionsOf, doubtUnreviewed, fixedTokens } from "./corrections.mjs";
 import { overlay } from "./overlay.mjs";
 import { pack } from "./pack.mjs";
 import { probed } from "./probing.mjs";
@@ -20,6 +20,9 @@ async function schemaOf(name, { binary, sdk: version }, older) {
   const history = provider.history.slice(0, provider.history.indexOf(binary) + 1);
   const probedResources = await probed(provider, history);
   correct(probedResources, corrections, major);
+  for (const place of doubtUnreviewed(probedResources)) {
+    console.error(`${name}@${major}: ${place} seems to have lost its default, and stays unknown for want of evidence`);
+  }
 
   const sdk = await sdkOf(name, version);
   const tokens = matchTokens(sdk, probedResources, fixedTokens(corrections, major));

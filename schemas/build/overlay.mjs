@@ -20,6 +20,8 @@ export function overlay(attributes, properties, types, isTop = true) {
     const attribute = (kept[key] = { ...probed });
     if (!property) continue;
     if (!property.deprecated) delete attribute.deprecated;
+    // Pulumi has patched it back from computed, most likely to the default that it had.
+    if (attribute.default === "none" && attribute.computed && !property.alwaysSet) attribute.default = "unknown";
     if (isSequence(attribute) && isFlattened(attribute) === property.isArray) {
       attribute.maxItemsOne = !property.isArray;
     }

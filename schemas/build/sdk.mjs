@@ -26,13 +26,22 @@ function read(folder) {
     const declarations = text(file.replace(/js$/, "d.ts"));
     const interfaces = interfacesIn(declarations);
     const type = token.split(":")[2];
+    const alwaysSet = (key) => new RegExp(`readonly ${key}: pulumi.Output<(?![^;]*(;\\s*\\})? \\| undefined>)`).test(declarations);
     resources[token] = {
-      inputs: interfaces[`${type}Args`] ?? {},
+      inputs: withOutputs(interfaces[`${type}Args`] ?? {}, alwaysSet),
       all: Object.keys(interfaces[`${type}State`] ?? {}),
       deprecated: /@deprecated[^\n]*\n[^]{0,400}?export declare class/.test(declarations),
     };
   }
-  return { resources, types: interfacesIn(text("types/input.d.ts")) };
+  const [types, outputs] = ["types/input.d.ts", "types/output.d.ts"].map((file) => interfacesIn(text(file)));
+  for (const name in types) withOutputs(types[name], (key) => outputs[name]?.[key]?.required);
+  return { resources, types };
+}
+
+/** An output is always set when its attribute is required or computed. */
+function withOutputs(properties, isAlwaysSet) {
+  for (const key in properties) properties[key].alwaysSet = Boolean(isAlwaysSet(key));
+  return properties;
 }
 
 /** The declarations are generated, so each property starts a line, one level in from its interface. */

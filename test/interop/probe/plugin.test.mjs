@@ -86,6 +86,14 @@ test("a scan with the probed schema finds the stale key, and no other", async ()
   deepEqual(await scan("--schema", schemaFile(upgrade)), ["strip authTokenUpdateStrategy"]);
 });
 
+test("--verify keeps what a wrong schema would strip", async () => {
+  const wrong = acmeSchema(2);
+  delete wrong.resources[CACHE].attributes.port.default;
+  const flags = ["--schema", schemaFile(wrong)];
+  deepEqual(await scan(...flags), ["strip authTokenUpdateStrategy", "strip port"]);
+  deepEqual(await scan(...flags, "--verify"), ["strip authTokenUpdateStrategy", "keep port"]);
+});
+
 test("the verifier refuses each strip that the target version would supply again", async () => {
   const strips = [...Object.keys(stored), "absent"].map((path) => ({ path, reason: "default-removed" }));
   const adopted = { path: "port", reason: "changed" };
