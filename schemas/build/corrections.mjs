@@ -33,7 +33,8 @@ export function doubtUnreviewed(resources) {
     for (const [path, attribute] of everyAttribute(attributes)) {
       if (attribute.default !== "none" || attribute.evidence) continue;
       attribute.default = "unknown";
-      doubted.push([resource, ...path].join("."));
+      // What is deprecated is stripped for that reason.
+      if (!attribute.deprecated) doubted.push([resource, ...path].join("."));
     }
   }
   return doubted;

@@ -21,14 +21,20 @@ async function schemaOf(name, { binary, sdk: version }, older) {
   const probedResources = await probed(provider, history);
   correct(probedResources, corrections, major);
   for (const place of doubtUnreviewed(probedResources)) {
-    console.error(`${name}@${major}: ${place} seems to have lost its default, and stays unknown for want of evidence`);
+    console.error(
+      `${name}@${major}: ${place} seems to have lost its default, and stays unknown for want of evidence`,
+    );
   }
 
   const sdk = await sdkOf(name, version);
   const tokens = matchTokens(sdk, probedResources, fixedTokens(corrections, major));
   const resources = {};
   for (const [token, terraformName] of Object.entries(tokens)) {
-    const attributes = overlay(probedResources[terraformName].attributes, sdk.resources[token].inputs, sdk.types);
+    const attributes = overlay(
+      probedResources[terraformName].attributes,
+      sdk.resources[token].inputs,
+      sdk.types,
+    );
     compileResource(token, attributes, false);
     resources[token] = { terraformName, attributes };
   }

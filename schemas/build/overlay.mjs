@@ -21,7 +21,8 @@ export function overlay(attributes, properties, types, isTop = true) {
     if (!property) continue;
     if (!property.deprecated) delete attribute.deprecated;
     // Pulumi has patched it back from computed, most likely to the default that it had.
-    if (attribute.default === "none" && attribute.computed && !property.alwaysSet) attribute.default = "unknown";
+    if (attribute.default === "none" && attribute.computed && !property.alwaysSet)
+      attribute.default = "unknown";
     if (isSequence(attribute) && isFlattened(attribute) === property.isArray) {
       attribute.maxItemsOne = !property.isArray;
     }
@@ -38,17 +39,19 @@ export function overlay(attributes, properties, types, isTop = true) {
 }
 
 function hasBridgeDefault(key, { type, required, default: seen, formerDefaults }, property, isTop) {
-  if (property.required || type !== "string") return false;
-  if ([seen?.value, ...formerDefaults].some((value) => TERRAFORM_BRAND.test(value))) return true;
+  if (property.required || !["string", "bool", "int", "float"].includes(type)) return false;
+  if (required || [seen?.value, ...formerDefaults].some((value) => TERRAFORM_BRAND.test(value))) return true;
   // The three providers auto-name each `name`.
-  return isTop && (required || (key === "name" && typeof seen !== "object" && formerDefaults.length === 0));
+  return isTop && key === "name" && typeof seen !== "object" && formerDefaults.length === 0;
 }
 
 /** By Terraform name. An attribute that cannot be set has a name only if it once had a default. */
 function namesOf(attributes, properties, isTop) {
   const names = new Map();
   const free = new Set(Object.keys(properties));
-  const inputs = Object.keys(attributes).filter((key) => !attributes[key].removed && isInput(attributes[key]));
+  const inputs = Object.keys(attributes).filter(
+    (key) => !attributes[key].removed && isInput(attributes[key]),
+  );
   const rules = [
     (key, name) => name === pulumiName(key, attributes[key], attributes),
     (key, name) => name === camelCase(key) || name === camelCase(pluralize(key)),

@@ -12,7 +12,9 @@ export function pack(schemas, quality = constants.BROTLI_MAX_QUALITY) {
   for (const token of tokens) {
     const lines = schemas
       .filter(({ resources }) => token in resources)
-      .map(({ version, resources }) => `${token}\t${parseInt(version)}\t${JSON.stringify(resources[token])}\n`)
+      .map(
+        ({ version, resources }) => `${token}\t${parseInt(version)}\t${JSON.stringify(resources[token])}\n`,
+      )
       .join("");
     const last = groups.at(-1);
     if (last && last.text.length + lines.length <= CHUNK_CHARACTERS) last.text += lines;

@@ -21,12 +21,14 @@ function read(folder) {
   const resources = {};
   for (const file of readdirSync(folder, { recursive: true }).sort()) {
     if (!file.endsWith(".js")) continue;
-    const [, name, token] = /(\w+)(?:\.| \{[^]*?static )__pulumiType = '(\w+:[^']+:\w+)'/.exec(text(file)) ?? [];
+    const [, name, token] =
+      /(\w+)(?:\.| \{[^]*?static )__pulumiType = '(\w+:[^']+:\w+)'/.exec(text(file)) ?? [];
     if (!token || !name) continue;
     const declarations = text(file.replace(/js$/, "d.ts"));
     const interfaces = interfacesIn(declarations);
     const type = token.split(":")[2];
-    const alwaysSet = (key) => new RegExp(`readonly ${key}: pulumi.Output<(?![^;]*(;\\s*\\})? \\| undefined>)`).test(declarations);
+    const alwaysSet = (key) =>
+      new RegExp(`readonly ${key}: pulumi.Output<(?![^;]*(;\\s*\\})? \\| undefined>)`).test(declarations);
     resources[token] = {
       inputs: withOutputs(interfaces[`${type}Args`] ?? {}, alwaysSet),
       all: Object.keys(interfaces[`${type}State`] ?? {}),

@@ -39,7 +39,8 @@ export function matchTokens(sdk, resources, fixed) {
     for (const candidate of candidates) {
       if (shared(properties, candidate.properties) < candidate.properties.size * MIN_COVER) continue;
       const ending = candidate.words === whole ? 0.8 : candidate.words.endsWith(type) ? 0.3 : 0;
-      const score = 1.3 * likeness(properties, candidate.properties) + likeness(letters, candidate.letters) + ending;
+      const score =
+        1.3 * likeness(properties, candidate.properties) + likeness(letters, candidate.letters) + ending;
       if (score >= MIN_SCORE) pairs.push({ token, name: candidate.name, score, deprecated });
     }
   }
@@ -53,10 +54,13 @@ export function matchTokens(sdk, resources, fixed) {
     taken.add(name);
   }
   // A type that was renamed lives on as a twin of the new one, and one of the two is deprecated.
-  const owners = Object.fromEntries(Object.entries(matched).map(([token, name]) => [name, sdk.resources[token]]));
+  const owners = Object.fromEntries(
+    Object.entries(matched).map(([token, name]) => [name, sdk.resources[token]]),
+  );
   for (const { token, name, deprecated } of pairs) {
     const owner = owners[name];
-    const isTwin = owner && (deprecated || owner.deprecated) && `${owner.all}` === `${sdk.resources[token].all}`;
+    const isTwin =
+      owner && (deprecated || owner.deprecated) && `${owner.all}` === `${sdk.resources[token].all}`;
     if (isTwin && !(token in matched)) matched[token] = name;
   }
   return Object.fromEntries(Object.entries(matched).filter(([, name]) => name !== null));

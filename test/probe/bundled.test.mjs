@@ -38,7 +38,9 @@ test("one type at a time gives the same as the whole", () => {
 });
 
 test("the newest is the default, and a provider has only one schema", () => {
-  const chosen = bundledSources(["gcp@8"], ["azure"]).map(({ provider, version }) => `${provider} ${version}`);
+  const chosen = bundledSources(["gcp@8"], ["azure"]).map(
+    ({ provider, version }) => `${provider} ${version}`,
+  );
   deepEqual(chosen, ["aws 7.31.0", "gcp 8.41.1"]);
   throws(() => bundledSources(["aws@6", "aws@7"]), /second schema/);
   throws(() => bundledSources(["aws@6"], ["aws"]), /second schema/);
@@ -61,7 +63,8 @@ test("what misleads a probe leads to no strip", () => {
     "aws_sagemaker_endpoint_configuration.production_variants.initial_variant_weight": "1",
     "aws_cloudfront_origin_access_identity.comment": '""',
     "aws_autoscaling_group.mixed_instances_policy.instances_distribution.on_demand_base_capacity": "unknown",
-    "aws_autoscaling_group.mixed_instances_policy.launch_template.override.instance_requirements.vcpu_count.min": "unknown",
+    "aws_autoscaling_group.mixed_instances_policy.launch_template.override.instance_requirements.vcpu_count.min":
+      "unknown",
     // Pulumi patches these defaults back in.
     "aws_launch_configuration.associate_public_ip_address": "false",
     // Their removal was proposed, and has not shipped.
@@ -98,14 +101,17 @@ test("the known changes come out", () => {
   expectDefaults("gcp@9", {
     "google_project_service.disable_on_destroy": "true -> none",
     "google_bigquery_table.view.use_legacy_sql": "true -> none",
-    "google_artifact_registry_repository.remote_repository_config.npm_repository.public_repository": '"NPMJS" -> none',
+    "google_artifact_registry_repository.remote_repository_config.npm_repository.public_repository":
+      '"NPMJS" -> none',
   });
   expectDefaults("azure@6", {
     "azurerm_lb.sku": '"Basic" -> "Standard"',
     "azurerm_redis_cache.redis_configuration.data_persistence_authentication_method": '"SAS" -> none',
   });
   const { changes } = diffSchemas(SCHEMAS["azure@5"], SCHEMAS["azure@6"]);
-  const sku = changes.find(({ type, attribute }) => type === "azure:lb/loadBalancer:LoadBalancer" && attribute === "sku");
+  const sku = changes.find(
+    ({ type, attribute }) => type === "azure:lb/loadBalancer:LoadBalancer" && attribute === "sku",
+  );
   deepEqual([sku.change, sku.replaces], ["changed", "yes"]);
 });
 
@@ -118,16 +124,26 @@ test("types and properties have Pulumi's names", () => {
 });
 
 test("the commands take bundled names", () => {
-  match(schemaCommand(["diff", "gcp@8", "gcp"]).stdout, /gcp:projects\/service:Service\n +disableOnDestroy: true -> none/);
-  match(schemaCommand(["show"]).stdout, /^aws@7 +Pulumi's aws 7\.31\.0, from terraform-provider-aws 3\.74\.1, /);
+  match(
+    schemaCommand(["diff", "gcp@8", "gcp"]).stdout,
+    /gcp:projects\/service:Service\n +disableOnDestroy: true -> none/,
+  );
+  match(
+    schemaCommand(["show"]).stdout,
+    /^aws@7 +Pulumi's aws 7\.31\.0, from terraform-provider-aws 3\.74\.1, /,
+  );
   deepEqual(JSON.parse(schemaCommand(["show", "azure@4"]).stdout), SCHEMAS["azure@4"]);
 });
 
 testWithSharedData("on the recorded states, these and no others are found", () => {
   const engine = createEngine(["aws@7", "azure@6", "gcp@9"].map((name) => SCHEMAS[name]));
   const folder = join(SHARED_DATA, "states");
-  const findings = readdirSync(folder).flatMap((file) => engine.scan(readFileSync(join(folder, file))).findings);
-  const kinds = findings.map(({ type, attribute, reason, replaceRisk }) => `${type} ${attribute} ${reason} ${replaceRisk}`);
+  const findings = readdirSync(folder).flatMap(
+    (file) => engine.scan(readFileSync(join(folder, file))).findings,
+  );
+  const kinds = findings.map(
+    ({ type, attribute, reason, replaceRisk }) => `${type} ${attribute} ${reason} ${replaceRisk}`,
+  );
   deepEqual([...new Set(kinds)].sort(), [
     "aws:apigateway/restApi:RestApi minimumCompressionSize default-removed false",
     "aws:ec2/vpcEndpoint:VpcEndpoint privateDnsEnabled default-removed false",

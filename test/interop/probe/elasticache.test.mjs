@@ -8,7 +8,7 @@ import { findBinary } from "../../../dist/probe/binaries.js";
 import { environment, startStub } from "../../../dist/probe/isolation/environment.js";
 import { Provider } from "../../../dist/probe/terraform/provider.js";
 import { build } from "../../../dist/probe/terraform/values.js";
-import { camelCase } from "../../../dist/schema/names.js";
+import { pulumiName } from "../../../dist/schema/names.js";
 import { condaPrefix } from "../../support/conda.mjs";
 import { SHARED_DATA, temporaryFolder, testWithSharedData } from "../../support/places.mjs";
 import { isolate } from "../support/sandbox.mjs";
@@ -20,11 +20,12 @@ isolate();
 const RECORDED = join(SHARED_DATA, "states/aws-elasticache-replication-group-6.78.0.json");
 const groupIn = (path) => JSON.parse(readFileSync(path, "utf8")).deployment.resources.at(-1);
 
-/** The group's single values, as Terraform names them. */
-function inTerraform({ top }, values) {
+/** The group as Terraform has it, but for its one secret. */
+function inTerraform({ top, attributes }, values) {
   const valueOf = ({ name, schema }) => {
-    const value = values[camelCase(name)] ?? null;
-    return typeof value === "object" ? null : schema.type === "string" ? String(value) : value;
+    const value = values[pulumiName(name, schema, attributes)] ?? null;
+    if (value === null || schema.sensitive) return null;
+    return schema.type === "string" ? String(value) : value;
   };
   return build(top, { blocks: new Set(), valueOf });
 }
