@@ -6,7 +6,7 @@ import { items, Kind } from "../cursor";
 import { failed, HEADER } from "../header";
 import { readObject } from "../json/containers";
 import { json } from "../json/cursor";
-import { skipValue } from "../json/scanner";
+import { skipMember, skipValue } from "../json/scanner";
 import { indexMembers, memberValue } from "../members";
 import { Attribute } from "../schema";
 import {
@@ -87,7 +87,7 @@ export class ResourceList {
 @unmanaged
 class ResourceMembers {
   @inline readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
-    const end = skipValue(value, depth);
+    const end = skipMember(value, depth);
     if (failed()) return 0;
     const resource = lastResource();
     if (spells(key, "urn")) resource.urn = textOrNone(value);

@@ -1,7 +1,8 @@
 import { Header, Status } from "./abi";
 import type { Edits } from "./edits";
 import { msgpackFailure } from "./failures";
-import { type CompiledType, CoreMemory, type Span } from "./memory";
+import type { CompiledType } from "./compiled";
+import { CoreMemory, type Span } from "./memory";
 import {
   type RawChange,
   type RawFinding,

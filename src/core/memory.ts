@@ -1,13 +1,8 @@
 import type { Header } from "./abi";
+import type { CompiledType } from "./compiled";
 import { outOfMemory } from "./failures";
 import { checkSize } from "./limits";
 import { type CoreExports, instantiateCore } from "./module";
-
-/** A resource type in the core's layout, and its attributes' names by id. */
-export interface CompiledType {
-  readonly bytes: Uint8Array;
-  readonly names: readonly string[];
-}
 
 export interface Span {
   at: number;

@@ -8,7 +8,8 @@ import {
   type Reason,
   StepField,
 } from "./abi";
-import type { CompiledType, CoreMemory, Span } from "./memory";
+import type { CompiledType } from "./compiled";
+import type { CoreMemory, Span } from "./memory";
 
 /** Keys and array indexes. Secrets add no step. */
 export type Steps = (string | number)[];

@@ -1,7 +1,8 @@
 import { Header, ProviderField, ResourceField, type Shape, Status, TypeField } from "./abi";
 import { editedSlices, type Edits } from "./edits";
 import { jsonFailure } from "./failures";
-import type { CompiledType, CoreMemory, Span } from "./memory";
+import type { CompiledType } from "./compiled";
+import type { CoreMemory, Span } from "./memory";
 import { type OpenedSecret, resealedSlices } from "./opened";
 import { copyOfFindings, type RawFinding, readEdits, readFindings } from "./results";
 
