@@ -20,10 +20,10 @@ addStateCommands(program);
 addExecCommand(program);
 addSchemaCommands(program);
 
-// A reader such as `head` may leave early. That must not stop a migration halfway.
+// A reader such as `head` may leave early, or a terminal close. That must not stop a migration halfway.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
+    if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
   });
 }
 

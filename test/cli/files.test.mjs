@@ -52,6 +52,8 @@ test("files keep the form that they were saved in", async () => {
 test("each bad file gets its cause and stays as it was, and the others go on", async () => {
   const bad = {
     "cut.json": [OLD.slice(0, 200), /line \d+, column \d+: invalid JSON: unexpected end/],
+    // A whole frame, whose one block is not valid.
+    "bad.json.zst": [Buffer.from("28b52ffd2005250000ffffffff", "hex"), /damaged or truncated zstd/],
     "empty.json": ["", /empty/],
     "twice.json": [OLD.replace('"port": 6379', '"strategy": 1'), /line \d+.*duplicate key/],
     "terraform.json": [
@@ -67,7 +69,7 @@ test("each bad file gets its cause and stays as it was, and the others go on", a
   equal(status, 1);
   for (const [name, [text, cause]] of Object.entries(bad)) {
     match(report.stacks.find(({ source }) => source === name).error, cause);
-    equal(space.read(name), text);
+    deepEqual(fs.readFileSync(space.path(name)), Buffer.from(text));
   }
   match(stderr, /absent.json: no such file/);
   equal(space.read("good.json"), NEW);
