@@ -64,8 +64,8 @@ export default async function* (options) {
       readFileSync(ours).equals(readFileSync(theirs).subarray(0, -1)),
       "jq writes the same, and a line break",
     );
-    yield faster(work, "jq 1.8, which does not flush to disk", time, jqTime, 12);
-  } else yield { work, peer: "jq 1.8, which does not flush to disk", skipped: "needs micromamba" };
+    yield faster(work, "jq 1.8", time, jqTime, 12);
+  } else yield { work, peer: "jq 1.8", skipped: "needs micromamba" };
 
   // The kernel's own figure for this process: getrusage would count the parent's pages before exec.
   writeFileSync(

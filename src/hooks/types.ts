@@ -18,10 +18,12 @@ export interface ProviderDiff {
 }
 
 /** A provider whose `diff` and `update` take `Address`, then the old outputs and the new inputs. */
-export type Hooked<P, Address extends unknown[]> = Omit<P, "diff" | "update"> & {
-  diff(...args: [...Address, olds: Inputs, news: Inputs]): Promise<ProviderDiff>;
-} & (P extends { update(...args: never[]): infer Result }
-    ? { update(...args: [...Address, olds: Inputs, news: Inputs]): Result }
-    : unknown);
+export type Hooked<P, Address extends unknown[]> = {
+  [Key in keyof P as Exclude<Key, "diff">]: Key extends "update" ? Rewritten<P[Key], Address> : P[Key];
+} & { diff: (...args: [...Address, olds: Inputs, news: Inputs]) => Promise<ProviderDiff> };
+
+type Rewritten<Method, Address extends unknown[]> = Method extends (...args: never[]) => infer Result
+  ? (...args: [...Address, olds: Inputs, news: Inputs]) => Result
+  : Method;
 
 export type HookName = "diff" | "update";

@@ -10,6 +10,15 @@ import { packr, schemaOf, stateOf, TYPE } from "../../support/values.mjs";
 const lines = (findings) =>
   findings.map((f) => `${f.path} ${f.verdict} ${f.reason}${f.inSet ? " inSet" : ""}`);
 
+/** A block that is itself listed is judged by its value. A strip inside it changes that, and so maybe the next verdict. */
+function stripsInListedBlock(findings) {
+  const isInside = (inner, { path }) =>
+    inner.path.startsWith(`${path}.`) || inner.path.startsWith(`${path}[`);
+  return findings.some(
+    (inner) => inner.verdict === "strip" && findings.some((outer) => isInside(inner, outer)),
+  );
+}
+
 function arbitraryCase(random) {
   const attributes = arbitraryAttributes(random);
   const complete = random.chance(0.6);
@@ -35,12 +44,7 @@ export function stripsAsTheReference(random) {
     const { bytes, findings } = engine.migrate(stateOf(inputs), { all: true });
     equal(bytes.toString(), stateOf(stored.inputs).toString());
     deepStrictEqual(lines(findings), stored.findings);
-    // A listed block is judged by its value, which a strip inside it changes.
-    const holdsStrip = ({ path }) =>
-      findings.some(
-        (inner) => inner.verdict === "strip" && inner.path !== path && inner.path.startsWith(path),
-      );
-    if (!findings.some(holdsStrip)) equal(engine.migrate(bytes).bytes, bytes);
+    if (!stripsInListedBlock(findings)) equal(engine.migrate(bytes).bytes, bytes);
     return findings.map(({ reason }) => reason);
   });
 }
@@ -52,7 +56,9 @@ export function neverDiffersFromItself(random) {
     const shuffled = reordered(random, { type: "object", attributes }, inputs);
     deepStrictEqual(engine.diff(TYPE, inputs, inputs).detailedDiff, {});
     deepStrictEqual(engine.diff(TYPE, inputs, shuffled).detailedDiff, {});
-    deepStrictEqual(engine.diff(TYPE, inputs, engine.strip(TYPE, shuffled).inputs).detailedDiff, {});
+    const stripped = engine.strip(TYPE, shuffled, { all: true });
+    if (!stripsInListedBlock(stripped.findings))
+      deepStrictEqual(engine.diff(TYPE, inputs, stripped.inputs).detailedDiff, {});
     return JSON.stringify(inputs) === JSON.stringify(shuffled) ? "as it was" : "reordered";
   });
 }
