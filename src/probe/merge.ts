@@ -64,6 +64,8 @@ function mergeAttribute(past: Surveyed[], now: Surveyed, complete: boolean): Sur
     (value) => typeof seen !== "object" || !isSameDefault(value, seen.value),
   );
   const result: Surveyed = { ...merged, formerDefaults };
+  // Nothing inside a read-only block is ever an input.
+  if (attributes && !isInput(now)) return result;
   if (attributes) return { ...result, attributes: mergeBlock(blocksOf(past), attributes, complete) };
   // No plan is needed to see that these have no default.
   const found = seen ?? (now.required || !isInput(now) ? "none" : "unknown");
