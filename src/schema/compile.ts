@@ -25,6 +25,8 @@ interface Contents {
 
 const HOLDS = AttributeFlag.HoldsForceNew | AttributeFlag.HoldsForceNewUnknown;
 
+const NOTHING: Contents = { arrayDepth: 0, flags: 0 };
+
 const VALUE_TYPES: Record<AttributeType, ValueType> = {
   dynamic: ValueType.Dynamic,
   string: ValueType.String,
@@ -95,11 +97,10 @@ class Compiler {
     members.forEach((member, index) => {
       const { attribute, terraformName } = member;
       const record = at + (BlockField.Words + index * AttributeField.Words) * 4;
-      const inner = (contents[member.index] ??= this.contents(attribute, [
-        ...place,
-        "attributes",
-        terraformName,
-      ]));
+      const isScalar = !attribute.attributes && !attribute.element && attribute.type !== "set";
+      const inner = (contents[member.index] ??= isScalar
+        ? NOTHING
+        : this.contents(attribute, [...place, "attributes", terraformName]));
       const flags = this.flagsOf(attribute) | (member.index === index ? 0 : AttributeFlag.Alias);
       this.describe(record, valueTypeOf(attribute), inner, flags);
       this.name(record, member, member.index === index);
@@ -125,16 +126,17 @@ class Compiler {
     this.offsets.push(at);
     this.attributes.push(isOwnName ? attribute : undefined);
     layout.set(at, AttributeField.Index, index);
-    layout.link(at, AttributeField.Name, layout.text(name));
-    layout.set(at, AttributeField.NameLength, Buffer.byteLength(name));
-    layout.link(at, AttributeField.TerraformName, layout.text(terraformName));
-    layout.set(at, AttributeField.TerraformNameLength, Buffer.byteLength(terraformName));
+    layout.set(at, AttributeField.NameLength, layout.linkText(at, AttributeField.Name, name));
+    layout.set(
+      at,
+      AttributeField.TerraformNameLength,
+      layout.linkText(at, AttributeField.TerraformName, terraformName),
+    );
     if (typeof attribute.default === "object") {
-      layout.link(at, AttributeField.Default, layout.text(JSON.stringify(attribute.default.value)));
+      layout.linkText(at, AttributeField.Default, JSON.stringify(attribute.default.value));
     }
-    if (attribute.formerDefaults) {
-      layout.link(at, AttributeField.FormerDefaults, layout.text(JSON.stringify(attribute.formerDefaults)));
-    }
+    if (attribute.formerDefaults)
+      layout.linkText(at, AttributeField.FormerDefaults, JSON.stringify(attribute.formerDefaults));
   }
 
   private flagsOf(attribute: AttributeSchema): number {

@@ -1,18 +1,24 @@
 /** A growing run of words and texts, addressed by byte offset. */
 export class Layout {
-  private buffer = Buffer.alloc(4096);
+  private bytes = Buffer.alloc(4096);
+  private view = new DataView(this.bytes.buffer);
   private length = 0;
 
   /** Appends zeroed words, and returns their offset. */
   reserve(words: number): number {
     const at = this.length;
     this.length += words * 4;
-    if (this.length > this.buffer.length) this.buffer = Buffer.concat([this.buffer], this.length * 2);
+    if (this.length > this.bytes.length) {
+      const grown = Buffer.alloc(this.length * 2);
+      grown.set(this.bytes);
+      this.bytes = grown;
+      this.view = new DataView(grown.buffer);
+    }
     return at;
   }
 
   set(record: number, field: number, value: number): void {
-    this.buffer.writeUInt32LE(value, record + field * 4);
+    this.view.setUint32(record + field * 4, value, true);
   }
 
   /** Points a field at something later in the layout. */
@@ -20,14 +26,16 @@ export class Layout {
     this.set(record, field, target - record);
   }
 
-  /** Appends UTF-8 and at least one zero, and returns its offset. */
-  text(text: string): number {
-    const at = this.reserve((Buffer.byteLength(text) >> 2) + 1);
-    this.buffer.write(text, at);
-    return at;
+  /** Appends UTF-8 and at least one zero, points a field at it, and returns its length. */
+  linkText(record: number, field: number, text: string): number {
+    const at = this.reserve(text.length + 1);
+    const length = this.bytes.write(text, at);
+    this.length = at + (length & ~3) + 4;
+    this.link(record, field, at);
+    return length;
   }
 
   finish(): Uint8Array {
-    return this.buffer.subarray(0, this.length);
+    return this.bytes.subarray(0, this.length);
   }
 }

@@ -15,9 +15,19 @@ export function pulumiName(terraformName: string, attribute: AttributeSchema, si
 
 /** Leading underscores stay, and so does one trailing underscore. */
 export function camelCase(name: string): string {
-  if (!name.includes("_")) return name;
-  const joined = name.replace(/(?<=[^_])_+([a-z]?)/g, (_, letter: string) => letter.toUpperCase());
-  return name.endsWith("_") ? `${joined}_` : joined;
+  let at = 0;
+  while (name[at] === "_") at++;
+  let joined = "";
+  let from = 0;
+  // A loop, since a scan runs this for a thousand names before anything is compiled for speed.
+  while ((at = name.indexOf("_", at)) >= 0) {
+    joined += name.slice(from, at);
+    while (name[at] === "_") at++;
+    const letter = name.charAt(at);
+    joined += letter >= "a" && letter <= "z" ? letter.toUpperCase() : letter;
+    from = ++at;
+  }
+  return `${joined}${name.slice(from)}${name.endsWith("_") ? "_" : ""}`;
 }
 
 export function isSequence({ type }: AttributeSchema): boolean {
@@ -58,6 +68,7 @@ export function membersOf(attributes: Attributes, place: readonly string[]): Mem
   const aliases: Member[] = [];
   members.forEach((member, index) => {
     member.index = index;
+    if (!member.attribute.name && !isSequence(member.attribute)) return;
     const name = camelCase(member.terraformName);
     if (named.has(name)) return;
     named.set(name, member);

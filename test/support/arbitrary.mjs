@@ -76,7 +76,9 @@ export function arbitraryObject(random, attributes, oddity = 0.1) {
 /** The same value with the elements of its sets, and the members of its objects, in another order. */
 export function reordered(random, type, value) {
   if (isSecret(value)) return secret(reordered(random, type, value.value));
-  const element = type?.element ?? (type?.attributes && { type: "element", attributes: type.attributes });
+  // An array in the place of one block is no list of blocks.
+  const block = type?.attributes ?? (type?.element?.type === "object" && type.element.attributes);
+  const element = block ? { type: "element", attributes: block } : type?.element;
   if (Array.isArray(value)) {
     const isSequence = ["list", "set", "object"].includes(type?.type);
     const elements = value.map((each) => reordered(random, isSequence ? element : undefined, each));
