@@ -25,7 +25,7 @@ for (const page of PAGES) {
         assertShows(blocks[index + 1].code, stdout + stderr);
       });
     }
-    const [, command, shown] = /^\$ destale (.* examples\/.*)\n([^]*)/.exec(code) ?? [];
+    const [, command, shown] = /^\$ destale (.* examples\/.*|schema diff .*)\n([^]*)/.exec(code) ?? [];
     if (command)
       test(`${page}: destale ${command}`, () =>
         assertShows(shown, node([CLI, ...command.split(" ")]).stdout));
@@ -58,7 +58,7 @@ test("the manual uses only flags that exist, and names every one", () => {
       [],
       command,
     );
-    const uses = manual.match(new RegExp(`destale ${command} .*?(?= -- |[\`|#\\n])`, "g")) ?? [];
+    const uses = manual.match(new RegExp(`destale ${command}\\b.*?(?= -- |[\`|#\\n])`, "g")) ?? [];
     assert.equal(
       uses.flatMap(flagsIn).filter((flag) => !flags.includes(flag)),
       [],
