@@ -4,6 +4,7 @@ import { Header, Policy, Status } from "../src/core/abi";
 import { allocate as allocateInArena, keepAllocations, releaseAll, zero } from "./arena";
 import { items } from "./cursor";
 import { diffResource } from "./diff/diff";
+import { expectContainers, forgetEnds } from "./ends";
 import { startFindings, subject } from "./findings";
 import { hashElements } from "./hash/codes";
 import { clearFailure, currentStatus, fail, failed, HEADER, headerWord } from "./header";
@@ -11,7 +12,6 @@ import { skipStrictly } from "./json/containers";
 import { documentStart, expectDocumentEnd, skipValue } from "./json/scanner";
 import { memberSlots } from "./members";
 import { msgpack } from "./msgpack/cursor";
-import { expectContainers } from "./msgpack/ends";
 import { Tag } from "./msgpack/format";
 import { checkMsgpack } from "./msgpack/scanner";
 import { path } from "./path";
@@ -42,6 +42,7 @@ export function reset(): void {
   usePlaintexts(0, 0);
   forgetNames();
   forgetNodes();
+  forgetEnds();
 }
 
 /** Room for the host to write into, or 0. Every input must fill an allocation of its own. */

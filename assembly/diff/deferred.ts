@@ -24,8 +24,11 @@ export function readDifferences(before: Node, after: Node, type: Attribute): voi
   for (let index: u32 = 0; index < total && !failed(); index++) {
     const inOlds = index < before.count;
     const element = inOlds ? before.child(index) : after.child(index - before.count);
-    const isShared = findElement(inOlds ? after : before, element, type) != NOT_FOUND;
-    const node: Node | null = isShared && element.form == Form.Deferred ? null : readDeferred(element, type);
+    const other = inOlds ? after : before;
+    const twin = element.form == Form.Deferred ? findElement(other, element, type) : NOT_FOUND;
+    // With one address for both, no later comparison has to read them.
+    if (twin != NOT_FOUND) element.content = other.child(twin).content;
+    const node: Node | null = twin != NOT_FOUND ? null : readDeferred(element, type);
     store<Node | null>(read + index * 4, node);
     if (node && count++ < MAX_SEARCHED) store<Node>(unmatched + (count - 1) * 4, node);
   }

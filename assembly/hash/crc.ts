@@ -29,12 +29,18 @@ function fillTable(): void {
   }
 }
 
+@inline function advanced(crc: u32, byte: i32): u32 {
+  return load<u32>(TABLE + ((crc ^ byte) & 0xff) * 4) ^ (crc >> 8);
+}
+
 @inline export function writeByte(byte: i32): void {
-  state = load<u32>(TABLE + ((state ^ byte) & 0xff) * 4) ^ (state >> 8);
+  state = advanced(state, byte);
 }
 
 export function writeText(text: Text): void {
-  for (let at = startOf(text); at < endOf(text); at++) writeByte(byteAt(at));
+  let crc = state;
+  for (let at = startOf(text); at < endOf(text); at++) crc = advanced(crc, byteAt(at));
+  state = crc;
 }
 
 export function writeAscii(ascii: string): void {

@@ -4,7 +4,7 @@ import { byteAt, Char, Text, textAt } from "../text";
 import { readContainer } from "./containers";
 import { unescape } from "./escapes";
 import { parseNumber } from "../numbers/parse";
-import { skipMember, skipValue } from "./scanner";
+import { skipInput, skipValue } from "./scanner";
 import { finishString, skipPlain, skipSpace } from "./tokens";
 
 /** The Cursor over JSON bytes. */
@@ -45,7 +45,7 @@ export class JsonCursor {
   }
 
   @inline readItem(key: Text, start: usize, value: usize, depth: u32): usize {
-    const end = skipMember(value, depth);
+    const end = skipInput(value, depth);
     pushItem(key, start, value, end);
     return end;
   }

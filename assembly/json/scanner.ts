@@ -1,21 +1,35 @@
 import { MAX_DEPTH, Status } from "../../src/core/abi";
+import { notedEnd, noteEnd } from "../ends";
 import { fail } from "../header";
 import { byteAt, Char } from "../text";
 import { skipColon, skipScalar, skipSpace, skipString } from "./tokens";
 
 /** The closing character of each open container. */
 const CLOSERS = memory.data(MAX_DEPTH);
+const STARTS = memory.data(MAX_DEPTH * 4, 4);
 
 /** `]` and `}` come two after `[` and `{`. */
 @inline export function closerOf(opener: i32): i32 {
   return opener + 2;
 }
 
-/**
- * Checks the value at `at`, which lies inside `outerDepth` containers, and returns the address
- * after it. Nearly every byte of a state passes through this loop, so it neither calls nor recurses.
- */
+/** Checks the value at `at`, which lies inside `outerDepth` containers, and returns the address after it. */
 export function skipValue(at: usize, outerDepth: u32): usize {
+  return scan(at, outerDepth, false);
+}
+
+/** As `skipValue`, for a value that the walk may enter next. */
+@inline export function skipInput(at: usize, depth: u32): usize {
+  if (byteAt(at) == Char.Quote) return skipString(at);
+  return notedEnd(at) || skipNotingEnds(at, depth);
+}
+
+function skipNotingEnds(at: usize, outerDepth: u32): usize {
+  return scan(at, outerDepth, true);
+}
+
+/** Nearly every byte of a state passes through this loop, so it neither calls nor recurses. */
+@inline function scan(at: usize, outerDepth: u32, notesEnds: bool): usize {
   let depth = outerDepth;
   let closer = 0;
   while (true) {
@@ -28,6 +42,7 @@ export function skipValue(at: usize, outerDepth: u32): usize {
       at = skipString(at);
     } else if (char == Char.OpenBrace || char == Char.OpenBracket) {
       if (depth >= <u32>MAX_DEPTH) return fail(Status.TooDeep, at);
+      if (notesEnds) store<usize>(STARTS + depth * 4, at);
       at = skipSpace(at + 1);
       if (byteAt(at) != closerOf(char)) {
         store<u8>(CLOSERS + depth++, closer);
@@ -46,6 +61,7 @@ export function skipValue(at: usize, outerDepth: u32): usize {
       if (byteAt(at) != closer) return fail(Status.ExpectedComma, at);
       closer = byteAt(CLOSERS + --depth);
       at++;
+      if (notesEnds) noteEnd(load<usize>(STARTS + depth * 4), at);
     }
     at = skipSpace(at + 1);
   }

@@ -2,7 +2,7 @@ import { MAX_DEPTH, Status } from "../../src/core/abi";
 import { Kind } from "../cursor";
 import { fail } from "../header";
 import { byteAt } from "../text";
-import { noteEnd, notedEnd } from "./ends";
+import { noteEnd, notedEnd } from "../ends";
 import { contentAt, fixedBytes, isFixString, kindOf, sizeAt, Tag } from "./format";
 
 /** For each open container: where it starts, and how many values the one around it still holds. */

@@ -1,6 +1,7 @@
 // The second pass over a state, once the host has given each type its schema.
 
 import { Kind } from "../cursor";
+import { expectContainers } from "../ends";
 import { subject } from "../findings";
 import { failed } from "../header";
 import { json } from "../json/cursor";
@@ -55,6 +56,7 @@ function walkResource(resource: Resource, index: u32): void {
     subject.savedUrn = 0;
     subject.ignoreChanges = resource.ignoreChanges;
     subject.replaceOnChanges = resource.replaceOnChanges;
+    expectContainers(resource.inputs, resource.inputsEnd);
     walk(json, resource.inputs, schema.block!, 0, 0);
   }
 }

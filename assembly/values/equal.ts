@@ -14,7 +14,7 @@ function sameContent(left: Node, right: Node, type: Attribute): bool {
   const form = left.form;
   if (form != right.form) return false;
   if (form == Form.String || form == Form.Opaque || form == Form.Deferred)
-    return sameText(left.content, right.content);
+    return left.content == right.content || sameText(left.content, right.content);
   if (left.content != right.content) return false;
   if (form == Form.Block) return sameAttributes(left, right, type.block!);
   if (form != Form.Set && left.count != right.count) return false;

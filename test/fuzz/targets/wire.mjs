@@ -258,7 +258,7 @@ function relaysEveryCall(random) {
     const call = random.pick(calls.slice(0, opened).filter(({ isOver }) => !isOver));
     if (opened < calls.length && random.chance(0.3))
       sendControl(headerFrames(random, compressor, calls[opened++]));
-    else if (random.chance(0.05)) sendControl(wireFrame(PING, 0, 0, Buffer.alloc(8)));
+    else if (random.below(20) === 0) sendControl(wireFrame(PING, 0, 0, Buffer.alloc(8)));
     else if (call?.mayBeReset && random.chance(0.05)) {
       sendControl(wireFrame(RESET, 0, call.stream, uint32(8)));
       call.isOver = call.isReset = true;
