@@ -2,7 +2,7 @@
 
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
-import { DestaleError, messageOf } from "../base/errors";
+import { DestaleError, hasCode, messageOf } from "../base/errors";
 import { keyOf, type Stack, textSize } from "./store";
 
 const STATE_FILE = /\.json(\.gz|\.zst)?$/i;
@@ -59,7 +59,7 @@ class Search {
       };
       return [{ ...(live ?? file), ...names }];
     } catch (error) {
-      return [{ ...names, address: { kind: "file", path: resolve(path) }, error: messageOf(error) }];
+      return [{ ...names, address: { kind: "file", path: resolve(path) }, error: causeOf(error, path) }];
     }
   }
 
@@ -75,6 +75,12 @@ class Search {
     for (const name of names.sort()) found.push(await this.at(join(folder, name)));
     return found.flat();
   }
+}
+
+function causeOf(error: unknown, path: string): string {
+  const mayBeStackName = hasCode(error, "ENOENT") && /^\w[\w-]*$/.test(path);
+  const advice = `. If it is a stack, use \`pulumi: --stack ${path}\`, or a file from \`pulumi stack export\``;
+  return messageOf(error) + (mayBeStackName ? advice : "");
 }
 
 /** Links to files are followed. Links to folders are not, since they can loop. */

@@ -23,6 +23,9 @@ class Problem {
 type Check = (value: unknown, depth: number) => Problem | undefined;
 
 export function validateSchema(schema: unknown): asserts schema is Schema {
+  if (isRecord(schema) && (schema.deployment ?? schema.checkpoint)) {
+    throw schemaError([], "this is a Pulumi state. `destale schema probe` makes a schema");
+  }
   // A later format may have other fields, so its number goes first.
   const problem =
     (isRecord(schema) ? format(schema.format, 0)?.within("format") : undefined) ?? wholeSchema(schema, 0);

@@ -75,6 +75,12 @@ test("each bad file gets its cause and stays as it was, and the others go on", a
   equal(space.read("good.json"), NEW);
 });
 
+test("a stack's name in place of a file gets advice", async () => {
+  const { status, stderr } = await new Workspace({}).run(["scan", "dev"]);
+  equal(status, 1);
+  match(stderr, /dev: no such file or folder. If it is a stack, use `pulumi: --stack dev`/);
+});
+
 test("a file past the size limit is refused without being read", async () => {
   const space = new Workspace({ "huge.json": "" });
   fs.truncateSync(space.path("huge.json"), 2 ** 30 + 1);

@@ -35,6 +35,7 @@ const INVALID = {
   ],
   "a schema that holds itself": [withMode(cyclic), "nested deeper than the limit of 64 levels"],
   "a later format": [{ format: 2, future: true }, "invalid schema at format: expected 1"],
+  "a state": [{ version: 3, deployment: {} }, "invalid schema: this is a Pulumi state"],
   "no object": [null, "invalid schema: expected an object"],
   "two schemas for one provider": [[schemaOf({}), schemaOf({})], 'a second schema for "acme"'],
 };
