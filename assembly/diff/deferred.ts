@@ -34,13 +34,20 @@ export function readDifferences(before: Node, after: Node, type: Attribute): voi
   }
   if (!count) return;
   for (let index: u32 = 0; index < total && !failed(); index++) {
-    const set = index < before.count ? before : after;
-    const place = index < before.count ? index : index - before.count;
+    const inOlds = index < before.count;
+    const set = inOlds ? before : after;
+    const place = inOlds ? index : index - before.count;
     const node = load<Node | null>(read + index * 4);
-    // A shared element still matters if an unmatched one is equal to it in other bytes.
+    const shared = set.child(place);
+    // A shared element still matters if an unmatched one is equal to it in other bytes. A new one
+    // goes as its old twin went, which is no longer found once it has been read.
     if (node) set.setChild(place, node);
-    else if (mayEqualAny(set.child(place).content, unmatched, count, type)) {
-      set.setChild(place, readDeferred(set.child(place), type));
+    else if (
+      inOlds
+        ? mayEqualAny(shared.content, unmatched, count, type)
+        : findElement(before, shared, type) == NOT_FOUND
+    ) {
+      set.setChild(place, readDeferred(shared, type));
     }
   }
   finishAgain(before, type);

@@ -4,7 +4,7 @@ import { Header, Shape } from "../../src/core/abi";
 import { allocate } from "../arena";
 import { items, Kind } from "../cursor";
 import { failed, HEADER } from "../header";
-import { readObject } from "../json/containers";
+import { readContainer } from "../json/containers";
 import { json } from "../json/cursor";
 import { skipMember, skipValue } from "../json/scanner";
 import { indexMembers, memberValue } from "../members";
@@ -68,6 +68,8 @@ export function forgetNames(): void {
 let typeName: Text = 0;
 let providerName: Text = 0;
 let idAt: usize = 0;
+let keysSeen: u64 = 0;
+let keysRepeated: u64 = 0;
 
 @unmanaged
 export class ResourceList {
@@ -78,7 +80,9 @@ export class ResourceList {
     }
     if (!resources.extend(1)) return 0;
     typeName = providerName = idAt = 0;
-    const end = readObject<ResourceMembers>(value, depth);
+    keysSeen = keysRepeated = 0;
+    const end = readContainer(changetype<ResourceMembers>(0), value, depth);
+    if (keysRepeated && !failed()) refuseDuplicateKeys(value);
     if (!failed()) finishResource(lastResource(), value);
     return failed() ? 0 : end;
   }
@@ -89,6 +93,9 @@ class ResourceMembers {
   @inline readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
     const end = skipMember(value, depth);
     if (failed()) return 0;
+    const bit = bitFor(key);
+    keysRepeated |= keysSeen & bit;
+    keysSeen |= bit;
     const resource = lastResource();
     if (spells(key, "urn")) resource.urn = textOrNone(value);
     else if (spells(key, "type")) typeName = textOrNone(value);
@@ -102,6 +109,20 @@ class ResourceMembers {
     }
     return end;
   }
+}
+
+/** No two of the keys that Pulumi usually writes share a bit, so the exact check is seldom needed. */
+@inline function bitFor(key: Text): u64 {
+  const length = <u32>lengthOf(key);
+  const ends = length ? <u32>(byteAt(startOf(key)) | (byteAt(endOf(key) - 1) << 8)) : 0;
+  return (<u64>1) << (<u64>(((ends | (length << 16)) * 0x8c31406d) >> 26));
+}
+
+function refuseDuplicateKeys(object: usize): void {
+  const first = items.length;
+  json.read(object);
+  indexMembers(first, items.length);
+  items.length = first;
 }
 
 @inline function lastResource(): Resource {

@@ -17,8 +17,8 @@ const FIRST_BYTES = 2 ** 16;
 const RETAINED_BYTES = 2 ** 24;
 const SHORT_STRING = 64;
 const MAX_KEYS = 4096;
-/** Room for any tag, number, short string or remembered key. */
-const SLACK = 3 * SHORT_STRING;
+/** Room for a short key and a short value. */
+const SLACK = 4 * SHORT_STRING;
 
 let bytes = Buffer.allocUnsafeSlow(FIRST_BYTES);
 let view = new DataView(bytes.buffer);
@@ -105,7 +105,9 @@ function writeObject(object: Record<string, unknown>, start: number, depth: numb
   let count = 0;
   for (const key in object) {
     if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
-    at = write(object[key], writeKey(key, at), depth);
+    at = writeKey(key, at);
+    const value = object[key];
+    at = typeof value === "string" ? writeString(value, at) : write(value, at, depth);
     count++;
   }
   bytes[start] = 0xdf;

@@ -162,6 +162,15 @@ for (const [name, [saved, code, message]] of Object.entries(REFUSED)) {
   });
 }
 
+test("a resource may have any number of other keys, but none twice", () => {
+  const others = Array.from({ length: 200 }, (_, index) => `"k${index}":0,`).join("");
+  const withKeys = (keys) => Buffer.from(TEXT.replace('"urn"', `${keys}"urn"`));
+  assert.is(engine.scan(withKeys(others)).findings.length, 1);
+  for (const keys of [`${others}"k7":0,`, '"":0,"":0,', '"outputs":{},"outp\\u0075ts":{},']) {
+    assert.match(thrownBy(() => engine.scan(withKeys(keys))).message, "duplicate key");
+  }
+});
+
 test("a duplicate key off the walked path is none of our business", () => {
   const text = TEXT.replace('"manifest": {}', '"manifest": {"a":1,"a":2}');
   assert.is(engine.migrate(Buffer.from(text)).findings.length, 1);
