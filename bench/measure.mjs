@@ -1,24 +1,28 @@
 import Benchmark from "benchmark";
 
+/** Calls this long leave so much garbage that the next contender would pay for it. */
+const HEAVY_MS = 20;
+
 /**
- * The time of one call of each contender, in milliseconds: its best sample over a few rounds. They
- * take turns, so that a slow spell of the machine falls on all of them.
+ * The time of one call of each contender, in milliseconds: its best sample. They take many short
+ * turns, so that a slow spell of the machine falls on all of them.
  */
 export function race(contenders, { short }) {
   const best = {};
-  for (let round = 0; round < (short ? 2 : 4); round++) {
+  const deadline = performance.now() + (short ? 1000 : 2000);
+  for (let round = 0; round < 2 || performance.now() < deadline; round++) {
     for (const [name, call] of Object.entries(contenders)) {
-      globalThis.gc?.();
       const benchmark = new Benchmark(() => void call(), {
         minSamples: 2,
-        minTime: 0.02,
-        maxTime: 0.15,
+        minTime: 0.005,
+        maxTime: 0.02,
       }).run();
       if (benchmark.error) throw benchmark.error;
       best[name] = Math.min(
         best[name] ?? Infinity,
         ...benchmark.stats.sample.map((seconds) => seconds * 1000),
       );
+      if (best[name] > HEAVY_MS) globalThis.gc?.();
     }
   }
   return best;

@@ -1,7 +1,7 @@
 // node bench/run.mjs [--short] [--check | --record] [SUITE]…
 //   --short   fewer rounds of the same work
 //   --check   fail when a ratio is half as good as docs/performance.md says, or a peer is missing
-//   --record  write the ratios and their chart to docs/
+//   --record  write the median of three runs, and its chart, to docs/
 
 import { fork } from "node:child_process";
 import { readdirSync } from "node:fs";
@@ -50,15 +50,19 @@ console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}
 const all = [];
 for (const name of positionals.length > 0 ? positionals : known) {
   let rows = await runSuite(name);
-  // A busy neighbour can spoil one run. A real loss shows in both.
-  if (options.check && rows.some(problemWith)) {
+  // A busy neighbour can spoil a run. A real loss shows in all three.
+  for (let tries = 1; options.check && tries < 3 && rows.some(problemWith); tries++) {
     const again = await runSuite(name);
     rows = rows.map((row, index) => (problemWith(row) ? (again[index] ?? row) : row));
+  }
+  if (options.record) {
+    const runs = [rows, await runSuite(name), await runSuite(name)];
+    rows = rows.map((_, index) => runs.map((run) => run[index]).sort((a, b) => a.ratio - b.ratio)[1]);
+    writeRecord(rows.filter((row) => !row.skipped));
   }
   all.push(...rows);
 }
 
-if (options.record) writeRecord(all.filter((row) => !row.skipped));
 for (const row of options.check ? all.filter(problemWith) : []) {
   console.error(`FAIL ${keyOf(row)}: ${problemWith(row)}`);
   process.exitCode = 1;

@@ -115,7 +115,8 @@ class ResourceMembers {
 @inline function bitFor(key: Text): u64 {
   const length = <u32>lengthOf(key);
   const ends = length ? <u32>(byteAt(startOf(key)) | (byteAt(endOf(key) - 1) << 8)) : 0;
-  return (<u64>1) << (<u64>(((ends | (length << 16)) * 0x8c31406d) >> 26));
+  const place: u64 = ((ends | (length << 16)) * 0x8c31406d) >> 26;
+  return rotl<u64>(1, place);
 }
 
 function refuseDuplicateKeys(object: usize): void {
