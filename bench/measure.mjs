@@ -10,7 +10,7 @@ const HEAVY_MS = 20;
 export function race(contenders, { short }) {
   const best = {};
   const deadline = performance.now() + (short ? 1000 : 2000);
-  for (let round = 0; round < 2 || performance.now() < deadline; round++) {
+  for (let round = 0; round < (short ? 2 : 3) || performance.now() < deadline; round++) {
     for (const [name, call] of Object.entries(contenders)) {
       const benchmark = new Benchmark(() => void call(), {
         minSamples: 2,

@@ -33,7 +33,6 @@ function* largeState(form, indent, { go, native }, options) {
     {
       migrate: () => engine.migrate(state),
       reusing: () => engine.migrate(state, { into }),
-      scan: () => engine.scan(state),
       plain: () => plainMigrate(state, rules, indent),
     },
     options,
@@ -52,7 +51,13 @@ function* largeState(form, indent, { go, native }, options) {
   if (native) {
     const { ms, resources } = JSON.parse(execFileSync(native, [from]));
     equal(resources, engine.scan(state).resources);
-    yield faster(`scan, ${work}`, "simdjson's DOM parse, native", times.scan, ms, 0.7);
+    yield faster(
+      `scan, ${work}`,
+      "simdjson's DOM parse, native",
+      race({ scan: () => engine.scan(state) }, options).scan,
+      ms,
+      0.7,
+    );
   } else
     yield {
       work: `scan, ${work}`,
