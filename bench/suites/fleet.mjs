@@ -8,12 +8,13 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CLI, temporaryFolder } from "../../test/support/places.mjs";
 import { faster } from "../measure.mjs";
+import { bestTimes, memoryRow, peakMemory } from "../processes.mjs";
 import { generateState, SCHEMA } from "../workloads/state.mjs";
 
 const STACKS = 2000;
 const PEER = fileURLToPath(new URL("../peers/fleet-scan.mjs", import.meta.url));
 const folder = temporaryFolder();
-const [schema, report, peak] = ["schema.json", "report.json", "peak.cjs"].map((name) => join(folder, name));
+const [schema, report] = ["schema.json", "report.json"].map((name) => join(folder, name));
 
 function backend(name, count, makeFile) {
   for (let index = 0; index < count; index++) {
@@ -48,30 +49,13 @@ function nodeOn(cores, ...args) {
 
 const scanArguments = (target) => [CLI, "scan", target, "--schema", schema];
 
-function bestTimes(contenders, rounds) {
-  const best = {};
-  for (let round = 0; round < rounds; round++) {
-    for (const [name, call] of Object.entries(contenders)) {
-      const start = performance.now();
-      call();
-      best[name] = Math.min(best[name] ?? Infinity, performance.now() - start);
-    }
-  }
-  return best;
-}
-
-const peakOf = (...args) => /VmHWM:\s*(\d+)/.exec(nodeOn(2, "--require", peak, ...args))[1] * 1024;
+const peakOf = (...args) => peakMemory((...flags) => nodeOn(2, ...flags, ...args));
 
 /** The peak of a process that does nothing but hold the fleet's findings, some times over. */
 function peakOfFindings(times) {
   const hold = `const text = fs.readFileSync(process.argv[1], "utf8");
     globalThis.held = Array.from({ length: ${times} }, () => JSON.parse(text).stacks);`;
   return peakOf("-e", hold, report);
-}
-
-function memoryRow(work, peer, used, allowed) {
-  const detail = [used, allowed].map((size) => `${Math.round(size / 1e6)} MB`).join(", ");
-  return { work, peer, ratio: used / allowed, goal: 1, lower: true, detail };
 }
 
 export default async function* ({ short }) {
@@ -86,10 +70,6 @@ export default async function* ({ short }) {
     linkSync(fileOf("fleet", index % STACKS), file),
   );
   writeFileSync(schema, JSON.stringify(SCHEMA));
-  writeFileSync(
-    peak,
-    'process.on("exit", () => require("fs").writeSync(1, require("fs").readFileSync("/proc/self/status")))',
-  );
   execFileSync("sync", ["-f", folder]);
 
   writeFileSync(report, nodeOn(2, ...scanArguments(fleet), "--json"));

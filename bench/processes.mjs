@@ -1,0 +1,34 @@
+// Time and memory of whole processes.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { temporaryFolder } from "../test/support/places.mjs";
+
+/** The best time of each contender, in milliseconds, for calls too slow for `race`. */
+export function bestTimes(contenders, rounds) {
+  const best = {};
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, call] of Object.entries(contenders)) {
+      const start = performance.now();
+      call();
+      best[name] = Math.min(best[name] ?? Infinity, performance.now() - start);
+    }
+  }
+  return best;
+}
+
+/**
+ * The peak bytes of a Node process, which `run` starts with the flags that it is given, returning its
+ * output. It is the kernel's own figure: getrusage would count the parent's pages before exec.
+ */
+export function peakMemory(run) {
+  const script = join(temporaryFolder(), "peak.cjs");
+  const print = 'require("fs").writeSync(1, require("fs").readFileSync("/proc/self/status"))';
+  writeFileSync(script, `process.on("exit", () => ${print})`);
+  return /VmHWM:\s*(\d+)/.exec(run("--require", script))[1] * 1024;
+}
+
+export function memoryRow(work, peer, used, allowed) {
+  const detail = [used, allowed].map((size) => `${Math.round(size / 1e6)} MB`).join(", ");
+  return { work, peer, ratio: used / allowed, goal: 1, lower: true, detail };
+}
