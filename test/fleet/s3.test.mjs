@@ -2,7 +2,8 @@ import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
 import { test } from "uvu";
 import { parseS3Url } from "../../dist/backends/self-managed/s3-url.js";
 import { FakeS3, refuse } from "../support/s3.mjs";
-import { checkpoint, CLEAN, STALE, until, Workspace } from "../support/stacks.mjs";
+import { until } from "../support/processes.mjs";
+import { checkpoint, CLEAN, STALE, Workspace } from "../support/stacks.mjs";
 
 const KEY = "stacks/web/prod.json";
 const [OLD, NEW] = [checkpoint("web/prod", STALE), checkpoint("web/prod", CLEAN)];

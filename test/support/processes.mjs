@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** Waits for as long as it takes: the runner's timeout is the only clock. */
 export async function until(condition) {
-  while (!condition()) await sleep(20);
+  while (!(await condition())) await sleep(5);
 }
 
 /** The running processes that have `NAME=value` in their environment, on Linux: `{ pid, command }`. */

@@ -143,7 +143,3 @@ export class Workspace {
 }
 
 export const stackNames = (count) => Array.from({ length: count }, (_, index) => `p${index % 7}/s${index}`);
-
-export async function until(condition) {
-  while (!(await condition())) await new Promise((resolve) => setTimeout(resolve, 2));
-}

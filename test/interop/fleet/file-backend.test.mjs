@@ -61,7 +61,10 @@ test("Pulumi refuses to deploy while we hold the lock, and we skip while it does
     new RegExp(`currently locked[^]*destale-test.json.*: created by .*\\(pid ${process.pid}\\)`),
   );
   await release();
-  match(await upgrade.expectSkippedWhileDeploying(project, project.backend), /^locked by \w+@.* \(pid \d+\)/);
+  match(
+    await upgrade.expectSkippedWhileDeploying(project, [project.backend]),
+    /^locked by \w+@.* \(pid \d+\)/,
+  );
 });
 
 test("--verify keeps what the plugin would still supply, whatever the schema claims", async () => {

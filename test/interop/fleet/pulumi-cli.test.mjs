@@ -110,7 +110,7 @@ test("a locked or deploying stack is skipped, and a list of stacks needs no list
   );
   match(report.stacks[1].error, /no stack named/);
   doesNotMatch(calls(), /stack ls/);
-  await upgrade.expectSkippedWhileDeploying(project, "pulumi:");
+  await upgrade.expectSkippedWhileDeploying(project, ["pulumi:"]);
 });
 
 test.run();

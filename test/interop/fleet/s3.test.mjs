@@ -19,6 +19,7 @@ const WEED = join(condaPrefix("seaweedfs=4.18"), "bin/weed");
 isolate();
 
 const PORT = 8333;
+const FILER_PORT = 8888;
 const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_EC2_METADATA_DISABLED } = new Workspace().env;
 const AWS = { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_EC2_METADATA_DISABLED };
 Object.assign(process.env, AWS, { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true" });
@@ -77,15 +78,27 @@ test.before(async () => {
     "-volume.max=32",
   ];
   const quick = ["-master.electionTimeout=1s", "-master.telemetry=false", "-volume.minFreeSpace=0"];
-  const sockets = ["-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"];
-  server = spawn(WEED, ["server", ...flags, ...quick, ...sockets], { cwd: folder, stdio: "ignore" });
+  // Its parts meet at fixed socket names in /tmp, which no network namespace keeps apart.
+  const ownTmp = ["--mount", "sh", "-c", 'mount --bind . /tmp && exec "$@"', "sh"];
+  server = spawn("unshare", [...ownTmp, WEED, "server", ...flags, ...quick], {
+    cwd: folder,
+    env: { ...process.env, HOME: "/tmp", TMPDIR: "/tmp" },
+    stdio: "ignore",
+  });
   process.on("exit", () => server.kill("SIGKILL"));
   for (;;) {
     equal(server.exitCode, null, "seaweedfs has stopped");
     await client.send(new sdk.CreateBucketCommand({ Bucket })).catch(() => {});
-    if (await put("ready", "yes").catch(() => false)) return;
+    if (await put("ready", "yes").catch(() => false)) break;
     await sleep(200);
   }
+  // Its sweep of empty folders can take a lock that was just written there (seaweedfs issue 10779).
+  const headers = { "Seaweed-X-Amz-Allow-Empty-Folders": "true" };
+  const kept = await fetch(`http://127.0.0.1:${FILER_PORT}/buckets/${Bucket}?tagging`, {
+    method: "PUT",
+    headers,
+  });
+  ok(kept.ok);
 });
 
 test.after(() => {
@@ -114,7 +127,10 @@ test("among more than 1,000 stacks, a broken upgrade passes after a migration, w
   );
   match(meanwhile.output, /currently locked[^]*destale-/);
   await upgrade.expectCured(project);
-  await upgrade.expectSkippedWhileDeploying(project, s3Url(PORT, "bucket/large"), "--project", "shop");
+  await upgrade.expectSkippedWhileDeploying(project, [s3Url(PORT, "bucket/large"), "--project", "shop"], {
+    major: 2,
+    resources: upgrade.SEALED,
+  });
 });
 
 test("dropped connections and 503s leave each stack old or new, a rerun finishes, and a rollback is exact", async () => {

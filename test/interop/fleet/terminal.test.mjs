@@ -1,7 +1,8 @@
 import { deepEqual, equal, match } from "node:assert/strict";
 import { test } from "uvu";
 import { CLI } from "../../support/places.mjs";
-import { CLEAN, exported, STALE, until, Workspace } from "../../support/stacks.mjs";
+import { until } from "../../support/processes.mjs";
+import { CLEAN, exported, STALE, Workspace } from "../../support/stacks.mjs";
 
 /** Runs destale on a terminal, which util-linux's `script` provides, and answers its question. */
 async function answering(space, args, answer, meanwhile = () => {}) {

@@ -1,9 +1,9 @@
 // A stack that acme's version 1 deployed, and that its version 2 refuses.
 
-import { deepEqual, equal, match, notEqual } from "node:assert/strict";
+import { deepEqual, equal, fail, match, notEqual } from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { until } from "../../support/stacks.mjs";
+import { until } from "../../support/processes.mjs";
 import { acmeSchema, schemaFile } from "../support/acme.mjs";
 import { Project } from "../support/project.mjs";
 
@@ -56,12 +56,14 @@ export async function migrate(project, ...args) {
   return report;
 }
 
-export async function expectSkippedWhileDeploying(project, ...target) {
+/** Adds a job that hangs to the program as last deployed. Any other change could end the deployment first. */
+export async function expectSkippedWhileDeploying(project, target, { major = 1, resources = PLAIN } = {}) {
   const started = join(project.root, "started");
-  project.write(1, { ...PLAIN, slow: { type: "Job", properties: { startedFile: started } } });
+  project.write(major, { ...resources, slow: { type: "Job", properties: { startedFile: started } } });
   const deploying = project.tryPulumi("up", "--skip-preview");
   try {
     await until(() => existsSync(started) || deploying.child.exitCode !== null);
+    if (!existsSync(started)) fail((await deploying).output);
     const { status, report } = await destale(project, "migrate", ...target, "--yes");
     equal(report.stacks[0].status, "skipped", report.stacks[0].error);
     equal(status, 3);
