@@ -1,6 +1,6 @@
 import { type BigIntStats, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { DestaleError } from "../base/errors";
+import { usage } from "../base/errors";
 import { readState, type Room } from "../state/read";
 import * as write from "../state/write";
 import { moved } from "./store";
@@ -49,7 +49,7 @@ export class DiskFile {
   private checkUnmoved(): void {
     const then = this.stats;
     if (!then?.isFile()) {
-      throw new DestaleError("usage", "not a regular file, so it cannot be changed in place: use --out");
+      throw usage("not a regular file, so it cannot be changed in place: use --out");
     }
     const now = statSync(this.path, { bigint: true, throwIfNoEntry: false });
     const same = (["dev", "ino", "size", "mtimeNs", "ctimeNs"] as const).every(

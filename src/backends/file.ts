@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
-import { DestaleError } from "../base/errors";
+import { usage } from "../base/errors";
 import { readStream } from "../state/read";
 import { PRIVATE, unfinishedPath } from "../state/write";
 import { DiskFile } from "./disk";
@@ -25,7 +25,7 @@ export function fileStore(path: string): Store {
 }
 
 function readOnly(): never {
-  throw new DestaleError("usage", "standard input cannot be changed in place");
+  throw usage("standard input cannot be changed in place");
 }
 
 export const standardInput: Store = {

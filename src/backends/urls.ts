@@ -4,7 +4,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { DestaleError } from "../base/errors";
+import { DestaleError, usage } from "../base/errors";
 import type { Stack } from "./store";
 
 const THROUGH_CLI = "pulumi:";
@@ -19,10 +19,7 @@ export function labelOf(target: string): string {
 export async function stacksAt(target: string, names: readonly string[] | undefined): Promise<Stack[]> {
   // The URL goes into plans and run logs.
   if (PASSWORD.test(target)) {
-    throw new DestaleError(
-      "usage",
-      "a URL with a password: put it in PULUMI_BACKEND_URL, and use the target `pulumi:`",
-    );
+    throw usage("a URL with a password: put it in PULUMI_BACKEND_URL, and use the target `pulumi:`");
   }
   if (target.startsWith("file://")) return stacksInFolder(folderOf(target), labelOf(target));
   if (target.startsWith("s3://")) return selfManaged(target.replace(/\/+(\?|$)/, "$1"), labelOf(target));

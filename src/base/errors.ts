@@ -38,6 +38,10 @@ export class DestaleError extends Error {
   }
 }
 
+export function usage(cause: string): DestaleError {
+  return new DestaleError("usage", cause);
+}
+
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));
 }

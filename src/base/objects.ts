@@ -7,6 +7,11 @@ export function own<T>(record: Readonly<Record<string, T>>, key: string): T | un
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+/** A copy without the members that are undefined. */
+export function defined<T extends object>(fields: T): T {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+}
+
 /** Makes a member compute its value when it is first read. From then on it is a plain one. */
 export function computeOnDemand<T, Key extends keyof T>(object: T, key: Key, compute: () => T[Key]): void {
   const set = (value: T[Key]): T[Key] => {

@@ -1,5 +1,10 @@
-/** The candidate that a word is most likely a misspelling of. */
-export function closest(word: string, candidates: Iterable<string>): string | undefined {
+/** The end of a message about a word that is none of the candidates. Empty if none is near. */
+export function didYouMean(word: string, candidates: Iterable<string>): string {
+  const guess = closest(word, candidates);
+  return guess ? ` (did you mean "${guess}"?)` : "";
+}
+
+function closest(word: string, candidates: Iterable<string>): string | undefined {
   const plain = word.toLowerCase().replace(/[_-]/g, "");
   let best: string | undefined;
   let bestDistance = 3;

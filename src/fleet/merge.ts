@@ -1,4 +1,4 @@
-import { DestaleError } from "../base/errors";
+import { usage } from "../base/errors";
 import type { Report, StackReport } from "./types";
 
 export interface Merged {
@@ -9,20 +9,19 @@ export interface Merged {
 
 /** `reports` pairs each with its file's name. */
 export function mergeReports(reports: readonly [string, Report][]): Merged {
-  const refuse = (cause: string): DestaleError => new DestaleError("usage", cause);
   const [firstFile, first] = reports[0] ?? [];
-  if (!first) throw refuse("no report to merge");
+  if (!first) throw usage("no report to merge");
   const stacks = new Map<string, { file: string; stack: StackReport }>();
   for (const [file, report] of reports) {
     if (report.command !== first.command)
-      throw refuse(`${firstFile} is of a ${first.command}, and ${file} of a ${report.command}`);
+      throw usage(`${firstFile} is of a ${first.command}, and ${file} of a ${report.command}`);
     if (report.shard?.count !== first.shard?.count)
-      throw refuse(`${firstFile} and ${file} are not shards of one split`);
+      throw usage(`${firstFile} and ${file} are not shards of one split`);
     for (const stack of report.stacks) {
       // A plan's stacks have a hash there, which a report must not show.
       Reflect.deleteProperty(stack, "state");
       const other = stacks.get(stack.source)?.file;
-      if (other !== undefined) throw refuse(`${stack.source} is in both ${other} and ${file}`);
+      if (other !== undefined) throw usage(`${stack.source} is in both ${other} and ${file}`);
       stacks.set(stack.source, { file, stack });
     }
   }

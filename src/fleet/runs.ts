@@ -4,7 +4,7 @@ import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { keyOf } from "../backends/store";
-import { DestaleError, messageOf } from "../base/errors";
+import { messageOf, usage } from "../base/errors";
 import { crypto } from "../state/crypto";
 import { keepFile, makeFolder, PRIVATE } from "../state/write";
 import { Journal, LOG_ENDING, LOG_FORMAT, readLog, type Start, thisProcess } from "./journal";
@@ -24,10 +24,7 @@ export class Run {
 
   constructor(readonly name: string) {
     if (!/^\w[\w.-]*$/.test(name)) {
-      throw new DestaleError(
-        "usage",
-        `${name}: a run's name has only letters, digits, dots, hyphens and underscores`,
-      );
+      throw usage(`${name}: a run's name has only letters, digits, dots, hyphens and underscores`);
     }
     this.folder = join(runsFolder(), name);
     for (const file of namesIn(this.folder)) {
@@ -62,10 +59,7 @@ export class Run {
       await keepFile(journal.path, [Buffer.from(JSON.stringify(start))], PRIVATE);
     } catch (error) {
       const advice = "set DESTALE_HOME to a folder that can be written";
-      throw new DestaleError(
-        "usage",
-        `cannot start a log in ${this.folder} (${messageOf(error)}): ${advice}`,
-      );
+      throw usage(`cannot start a log in ${this.folder} (${messageOf(error)}): ${advice}`);
     }
     return journal;
   }

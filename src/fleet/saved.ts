@@ -1,11 +1,9 @@
 // Reading back reports and plans, which people may have edited, or saved through PowerShell.
 
-import { readFileSync } from "node:fs";
-import { DestaleError, messageOf } from "../base/errors";
+import { readNamedFile } from "../base/files";
 import { isRecord } from "../base/objects";
 import { formatPath } from "../base/paths";
-import { Core } from "../core/core";
-import { unwrap } from "../core/form";
+import { parseJson } from "../core/json";
 import { type Report, STATUSES } from "./types";
 
 /** A type's name, the allowed strings, an array's one element, or members. A name with `?` is optional. */
@@ -42,17 +40,13 @@ const REPORT: Shape = {
 
 /** `refine` checks what else the file must hold, and its errors get the file's name too. */
 export function readReport<T>(path: string, refine: (report: Report) => T): T {
-  try {
-    const { text } = unwrap(readFileSync(path === "-" ? 0 : path));
-    new Core().checkJson(text);
-    const report: unknown = JSON.parse(new TextDecoder().decode(text));
+  return readNamedFile(path, "unreadable", (saved) => {
+    const report = parseJson(saved);
     if (!isRecord(report) || !("stacks" in report)) throw new Error("not a report or a plan of destale's");
     if (report.format !== 1) throw new Error("not of format 1, the only one that this release reads");
     checkShape(report, REPORT);
     return refine(report as unknown as Report);
-  } catch (error) {
-    throw new DestaleError("unreadable", `${path}: ${messageOf(error)}`);
-  }
+  });
 }
 
 export function checkShape(value: unknown, shape: Shape, steps: (string | number)[] = []): void {

@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { DestaleError, messageOf } from "../base/errors";
+import { readNamedFile } from "../base/files";
 import { type BundledSchema, bundledSources } from "../schema/bundled";
 import { Catalog } from "../schema/catalog";
 import { parseSchema } from "../schema/parse";
@@ -25,12 +24,10 @@ export interface SchemaChoice {
 export function chooseSchemas(files: readonly string[], to?: string[]): SchemaChoice {
   const choice: SchemaChoice = { given: [], to };
   for (const source of new Set(files)) {
-    try {
-      choice.given.push({ schema: parseSchema(readFileSync(source)), source });
+    readNamedFile(source, "invalid-schema", (saved) => {
+      choice.given.push({ schema: parseSchema(saved), source });
       openCatalog({ given: choice.given });
-    } catch (error) {
-      throw new DestaleError("invalid-schema", `${source}: ${messageOf(error)}`);
-    }
+    });
   }
   // A wrong name is better found before a backend is listed.
   bundledFor(choice);

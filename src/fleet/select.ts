@@ -1,8 +1,8 @@
 // Which of the stacks that were found a run works on.
 
-import { readFileSync } from "node:fs";
 import type { Stack } from "../backends/store";
-import { DestaleError, messageOf } from "../base/errors";
+import { usage } from "../base/errors";
+import { readNamedFile } from "../base/files";
 import { unwrap } from "../core/form";
 import { digest } from "../state/crypto";
 import type { Shard } from "./types";
@@ -17,13 +17,11 @@ export interface Choice {
 
 /** One name a line. Blank lines and `#` comments are passed over. */
 export function readNames(path: string): string[] {
-  try {
-    const text = new TextDecoder().decode(unwrap(readFileSync(path === "-" ? 0 : path)).text);
+  return readNamedFile(path, "unreadable", (saved) => {
+    const text = new TextDecoder().decode(unwrap(saved).text);
     const names = text.split(/[\r\n]+/).map((line) => line.replace(/#.*/, "").trim());
     return [...new Set(names)].filter(Boolean);
-  } catch (error) {
-    throw new DestaleError("unreadable", `${path}: ${messageOf(error)}`);
-  }
+  });
 }
 
 export function select<T extends Stack>(stacks: readonly T[], choice: Choice): T[] {
@@ -32,7 +30,7 @@ export function select<T extends Stack>(stacks: readonly T[], choice: Choice): T
   const file = stacks.find(({ address, error }) => !("name" in address) && !error);
   if (file) {
     const cause = "--project, --stack and --stacks-from pick among the stacks of a backend";
-    throw new DestaleError("usage", `${cause}, and ${file.source} is a file`);
+    throw usage(`${cause}, and ${file.source} is a file`);
   }
   const [projects, patterns, listed] = [project.map(globPattern), stack.map(globPattern), new Set(names)];
   const passes = (globs: RegExp[], texts: string[]): boolean =>

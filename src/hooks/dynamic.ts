@@ -2,7 +2,7 @@
 // WebAssembly instance cannot be stored, so the wrapper captures only text, and finds the engine
 // again through `require` wherever it is called.
 
-import { DestaleError } from "../base/errors";
+import { usage } from "../base/errors";
 import { own } from "../base/objects";
 import { createEngine } from "../engine/engine";
 import type { Engine, Inputs } from "../engine/types";
@@ -30,7 +30,7 @@ export function wrapDynamicProvider<P extends object>(
     const cause = type
       ? `the schema has no resource type "${type}"`
       : "name one of the schema's resource types";
-    throw new DestaleError("usage", cause);
+    throw usage(cause);
   }
   // The text goes into the state with every resource, so it holds that one type alone.
   const { format, provider: name, complete } = schema;

@@ -3,6 +3,7 @@ import { isRecord } from "../base/objects";
 import { formatPath } from "../base/paths";
 import type { Node } from "./node";
 import { type Complain, read } from "./read";
+import { withoutSecretKeys } from "./secrets";
 import type { Awaitable, Diagnostic, Notice } from "./types";
 import { distinct, type Path } from "./values";
 
@@ -11,10 +12,19 @@ export class Diagnostics {
   readonly all: Diagnostic[] = [];
   errors = 0;
 
+  /** `wire` tells which parts of a value are secret. */
+  constructor(
+    private readonly root: Node,
+    private readonly wire: unknown,
+  ) {}
+
   readonly error: Complain = (path, summary) => this.add(path, { severity: "error", summary });
 
   add(path: Path, notice: Notice): void {
-    this.all.push({ ...notice, path: notice.path ?? formatPath(path) });
+    this.all.push({
+      ...notice,
+      path: notice.path ?? formatPath(withoutSecretKeys(this.root, this.wire, path)),
+    });
     if (notice.severity !== "warning") this.errors++;
   }
 

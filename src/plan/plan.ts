@@ -44,7 +44,7 @@ export interface Plan extends PlanResult {
 }
 
 export async function plan(root: Node, wireConfig: unknown, wirePrior: unknown): Promise<Plan> {
-  const diagnostics = new Diagnostics();
+  const diagnostics = new Diagnostics(root, wireConfig);
   const modification = new Modification(diagnostics);
   const config = distinct(root, read(root, wireConfig, diagnostics.error)) as Values | undefined;
   // A state outlives its schema, so what no longer fits is dropped without a word.

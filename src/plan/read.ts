@@ -1,5 +1,5 @@
 import { isRecord } from "../base/objects";
-import { closest } from "../base/spelling";
+import { didYouMean } from "../base/spelling";
 import { type Node, UNLISTED } from "./node";
 import type { Kind } from "./types";
 import type { Path } from "./values";
@@ -75,8 +75,7 @@ export function reshaped(node: Node, value: unknown): unknown {
 }
 
 export function noSuchAttribute(key: string, known: Iterable<string>): string {
-  const guess = closest(key, known);
-  return `no such attribute${guess ? ` (did you mean "${guess}"?)` : ""}`;
+  return `no such attribute${didYouMean(key, known)}`;
 }
 
 function describe(value: unknown): string {

@@ -1,9 +1,9 @@
 // Plans are made on plain values. This puts the envelopes back.
 
-import type { Node } from "./node";
+import { type Node, UNLISTED } from "./node";
 import { grewFrom, pairElements } from "./pairing";
 import { read, reshaped } from "./read";
-import { childAt, equal, mapChildren, type Step } from "./values";
+import { childAt, equal, mapChildren, type Path, type Step } from "./values";
 import { holds, isSecret, opened, secret, UNKNOWN } from "./wire";
 
 /** A value is secret if its config was, or, where the config has none, if its prior value was. */
@@ -25,9 +25,8 @@ export function keepSecrets(node: Node, value: unknown, config: unknown, prior?:
 /** Looks up children in wire form. Where it cannot tell which is which, a secret covers them all. */
 function sourcesOf(node: Node, value: unknown, wire: unknown): (step: Step) => unknown {
   const container = reshaped(node, opened(wire));
-  const flattenedSecret = Array.isArray(wire) && node.members && isSecret(wire[0]);
   const inherit = (child: unknown) =>
-    child != null && (isSecret(wire) || flattenedSecret) ? secret(child) : child;
+    child != null && (isSecret(wire) || isFlattenedSecret(node, wire)) ? secret(child) : child;
   if (node.kind !== "set" || !node.element) return (step) => inherit(childAt(container, step));
 
   const plain = read(node, wire);
@@ -49,6 +48,21 @@ export function hideSensitive(node: Node, wire: unknown): unknown {
   // Reserved keys are no attributes, and stay.
   const hidden = mapChildren(node, wire, (_, child, each) => hideSensitive(child, each));
   return node.members && hidden !== wire ? { ...wire, ...(hidden as object) } : hidden;
+}
+
+/** A path that may be shown. Inside a secret, a key that the schema does not name is part of the value. */
+export function withoutSecretKeys(node: Node, wire: unknown, [step, ...rest]: Path, inSecret = false): Path {
+  if (step === undefined) return [];
+  const container = reshaped(node, opened(wire));
+  const hidden = inSecret || isSensitive(node) || isSecret(wire) || isFlattenedSecret(node, wire);
+  const member = node.members?.get(String(step));
+  const inner = withoutSecretKeys(member ?? node.element ?? UNLISTED, childAt(container, step), rest, hidden);
+  return [hidden && !member && typeof step === "string" ? "*" : step, ...inner];
+}
+
+/** One block, stored as a list of one secret. */
+function isFlattenedSecret({ members }: Node, wire: unknown): boolean {
+  return Array.isArray(wire) && members !== undefined && isSecret(wire[0]);
 }
 
 export function isSensitive({ schema, element }: Node): boolean {

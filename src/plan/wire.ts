@@ -1,9 +1,8 @@
 // Pulumi's wire form of secrets and unknowns.
 
-import { isRecord } from "../base/objects";
-import { DEFAULTS_KEY, SECRET_SIGNATURE, SIGNATURE_KEY, UNKNOWN } from "../base/wire";
+import { DEFAULTS_KEY, UNKNOWN } from "../base/wire";
 
-export { DEFAULTS_KEY, UNKNOWN };
+export { DEFAULTS_KEY, isSecret, isSigned, opened, secret, UNKNOWN } from "../base/wire";
 
 /** Stands for a value that is not known until the deployment runs. */
 export type Unknown = typeof UNKNOWN;
@@ -30,24 +29,6 @@ export type Values = Record<string, unknown>;
 
 export function isUnknown(value: unknown): value is Unknown {
   return UNKNOWNS.includes(value);
-}
-
-export function isSecret(value: unknown): value is { value: unknown } {
-  return isRecord(value) && value[SIGNATURE_KEY] === SECRET_SIGNATURE && Object.hasOwn(value, "value");
-}
-
-/** An asset, an archive, a resource reference, or a secret of either form. */
-export function isSigned(value: unknown): boolean {
-  return isRecord(value) && Object.hasOwn(value, SIGNATURE_KEY);
-}
-
-export function secret(value: unknown): unknown {
-  return isSecret(value) ? value : { [SIGNATURE_KEY]: SECRET_SIGNATURE, value };
-}
-
-/** Takes off the outer envelopes, and leaves those further in. */
-export function opened(value: unknown): unknown {
-  return isSecret(value) ? opened(value.value) : value;
 }
 
 export function holds(value: unknown, test: (value: unknown) => boolean): boolean {

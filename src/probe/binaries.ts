@@ -1,9 +1,9 @@
 // Finds the program that an argument names: a path, or `aws@7.1.0` in Pulumi's plugin cache.
 
 import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { DestaleError, hasCode, messageOf } from "../base/errors";
+import { hasCode, messageOf, usage } from "../base/errors";
+import { BINARY_PREFIX, installedPlugins, isProgram, pulumiHome } from "../rpc/installed";
 
 export interface Binary {
   path: string;
@@ -13,7 +13,7 @@ export interface Binary {
   version: string | undefined;
 }
 
-const PREFIXES = { terraform: "terraform-provider-", pulumi: "pulumi-resource-" };
+const PREFIXES = { terraform: "terraform-provider-", pulumi: BINARY_PREFIX };
 const VERSION = /\d+\.\d+\.\d+(?:-[\w.]+)?/;
 
 export function findBinary(argument: string): Binary {
@@ -24,28 +24,25 @@ export function findBinary(argument: string): Binary {
     return binaryAt(statSync(path).isDirectory() ? onlyBinaryIn(path) : path);
   } catch (error) {
     const cause = hasCode(error, "EACCES") ? "not executable" : messageOf(error);
-    throw new DestaleError("usage", `${argument}: ${cause}`);
+    throw usage(`${argument}: ${cause}`);
   }
 }
 
 /** The newest installed version that is `version` or starts with it, as `7.1.0` does with `7`. */
 export function cachedPlugin(name: string, version: string | undefined): Binary {
-  const cache = join(process.env.PULUMI_HOME || join(homedir(), ".pulumi"), "plugins");
-  const prefix = `resource-${name}-v`;
-  const entries = existsSync(cache) ? readdirSync(cache) : [];
-  const executable = (each: string): string =>
-    join(cache, prefix + each, PREFIXES.pulumi + name + (process.platform === "win32" ? ".exe" : ""));
-  const installed = entries
-    .filter((entry) => entry.startsWith(prefix) && !entries.includes(`${entry}.partial`))
-    .map((entry) => entry.slice(prefix.length))
-    .filter((each) => existsSync(executable(each)))
+  const cache = join(pulumiHome(), "plugins");
+  const file = BINARY_PREFIX + name + (process.platform === "win32" ? ".exe" : "");
+  const executable = (each: string): string => join(cache, `resource-${name}-v${each}`, file);
+  const installed = [...installedPlugins(cache).values()]
+    .filter((each) => each.kind === "resource" && each.name === name && existsSync(executable(each.version)))
+    .map((each) => each.version)
     .sort(byVersion);
   const found = installed.findLast((each) => !version || `${each}.`.startsWith(`${version}.`));
-  if (found) return { path: resolve(executable(found)), kind: "pulumi", name, version: found };
+  if (found) return { path: executable(found), kind: "pulumi", name, version: found };
   const others = installed.length > 0 ? `, only ${installed.join(", ")}` : "";
   const install = `pulumi plugin install resource ${name} ${version && VERSION.test(version) ? version : "VERSION"}`;
   const wanted = version ? `${name}@${version}` : name;
-  throw new DestaleError("usage", `${cache} has no plugin ${wanted}${others}. Get it with: ${install}`);
+  throw usage(`${cache} has no plugin ${wanted}${others}. Get it with: ${install}`);
 }
 
 /** A pre-release comes before its release. */
@@ -76,9 +73,4 @@ function onlyBinaryIn(folder: string): string {
   const [only] = paths;
   if (only && paths.length === 1) return only;
   throw new Error(`expected one provider in this folder, and found ${paths.length}`);
-}
-
-function isProgram(path: string): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return Boolean(stats?.isFile() && (stats.mode & 0o111 || path.endsWith(".exe")));
 }

@@ -1,4 +1,4 @@
-import { DestaleError } from "../base/errors";
+import { usage } from "../base/errors";
 import { camelCase } from "../schema/names";
 import type { ResourceSchema, Schema } from "../schema/types";
 import { type Binary, byVersion } from "./binaries";
@@ -56,7 +56,7 @@ export async function probe(binaries: readonly Binary[], options: ProbeOptions):
   const { jobs, timeoutMs, config, progress, warn } = options;
   const run = { jobs, timeoutMs, config };
   const target = binaries.at(-1);
-  if (!target) throw new DestaleError("usage", "nothing to probe");
+  if (!target) throw usage("nothing to probe");
   checkOrder(binaries);
   if (!hasNamespaces()) warn(NO_NAMESPACE);
 
@@ -94,9 +94,9 @@ function checkOrder(binaries: readonly Binary[]): void {
     for (const first of binaries.slice(0, index)) {
       if (first.kind !== later.kind) continue;
       const pair = `${labelOf(first)} and ${labelOf(later)}`;
-      if (first.name !== later.name) throw new DestaleError("usage", `${pair} are different providers`);
+      if (first.name !== later.name) throw usage(`${pair} are different providers`);
       if (first.version && later.version && byVersion(first.version, later.version) > 0) {
-        throw new DestaleError("usage", `${pair} are in the wrong order: give the oldest first`);
+        throw usage(`${pair} are in the wrong order: give the oldest first`);
       }
     }
   }

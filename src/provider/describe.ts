@@ -1,6 +1,7 @@
 // What the reference docs and the package schema say of an attribute.
 
-import { codeSpan, describeValue } from "../plan/builder/defaults";
+import { codeSpan, plainText } from "../base/markdown";
+import { describeValue } from "../plan/builder/defaults";
 import { isSensitive } from "../plan/secrets";
 import { type Node, UNKNOWABLE } from "../plan/node";
 import type { Described } from "../plan/types";
@@ -50,5 +51,5 @@ function defaultOf(node: Node): Described | undefined {
 /** Plain text stays plain in Markdown. */
 export function textOf({ description, markdownDescription }: Partial<Described>, markdown: boolean): string {
   if (!markdown) return description ?? markdownDescription ?? "";
-  return markdownDescription ?? description?.replace(/[\\`*_[\]<>&#~]/g, "\\$&") ?? "";
+  return markdownDescription ?? plainText(description ?? "");
 }

@@ -1,4 +1,4 @@
-import { codeSpan } from "../plan/builder/defaults";
+import { codeSpan } from "../base/markdown";
 import { isOutputOnly, type Node, resourceNode } from "../plan/node";
 import type { Schema } from "../schema/types";
 import { validateSchema } from "../schema/validate";

@@ -1,7 +1,7 @@
 // Pulumi stores a dynamic provider as source code, with all that its functions capture. So these
 // capture only the definition, and find the runtime again through `require` wherever they are called.
 
-import { DestaleError } from "../base/errors";
+import { usage } from "../base/errors";
 import { printable } from "../base/printable";
 import { hideSensitive } from "../plan/secrets";
 import type { Values } from "../plan/wire";
@@ -38,7 +38,7 @@ const NAME_KEY = "__resourceName";
 export function dynamicProvider(provider: Provider, type: string): DynamicProvider {
   const token = tokenOf(provider, type);
   const resource = resourcesOf(provider).get(token);
-  if (!resource) throw new DestaleError("usage", `the provider has no resource type "${type}"`);
+  if (!resource) throw usage(`the provider has no resource type "${type}"`);
   // This goes into the state with every resource, so it holds that one type alone.
   const stored = { ...provider, packageSchema: undefined, resources: { [token]: resource } };
   return Object.fromEntries(

@@ -1,7 +1,7 @@
 // Pulumi's package schema, from which SDKs are generated. It never states a `default`: an SDK would
 // send that value as the user's own, and a changed default would wait for every SDK to be rebuilt.
 
-import { defined } from "../plan/builder/define";
+import { defined } from "../base/objects";
 import { isOutputOnly, type Node, resourceNode } from "../plan/node";
 import { isSensitive } from "../plan/secrets";
 import type { Kind } from "../plan/types";

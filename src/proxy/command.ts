@@ -4,7 +4,7 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { constants } from "node:os";
-import { DestaleError, hasCode, messageOf } from "../base/errors";
+import { hasCode, messageOf, usage } from "../base/errors";
 import { signal } from "./processes";
 
 const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
@@ -43,7 +43,7 @@ export function startCommand(
     });
     child.on("error", (error) => {
       const cause = hasCode(error, "ENOENT") ? "command not found" : messageOf(error);
-      reject(new DestaleError("usage", `${command}: ${cause}`));
+      reject(usage(`${command}: ${cause}`));
     });
   });
   return { target, status };

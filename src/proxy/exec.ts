@@ -1,7 +1,7 @@
-import { DestaleError, messageOf } from "../base/errors";
+import { messageOf, usage } from "../base/errors";
+import type { Plugin } from "../rpc/installed";
 import { startCommand } from "./command";
 import { postJanitor } from "./janitor";
-import type { Plugin } from "./plugins";
 import type { Judgeship } from "./schemas";
 import type { Proxy } from "./server";
 import { Stage } from "./stage";
@@ -23,7 +23,7 @@ export async function execute(
   judges: readonly Judgeship[],
 ): Promise<ExecResult> {
   if (process.platform === "win32") {
-    throw new DestaleError("usage", "exec needs Linux or macOS: use WSL, or `destale migrate`");
+    throw usage("exec needs Linux or macOS: use WSL, or `destale migrate`");
   }
   const tally = new Tally();
   const proxied = new Set<Plugin>();

@@ -3,7 +3,7 @@
 
 import { readdirSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Plugin } from "./plugins";
+import type { Plugin } from "../rpc/installed";
 
 /** NAME-VERSION, then hashes of a download address or of parameters. */
 const CACHED = /^(.+?)(?:-[\da-f]{12})*\.json$/;

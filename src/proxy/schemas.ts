@@ -1,8 +1,8 @@
 import { DestaleError } from "../base/errors";
 import { createEngine } from "../engine/engine";
+import type { Plugin } from "../rpc/installed";
 import type { Struct } from "../rpc/struct";
 import type { Schema } from "../schema/types";
-import type { Plugin } from "./plugins";
 
 /** The paths that are stale in a resource's inputs, or `undefined` for a type that it does not know. */
 export type Judge = (type: string, inputs: Struct) => string[] | undefined;

@@ -2,9 +2,16 @@
 // a shim in place of each provider binary: nothing else lets each version reach its own binary.
 
 import * as fs from "node:fs";
-import { homedir, tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
-import { BINARY_PREFIX, installedPlugins, isProgram, type Plugin, pluginsOnPath } from "./plugins";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import {
+  BINARY_PREFIX,
+  installedPlugins,
+  isProgram,
+  type Plugin,
+  pluginsOnPath,
+  pulumiHome,
+} from "../rpc/installed";
 import { keepCachedSchemas } from "./schema-cache";
 import { shimScript } from "./shim";
 
@@ -34,7 +41,7 @@ export class Stage {
 
   /** In the user's home, where programs may run and a new plugin moves by a rename, unless that is read-only. */
   static create(): Stage {
-    const userHome = resolve(process.env.PULUMI_HOME || join(homedir(), ".pulumi"));
+    const userHome = pulumiHome();
     try {
       fs.mkdirSync(userHome, { recursive: true, mode: 0o700 });
       return new Stage(fs.mkdtempSync(join(userHome, STAGE_PREFIX)), userHome);

@@ -4,7 +4,7 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { hasCode, messageOf } from "../base/errors";
-import { installedPlugins, type PluginFolder } from "./plugins";
+import { installedPlugins, type PluginFolder } from "../rpc/installed";
 import { stopLanguageHosts, stopProviders } from "./processes";
 import { MIRROR_MARK, PLUGINS, type Stage } from "./stage";
 

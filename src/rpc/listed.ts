@@ -2,7 +2,7 @@
 
 import { isRecord, own } from "../base/objects";
 import { formatPath } from "../base/paths";
-import { DEFAULTS_KEY, SECRET_SIGNATURE, SIGNATURE_KEY } from "../base/wire";
+import { DEFAULTS_KEY, isSecret, isSigned, opened } from "../base/wire";
 import type { Struct } from "./struct";
 
 /** Secrets take no step. */
@@ -19,7 +19,7 @@ export interface ListedKey {
 export function listedKeys(inputs: Struct): ListedKey[] {
   const found: ListedKey[] = [];
   const visit = (value: unknown, parent: Steps): void => {
-    const open = reveal(value);
+    const open = opened(value);
     if (Array.isArray(open)) open.forEach((element, index) => visit(element, [...parent, index]));
     if (!isBlock(open)) return;
     const listed = new Set(listOf(open)?.filter((entry) => typeof entry === "string"));
@@ -38,10 +38,10 @@ export function listedKeys(inputs: Struct): ListedKey[] {
 
 /** The value at a path, out of its secret. `undefined` if there is none. */
 export function valueAt(inputs: unknown, steps: Steps): unknown {
-  let value = reveal(inputs);
+  let value = opened(inputs);
   for (const step of steps) {
-    if (typeof step === "number") value = Array.isArray(value) ? reveal(value[step]) : undefined;
-    else value = isBlock(value) ? reveal(own(value, step)) : undefined;
+    if (typeof step === "number") value = Array.isArray(value) ? opened(value[step]) : undefined;
+    else value = isBlock(value) ? opened(own(value, step)) : undefined;
   }
   return value;
 }
@@ -69,13 +69,5 @@ export function withMembers(block: Struct, keeps: (key: string) => boolean): Str
 
 /** Not a secret, an asset, an archive, an output or a resource reference. */
 function isBlock(value: unknown): value is Struct {
-  return isRecord(value) && !Object.hasOwn(value, SIGNATURE_KEY);
-}
-
-function isSecret(value: unknown): value is Struct {
-  return isRecord(value) && value[SIGNATURE_KEY] === SECRET_SIGNATURE;
-}
-
-function reveal(value: unknown): unknown {
-  return isSecret(value) ? reveal(value.value) : value;
+  return isRecord(value) && !isSigned(value);
 }

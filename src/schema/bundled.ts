@@ -10,7 +10,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
-import { DestaleError } from "../base/errors";
+import { usage } from "../base/errors";
 import type { SchemaSource } from "./catalog";
 import type { ResourceSchema, Schema } from "./types";
 
@@ -88,7 +88,7 @@ export class BundledSchema implements SchemaSource {
     this.asked = asked;
     if (!BUNDLED_PROVIDERS.includes(provider) || (asked && !this.find())) {
       const cause = `no schema is bundled for "${name}": there are ${bundledNames().join(", ")}`;
-      throw new DestaleError("usage", cause);
+      throw usage(cause);
     }
   }
 
@@ -137,7 +137,7 @@ export function bundledSources(to: readonly string[] = [], covered: readonly str
   for (const name of to) {
     const schema = new BundledSchema(name);
     if (chosen.has(schema.provider) || covered.includes(schema.provider)) {
-      throw new DestaleError("usage", `${name} is a second schema for "${schema.provider}": give only one`);
+      throw usage(`${name} is a second schema for "${schema.provider}": give only one`);
     }
     chosen.set(schema.provider, schema);
   }

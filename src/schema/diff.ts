@@ -1,7 +1,7 @@
 // What an upgrade does to a provider's defaults.
 
 import { isDeepStrictEqual } from "node:util";
-import { DestaleError } from "../base/errors";
+import { usage } from "../base/errors";
 import { own } from "../base/objects";
 import { isRetired } from "./gate";
 import { pulumiName } from "./names";
@@ -42,10 +42,7 @@ export interface SchemaDiff {
 export function diffSchemas(old: Schema, next: Schema): SchemaDiff {
   const { provider } = next;
   if (old.provider !== provider) {
-    throw new DestaleError(
-      "usage",
-      `the schemas are for different providers: ${old.provider} and ${provider}`,
-    );
+    throw usage(`the schemas are for different providers: ${old.provider} and ${provider}`);
   }
   const changes: DefaultChange[] = [];
   for (const type of Object.keys(next.resources).sort()) {

@@ -3,7 +3,7 @@
 import { DestaleError } from "../base/errors";
 import { isRecord } from "../base/objects";
 import { formatPath } from "../base/paths";
-import { closest } from "../base/spelling";
+import { didYouMean } from "../base/spelling";
 import { ATTRIBUTE_TYPES, type AttributeSchema, type ResourceSchema, type Schema } from "./types";
 
 /** Counts blocks, elements and the levels of a default. It also stops a schema that holds itself. */
@@ -79,8 +79,7 @@ function fields<T>(checks: Record<keyof T, Check>, required: (keyof T & string)[
 }
 
 function unknownField(key: string, known: Iterable<string>): Problem {
-  const guess = closest(key, known);
-  return new Problem(`unknown field${guess ? ` (did you mean "${guess}"?)` : ""}`).within(key);
+  return new Problem(`unknown field${didYouMean(key, known)}`).within(key);
 }
 
 function tooDeep(): Problem {

@@ -19,7 +19,7 @@ test("a URL's options mean what they mean to Pulumi", () => {
   );
   deepEqual(encryption, { ServerSideEncryption: "aws:kms", SSEKMSKeyId: "k" });
   equal(parseS3Url("s3://b?endpoint=https://h&disableSSL=true").config.endpoint, "https://h");
-  throws(() => parseS3Url("s3://b?regoin=x"), /unknown option regoin: did you mean region/);
+  throws(() => parseS3Url("s3://b?regoin=x"), /unknown option regoin \(did you mean "region"/);
   throws(() => parseS3Url("s3://b?fips=maybe"), /fips must be one of/);
 });
 

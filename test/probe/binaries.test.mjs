@@ -14,10 +14,10 @@ function program(folder, name, mode = 0o755) {
 }
 
 const home = (process.env.PULUMI_HOME = temporaryFolder());
-for (const version of ["6.9.0", "6.10.0", "6.10.0-alpha.1", "7.1.0", "7.2.0", "60.0.0"]) {
+for (const version of ["6.9.0", "6.10.0", "6.10.0-alpha.1", "7.1.0", "7.2.0", "7.3.0.tmp4711", "60.0.0"]) {
   program(home, `plugins/resource-aws-v${version}/pulumi-resource-aws`);
 }
-// Pulumi leaves this beside a plugin whose installation did not finish.
+// Pulumi leaves a `.tmp` folder, or this beside a plugin whose installation did not finish.
 writeFileSync(join(home, "plugins/resource-aws-v7.2.0.partial"), "");
 
 test("a version in the plugin cache, or the newest that starts with it", () => {

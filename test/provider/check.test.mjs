@@ -136,6 +136,29 @@ test("what comes from a secret is a secret, and what comes from an unknown is un
   equal((await check({ user: UNKNOWN })).inputs.login, UNKNOWN);
 });
 
+test("a failure or a diagnostic inside a secret names attributes, and no key of the secret's own", async () => {
+  const failing = stringDefault.custom({ description: "", resolve: () => Promise.reject(new Error("no")) });
+  const user = { age: attr.int32(), zone: attr.string({ optional: true, computed: true, default: failing }) };
+  const attributes = {
+    users: attr.map(attr.object(user)),
+    pins: attr.map(attr.int32(), { sensitive: true }),
+    one: attr.object(user),
+  };
+  const paths = async (news) => (await checker(attributes)(news)).failures.map(({ property }) => property);
+  deepEqual(await paths({ users: { ada: { age: "old" } } }), ["users.ada.age"]);
+  deepEqual(await paths({ users: { ada: secret({ age: "old" }) } }), ["users.ada.age"]);
+  deepEqual(await paths({ users: secret({ ada: { age: "old" } }) }), ['users["*"].age']);
+  deepEqual(await paths({ pins: { ada: "1234" } }), ['pins["*"]']);
+  deepEqual(await paths({ one: secret({ ada: 1 }) }), ['one["*"]']);
+  const { diagnostics } = await createEngine(schemaFor(attributes)).plan(TYPE, {
+    users: secret({ ada: {} }),
+  });
+  deepEqual(
+    diagnostics.map(({ path }) => path),
+    ['users["*"].zone'],
+  );
+});
+
 test("a default inside a set follows its element, and one from a secret block stays secret", async () => {
   const check = checker({ rules: block.set({ port: attr.int32(), name: named() }) });
   const rule = (port) => ({ __defaults: ["name"], port, name: `rule-${port}` });

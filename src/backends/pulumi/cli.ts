@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { parse, resolve } from "node:path";
-import { DestaleError, hasCode, messageOf } from "../../base/errors";
+import { DestaleError, hasCode, messageOf, usage } from "../../base/errors";
 import { isRecord } from "../../base/objects";
 import { ownRoom, readStream } from "../../state/read";
 import type { Slices } from "../../state/write";
@@ -41,10 +41,7 @@ export async function runPulumi(url: string, args: readonly string[], input: Sli
     if (status === 0) return output;
   } catch (error) {
     if (!hasCode(error, "ENOENT")) throw error;
-    throw new DestaleError(
-      "usage",
-      "this backend is reached through the Pulumi CLI, and `pulumi` is not on PATH",
-    );
+    throw usage("this backend is reached through the Pulumi CLI, and `pulumi` is not on PATH");
   }
   const cause = errors.slice(Math.max(0, errors.indexOf("error: "))).replace(/^error: /, "");
   const message =

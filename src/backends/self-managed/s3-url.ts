@@ -1,8 +1,8 @@
 // Pulumi's `s3://` URLs, in the terms of the AWS SDK.
 
 import type { S3ClientConfig, ServerSideEncryption } from "@aws-sdk/client-s3";
-import { DestaleError } from "../../base/errors";
-import { closest } from "../../base/spelling";
+import { type DestaleError, usage } from "../../base/errors";
+import { didYouMean } from "../../base/spelling";
 
 export interface S3Location {
   bucket: string;
@@ -13,18 +13,9 @@ export interface S3Location {
 }
 
 const OPTIONS = [
-  ...["region", "profile", "endpoint", "hostname_immutable", "disableSSL", "disable_https", "anonymous"],
-  ...[
-    "s3ForcePathStyle",
-    "use_path_style",
-    "accelerate",
-    "dualstack",
-    "fips",
-    "ssetype",
-    "kmskeyid",
-    "prefix",
-  ],
-  ...["request_checksum_calculation", "response_checksum_validation"],
+  ...["region", "profile", "endpoint", "prefix", "anonymous", "disableSSL", "disable_https"],
+  ...["s3ForcePathStyle", "use_path_style", "hostname_immutable", "accelerate", "dualstack", "fips"],
+  ...["ssetype", "kmskeyid", "request_checksum_calculation", "response_checksum_validation"],
   // These two only tune Pulumi's own client.
   ...["awssdk", "rate_limiter_capacity"],
 ];
@@ -35,14 +26,14 @@ const CHECKSUMS = ["WHEN_SUPPORTED", "WHEN_REQUIRED"] as const;
 export function parseS3Url(text: string): S3Location {
   const url = new URL(text);
   const query = url.searchParams;
-  if (!url.hostname) throw invalid("the URL names no bucket");
+  if (!url.hostname) throw usage("the URL names no bucket");
   for (const name of query.keys()) if (!OPTIONS.includes(name)) throw unknownOption(name);
 
   const option = (name: string): string | undefined => query.get(name) || undefined;
   const oneOf = <T extends string>(name: string, values: readonly T[]): T | undefined => {
     const given = option(name)?.toLowerCase();
     const value = values.find((each) => each.toLowerCase() === given);
-    if (given && !value) throw invalid(`the option ${name} must be one of ${values.join(", ")}`);
+    if (given && !value) throw usage(`the option ${name} must be one of ${values.join(", ")}`);
     return value;
   };
   const flag = (...names: string[]): true | undefined =>
@@ -81,14 +72,9 @@ export function parseS3Url(text: string): S3Location {
 
 function unknownOption(name: string): DestaleError {
   if (name === "role") {
-    return invalid(
+    return usage(
       "the option role is not supported: use a profile with role_arn, or put `pulumi:` before the URL",
     );
   }
-  const meant = closest(name, OPTIONS);
-  return invalid(`unknown option ${name}${meant ? `: did you mean ${meant}?` : ""}`);
-}
-
-function invalid(cause: string): DestaleError {
-  return new DestaleError("usage", cause);
+  return usage(`unknown option ${name}${didYouMean(name, OPTIONS)}`);
 }

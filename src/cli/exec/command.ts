@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { collect } from "../options";
 
 const DETAILS = `
 Each provider runs behind a proxy that keeps stale defaults out of its Diff and Update calls. Where no
@@ -16,11 +17,7 @@ export function addExecCommand(program: Command): void {
     .description("run a Pulumi command with the stale defaults hidden from its providers")
     .usage("[options] -- <command...>")
     .argument("<command...>", "pulumi, or any program that runs it, and its arguments")
-    .option(
-      "--schema <file>",
-      "judge this provider's major version by a schema (repeatable)",
-      (file: string, earlier: string[] = []) => [...earlier, file],
-    )
+    .option("--schema <file>", "judge this provider's major version by a schema (repeatable)", collect)
     .passThroughOptions()
     .addHelpText("after", DETAILS)
     .action(async (command: string[], { schema = [] }: { schema?: string[] }) => {

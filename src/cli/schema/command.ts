@@ -1,11 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
+import { count } from "../options";
 import type { DiffFlags } from "./diff";
 import type { ProbeFlags } from "./probe";
-
-function positive(value: string): number {
-  if (/^[1-9]\d{0,4}$/.test(value)) return Number(value);
-  throw new InvalidArgumentError("Expected a whole number from 1 to 99999.");
-}
 
 export function addSchemaCommands(program: Command): void {
   const schema = program.command("schema").description("learn, compare and print provider schemas");
@@ -24,9 +20,9 @@ export function addSchemaCommands(program: Command): void {
     .option(
       "--jobs <count>",
       "copies of the provider to run at once (default: one a core, up to 4)",
-      positive,
+      count(99_999),
     )
-    .option("--timeout <seconds>", "restart a provider that takes longer over one call", positive, 20)
+    .option("--timeout <seconds>", "restart a provider that takes longer over one call", count(99_999), 20)
     .option("--verbose", "list every resource that was not learnt in full")
     .addHelpText(
       "after",

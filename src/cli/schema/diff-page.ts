@@ -1,5 +1,6 @@
 // A schema diff as a page for people, in plain text or in Markdown.
 
+import { codeSpan, plainText } from "../../base/markdown";
 import { printable } from "../../base/printable";
 import { number } from "../../report/words";
 import type { DefaultChange, DefaultState, SchemaDiff } from "../../schema/diff";
@@ -80,7 +81,7 @@ export function asText(diff: SchemaDiff): string {
 }
 
 export function asMarkdown(diff: SchemaDiff): string {
-  const lines = [`# ${printable(titleOf(diff)).replace(/[\\`*_[\]<>&#|~]/g, "\\$&")}`];
+  const lines = [`# ${plainText(printable(titleOf(diff)))}`];
   for (const { title, meaning, rows } of sectionsOf(diff)) {
     const prose = meaning.replace(/destale migrate( --[\w-]+)?/, "`$&`");
     lines.push("", `## ${title}`, "", prose, "", "| Resource | Attribute | Was | Is | Replacement |");
@@ -94,10 +95,7 @@ export function asMarkdown(diff: SchemaDiff): string {
   return lines.join("\n");
 }
 
-/** A code span in a table cell, which no character of the text can end. */
+/** For a table's cell. */
 function code(text: string): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = "`".repeat(longest + 1);
-  const padding = longest > 0 ? " " : "";
-  return fence + padding + printable(text).replaceAll("|", "\\|") + padding + fence;
+  return codeSpan(printable(text)).replaceAll("|", "\\|");
 }

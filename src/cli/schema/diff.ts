@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
-import { DestaleError, messageOf } from "../../base/errors";
+import { existsSync } from "node:fs";
+import { readNamedFile } from "../../base/files";
 import { BUNDLED_PROVIDERS, bundledSchema } from "../../schema/bundled";
 import { diffSchemas } from "../../schema/diff";
 import { parseSchema } from "../../schema/parse";
@@ -19,10 +19,7 @@ export function runDiff(old: string, next: string, { json, markdown }: DiffFlags
 
 function load(name: string): Schema {
   const looksBundled = BUNDLED_PROVIDERS.includes(name) || /^[\w-]+@v?[\d.]+$/.test(name);
-  if (looksBundled && !existsSync(name)) return bundledSchema(name);
-  try {
-    return parseSchema(readFileSync(name));
-  } catch (error) {
-    throw new DestaleError("invalid-schema", `${name}: ${messageOf(error)}`);
-  }
+  return looksBundled && !existsSync(name)
+    ? bundledSchema(name)
+    : readNamedFile(name, "invalid-schema", parseSchema);
 }

@@ -1,12 +1,12 @@
-import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { DestaleError, messageOf } from "../../base/errors";
+import { messageOf, usage } from "../../base/errors";
+import { readNamedFile } from "../../base/files";
 import { isRecord } from "../../base/objects";
 import { printable } from "../../base/printable";
-import { Core } from "../../core/core";
-import { unwrap } from "../../core/form";
+import { parseJson } from "../../core/json";
 import { findBinary } from "../../probe/binaries";
 import { everyAttribute } from "../../probe/merge";
 import { probe, type Probed } from "../../probe/probe";
@@ -14,7 +14,7 @@ import type { Progress, RunOptions } from "../../probe/survey";
 import { counted, number } from "../../report/words";
 import { validateSchema } from "../../schema/validate";
 import { writeResult, writeStandardOutput } from "../../state/write";
-import { say } from "../states/terminal";
+import { say } from "../terminal";
 
 export interface ProbeFlags {
   out?: string;
@@ -39,7 +39,7 @@ export async function runProbe(args: readonly string[], flags: ProbeFlags): Prom
     version,
     jobs: flags.jobs ?? Math.min(availableParallelism(), 4),
     timeoutMs: flags.timeout * 1000,
-    config: flags.config === undefined ? undefined : readSettings(flags.config),
+    config: flags.config === undefined ? undefined : readNamedFile(flags.config, "usage", parseSettings),
     progress,
     warn: say,
   });
@@ -71,20 +71,14 @@ function checkWritable(out: string): void {
       throw new Error(`${nearest} is ${isOut ? "a" : "no"} folder`);
     accessSync(nearest, constants.W_OK);
   } catch (error) {
-    throw new DestaleError("usage", `cannot write ${out}: ${messageOf(error)}`);
+    throw usage(`cannot write ${out}: ${messageOf(error)}`);
   }
 }
 
-function readSettings(path: string): RunOptions["config"] {
-  try {
-    const { text } = unwrap(readFileSync(path));
-    new Core().checkJson(text);
-    const settings: unknown = JSON.parse(new TextDecoder().decode(text));
-    if (isRecord(settings)) return settings as RunOptions["config"];
-    throw new Error("expected an object of provider settings");
-  } catch (error) {
-    throw new DestaleError("usage", `${path}: ${messageOf(error)}`);
-  }
+function parseSettings(saved: Uint8Array): RunOptions["config"] {
+  const settings = parseJson(saved);
+  if (isRecord(settings)) return settings as RunOptions["config"];
+  throw new Error("expected an object of provider settings");
 }
 
 /** One line that changes on a terminal, and a line for each quarter in a log. */

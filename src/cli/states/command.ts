@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Shard } from "../../fleet/types";
+import { collect, count } from "../options";
 import type { Flags } from "./flags";
 
 const TARGETS = `
@@ -16,19 +17,10 @@ Exit status:
   2  --check found something stale   0  done
 `;
 
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function count(value: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError("Expected a whole number, 1 or more.");
-  return Number(value);
-}
-
 function shard(value: string): Shard {
-  const [index = 0, count = 0] = /^\d+\/\d+$/.test(value) ? value.split("/").map(Number) : [];
-  if (index < 1 || index > count) throw new InvalidArgumentError("Expected I/N, with I from 1 to N.");
-  return { index, count };
+  const [index = 0, parts = 0] = /^\d+\/\d+$/.test(value) ? value.split("/").map(Number) : [];
+  if (index < 1 || index > parts) throw new InvalidArgumentError("Expected I/N, with I from 1 to N.");
+  return { index, count: parts };
 }
 
 function examples(...lines: string[]): string {
@@ -49,11 +41,11 @@ function withFleetOptions(command: Command): Command {
     .option("--stack <glob>", "only these stacks, as `name` or `project/name` (repeatable)", collect)
     .option("--stacks-from <file>", "only the stacks listed there, one `project/name` a line")
     .option("--shard <i/n>", "only the i-th of n parts, counting from 1", shard)
-    .option("--limit <n>", "stop after n stacks that needed a change", count)
-    .option("--max-failures <n>", "stop after n failed stacks", count)
+    .option("--limit <n>", "stop after n stacks that needed a change", count())
+    .option("--max-failures <n>", "stop after n failed stacks", count())
     .optionsGroup("Pace:")
-    .option("--threads <n>", "threads (default: by the cores and the work)", count)
-    .option("--concurrency <n>", "stacks in flight (default: by the backend)", count);
+    .option("--threads <n>", "threads (default: by the cores and the work)", count())
+    .option("--concurrency <n>", "stacks in flight (default: by the backend)", count());
 }
 
 function withStateOptions(command: Command, name: "scan" | "migrate"): Command {

@@ -1,4 +1,3 @@
-import { DestaleError } from "../../base/errors";
 import type { StateOptions } from "../../engine/types";
 import type { PaceChoice } from "../../fleet/pace";
 import type { Shard } from "../../fleet/types";
@@ -20,10 +19,6 @@ export interface Flags extends StateOptions, PaceChoice {
   shard?: Shard;
   limit?: number;
   maxFailures?: number;
-}
-
-export function usage(message: string): DestaleError {
-  return new DestaleError("usage", message);
 }
 
 export function stateOptions({ all, only, exclude, adoptChanged, allowReplace }: Flags): StateOptions {

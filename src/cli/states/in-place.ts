@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { keyOf } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
 import { labelOf } from "../../backends/urls";
+import { usage } from "../../base/errors";
 import { jobOf, readPlan, tasksOf } from "../../fleet/plan";
 import { hasStrips } from "../../fleet/reports";
 import { Run, runFor } from "../../fleet/runs";
@@ -10,10 +11,10 @@ import { paintFor } from "../../report/style";
 import { formatText } from "../../report/text";
 import { counted } from "../../report/words";
 import { sha256 } from "../../state/crypto";
-import { type Flags, usage } from "./flags";
+import { checkCanAsk, confirm, say } from "../terminal";
+import type { Flags } from "./flags";
 import { checkReportPaths } from "./outputs";
 import { exitStatus, show } from "./show";
-import { checkCanAsk, confirm, say } from "./terminal";
 import { jobFor, narrow, stacksFor, work } from "./work";
 
 interface Request {

@@ -1,4 +1,5 @@
-import { type Flags, usage } from "./flags";
+import { usage } from "../../base/errors";
+import type { Flags } from "./flags";
 import { checkReportPaths, withOutputs } from "./outputs";
 import { exitStatus, show } from "./show";
 import { jobFor, stacksFor, work } from "./work";

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Stack } from "../../backends/store";
+import { usage } from "../../base/errors";
 import { unwrap } from "../../core/form";
 import type { Task } from "../../fleet/types";
-import { usage } from "./flags";
 
 /** Gives each state its place under `--out`, and refuses what would lose one. */
 export function withOutputs(stacks: readonly Stack[], targets: readonly string[], out: string): Task[] {

@@ -1,9 +1,9 @@
 import { mergeReports } from "../../fleet/merge";
 import { readReport } from "../../fleet/saved";
 import type { Report } from "../../fleet/types";
+import { say } from "../terminal";
 import type { Flags } from "./flags";
 import { exitStatus, show } from "./show";
-import { say } from "./terminal";
 
 export async function report(files: string[], flags: Flags): Promise<number> {
   const saved = [...new Set(files)].map((file) => readReport(file, (each): [string, Report] => [file, each]));

@@ -1,12 +1,13 @@
+import { usage } from "../../base/errors";
 import { printable } from "../../base/printable";
 import { listRuns, Run, runsFolder } from "../../fleet/runs";
 import type { Job, Task } from "../../fleet/types";
 import { paintFor } from "../../report/style";
 import { formatRollback } from "../../report/text";
 import { counted, someOf } from "../../report/words";
-import { type Flags, usage } from "./flags";
+import { checkCanAsk, confirm } from "../terminal";
+import type { Flags } from "./flags";
 import { exitStatus } from "./show";
-import { checkCanAsk, confirm } from "./terminal";
 import { narrow, work } from "./work";
 
 export async function rollback(name: string | undefined, flags: Flags): Promise<number> {

@@ -1,5 +1,6 @@
+import { usage } from "../../base/errors";
 import { shellWord } from "../../report/words";
-import { type Flags, usage } from "./flags";
+import type { Flags } from "./flags";
 import { checkReportPaths } from "./outputs";
 import { exitStatus, save, show } from "./show";
 import { jobFor, stacksFor, work } from "./work";

@@ -1,11 +1,11 @@
-import { messageOf } from "../../base/errors";
+import { messageOf, usage } from "../../base/errors";
 import { hasStrips } from "../../fleet/reports";
 import type { Report, StackReport } from "../../fleet/types";
 import { jsonPieces } from "../../report/json";
 import { paintFor } from "../../report/style";
 import { formatText, type Hints } from "../../report/text";
 import { type Slices, writeResult } from "../../state/write";
-import { type Flags, usage } from "./flags";
+import type { Flags } from "./flags";
 
 export async function show(
   report: Report,

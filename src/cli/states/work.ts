@@ -2,6 +2,7 @@
 
 import type { Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
+import { usage } from "../../base/errors";
 import { dispatch } from "../../fleet/dispatch";
 import { paceFor } from "../../fleet/pace";
 import { chooseSchemas, describeSchemas } from "../../fleet/schemas";
@@ -9,8 +10,8 @@ import { inShard, missingStacks, readNames, select } from "../../fleet/select";
 import type { Job, Outcome, Report, Task } from "../../fleet/types";
 import { Progress } from "../../report/progress";
 import { counted } from "../../report/words";
-import { type Flags, stateOptions, usage } from "./flags";
-import { say } from "./terminal";
+import { say } from "../terminal";
+import { type Flags, stateOptions } from "./flags";
 
 export interface Work {
   /** For the first of the tasks, in their order. */

@@ -1,3 +1,4 @@
+import { codeSpan } from "../../base/markdown";
 import type { JsonValue } from "../../schema/types";
 import type {
   AutoNameOptions,
@@ -52,12 +53,6 @@ function quote(value: unknown): string {
 
 function sentence(write: (code: (text: string) => string) => string): Required<Described> {
   return { description: write((text) => text), markdownDescription: write(codeSpan) };
-}
-
-export function codeSpan(text: string): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = "`".repeat(longest + 1);
-  return longest > 0 ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`;
 }
 
 /** The resource's name and a random suffix, or what the stack's `pulumi:autonaming` asks for. */

@@ -1,4 +1,4 @@
-import { isRecord, own } from "../../base/objects";
+import { defined, isRecord, own } from "../../base/objects";
 import { pulumiName } from "../../schema/names";
 import type {
   Attributes,
@@ -155,8 +155,4 @@ function buildAttribute(attribute: Attribute, around: Surroundings, path: Path):
 
 function snakeCase(name: string): string {
   return name.replace(/(?<=.)[A-Z]/g, (letter) => `_${letter}`).toLowerCase();
-}
-
-export function defined<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }

@@ -2,7 +2,7 @@
 
 import { isRecord } from "../../base/objects";
 import { formatPath } from "../../base/paths";
-import { closest } from "../../base/spelling";
+import { didYouMean } from "../../base/spelling";
 import { schemaError } from "../../schema/validate";
 import type { Node } from "../node";
 import { read } from "../read";
@@ -35,8 +35,7 @@ export function expectFields(value: unknown, known: readonly string[], path: Pat
   if (!isRecord(value)) throw schemaError(path, "expected an object");
   const stray = Object.keys(value).find((key) => !known.includes(key));
   if (stray === undefined) return;
-  const guess = closest(stray, known);
-  throw schemaError([...path, stray], `unknown ${noun}${guess ? ` (did you mean "${guess}"?)` : ""}`);
+  throw schemaError([...path, stray], `unknown ${noun}${didYouMean(stray, known)}`);
 }
 
 export function optionsOf(attribute: Attribute, path: Path): AnyOptions {

@@ -1,5 +1,5 @@
-import { DestaleError } from "../../base/errors";
-import { closest } from "../../base/spelling";
+import { DestaleError, usage } from "../../base/errors";
+import { didYouMean } from "../../base/spelling";
 import { Supervisor, whyFailed } from "../supervisor";
 import type { RunOptions } from "../survey";
 import { type Field, type Tree, treeOf } from "./fields";
@@ -133,9 +133,7 @@ function checkSettings(path: string, fields: readonly Field[], given: readonly s
   const names = fields.map(({ name }) => name);
   const stranger = given.find((name) => !names.includes(name));
   if (stranger === undefined) return;
-  const guess = closest(stranger, names);
-  const hint = guess ? ` (did you mean "${guess}"?)` : "";
-  throw new DestaleError("usage", `${path} has no setting "${stranger}"${hint}`);
+  throw usage(`${path} has no setting "${stranger}"${didYouMean(stranger, names)}`);
 }
 
 function firstError(diagnostics: readonly Diagnostic[]): string | undefined {

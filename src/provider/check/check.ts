@@ -34,7 +34,7 @@ export function nameOfUrn(urn: string): string {
 }
 
 export async function check(root: Node, olds: unknown, request: Request): Promise<CheckResult> {
-  const diagnostics = new Diagnostics();
+  const diagnostics = new Diagnostics(root, request.news);
   read(root, withoutListed(root, request.news), diagnostics.error);
   const filled = await new Filling(request, diagnostics).value(root, request.news, olds, []);
   const isWarning = ({ severity }: Diagnostic) => severity === "warning";

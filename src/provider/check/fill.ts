@@ -9,7 +9,7 @@ import { read, reshaped } from "../../plan/read";
 import { mapChildrenInTurn, type Path } from "../../plan/values";
 import { DEFAULTS_KEY, isSecret, isSigned, opened, secret, type Values } from "../../plan/wire";
 import { isRetired } from "../../schema/gate";
-import { listedKeys, oldChild, oldElements } from "./olds";
+import { defaultsIn, oldChild, oldElements } from "./olds";
 import { checkFilled, checkGiven, isSet, type Members, rivalsOf } from "./rules";
 import { freshValue, type Request } from "./sources";
 
@@ -43,7 +43,7 @@ export class Filling {
     inMap: boolean,
   ): Promise<Values> {
     // Under `ignoreChanges` the engine sends stored objects as new ones, lists and all.
-    const stored = listedKeys(news);
+    const stored = defaultsIn(news);
     const olds = stored ? news : given;
     const values: Members = new Map(Object.entries(news).filter(([key]) => !stored?.includes(key)));
     checkGiven(node, values, path, this.diagnostics);
@@ -61,7 +61,7 @@ export class Filling {
 
   /** Adds to `values`, bridge-style defaults first, and returns the keys that it added. */
   private async defaults(node: Node, values: Members, olds: unknown, path: Path): Promise<string[]> {
-    const listed = listedKeys(reshaped(node, opened(olds)));
+    const listed = defaultsIn(reshaped(node, opened(olds)));
     const added: string[] = [];
     const add = (name: string, value: unknown) => {
       if (value == null) return;

@@ -8,7 +8,7 @@ import { childAt, mapChildren, type Step } from "../../plan/values";
 import { DEFAULTS_KEY, isSecret, isSigned, opened, secret } from "../../plan/wire";
 
 /** Undefined when the object has no list, which is not the same as an empty one. */
-export function listedKeys(object: unknown): unknown[] | undefined {
+export function defaultsIn(object: unknown): unknown[] | undefined {
   const list = opened(childAt(opened(object), DEFAULTS_KEY));
   return Array.isArray(list) ? list : undefined;
 }
@@ -33,7 +33,7 @@ export function withoutListed(node: Node, wire: unknown): unknown {
   if (!node.nested || isSigned(value)) return value;
   if (!node.members) return mapChildren(node, value, (_, element, each) => withoutListed(element, each));
   if (!isRecord(value)) return value;
-  const listed = listedKeys(value);
+  const listed = defaultsIn(value);
   const given = Object.entries(value).filter(([key]) => !listed?.includes(key));
   return Object.fromEntries(
     given.map(([key, each]) => [key, withoutListed(node.members?.get(key) ?? UNLISTED, each)]),

@@ -12,7 +12,7 @@ import { hideSensitive, isSensitive, keepSecrets } from "../../plan/secrets";
 import type { Diagnostic } from "../../plan/types";
 import { childAt } from "../../plan/values";
 import { UNKNOWN, type Values } from "../../plan/wire";
-import { listedKeys } from "../check/olds";
+import { defaultsIn } from "../check/olds";
 import { InitFailure, isPartialFailure } from "../failure";
 import type { AnyResource, Context } from "../types";
 import { type StateDiff, StateDiffer } from "./diff";
@@ -56,7 +56,7 @@ export class ResourceRuntime {
     const keepsItsName = [...(this.root.members ?? [])].some(
       ([name, { behaviour }]) =>
         behaviour.bridgeDefault?.source === "autoName" &&
-        !listedKeys(change.news)?.includes(name) &&
+        !defaultsIn(change.news)?.includes(name) &&
         childAt(config, name) !== undefined &&
         childAt(config, name) === childAt(prior, name),
     );
@@ -65,7 +65,7 @@ export class ResourceRuntime {
 
   async create(news: Values, preview: boolean, call: Call): Promise<{ id: string; state: Values }> {
     const config = this.configOf(news);
-    const { planned } = await this.plan(config, undefined, call.warn);
+    const { planned } = await this.plan(keepSecrets(this.root, config, news), undefined, call.warn);
     if (preview) return { id: "", state: this.toWire(planned, news) };
 
     const context = await this.context(call, config);
@@ -107,7 +107,7 @@ export class ResourceRuntime {
     }
     const found = await this.definition.read(id, this.known(read(this.root, olds)), await this.context(call));
     if (found == null) return undefined;
-    const diagnostics = new Diagnostics();
+    const diagnostics = new Diagnostics(this.root, olds);
     const plain = this.stateFrom("read", id, {}, found, diagnostics);
     report(diagnostics.all, call.warn);
     const state = this.toWire(plain, inputs, olds);
@@ -126,7 +126,11 @@ export class ResourceRuntime {
     const { root } = this;
     const prior = read(root, olds);
     const config = withPriorAt(root, this.configOf(news), prior, ignoreChanges);
-    const { planned, marked, requiresReplace } = await this.plan(config, prior, warn);
+    const { planned, marked, requiresReplace } = await this.plan(
+      keepSecrets(root, config, news),
+      prior,
+      warn,
+    );
     const settled = settle(root, planned, config, prior, oldInputs ? read(root, oldInputs) : UNKNOWN);
     // An unknown in a plan that step 4 left alone is a modifier's way to ask for an update.
     const compared = withPriorAt(root, marked ? settled : planned, prior, ignoreChanges);
@@ -159,7 +163,7 @@ export class ResourceRuntime {
     news: Values,
     olds?: Values,
   ): Values {
-    const diagnostics = new Diagnostics();
+    const diagnostics = new Diagnostics(this.root, news);
     const state = this.toWire(this.stateFrom(handler, id, base, outputs, diagnostics), news, olds);
     const problems = [...(failure ? [failure.message] : []), ...diagnostics.all.map(formatDiagnostic)];
     if (problems.length > 0) throw new InitFailure(problems.join("\n"), id, state);

@@ -1,5 +1,5 @@
-import { printable } from "../../base/printable";
-import { usage } from "./flags";
+import { usage } from "../base/errors";
+import { printable } from "../base/printable";
 
 export function say(message: string): void {
   process.stderr.write(`destale: ${printable(message)}\n`);

@@ -1,6 +1,7 @@
 // Where the engine looks for a provider: on PATH first, then in the plugin cache.
 
 import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 
 export interface Plugin {
@@ -20,6 +21,10 @@ export interface PluginFolder {
   kind: string;
   name: string;
   version: string;
+}
+
+export function pulumiHome(): string {
+  return resolve(process.env.PULUMI_HOME || join(homedir(), ".pulumi"));
 }
 
 /** The cache's finished installations, by folder name. */
