@@ -1,10 +1,10 @@
 // Backends, by the URLs that `pulumi login` takes.
 
 import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DestaleError, usage } from "../base/errors";
+import { accountHome } from "../base/home";
 import type { Stack } from "./store";
 
 const THROUGH_CLI = "pulumi:";
@@ -49,7 +49,7 @@ async function selfManaged(url: string, label: string): Promise<Stack[]> {
 /** As Pulumi reads it: `file://~`, `file://./relative`, and no percent escapes. */
 function folderOf(url: string): string {
   const path = url.slice("file://".length).replace(/\?.*/s, "");
-  if (path.startsWith("~")) return join(homedir(), path.slice(2));
+  if (path.startsWith("~")) return join(accountHome(), path.slice(2));
   return resolve(process.platform === "win32" ? path.replace(/^\/(?=\w:)/, "") : path);
 }
 

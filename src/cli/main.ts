@@ -9,11 +9,18 @@ import { addStateCommands } from "./states/command";
 // eslint-disable-next-line @typescript-eslint/no-require-imports
 const { version } = require("../../package.json") as { version: string };
 
+const EXAMPLES = `
+Examples:
+  pulumi stack export | destale scan -               see what is stale
+  destale migrate s3://acme-state --stack 'prod*'    remove it, in place
+  destale exec -- pulumi up --refresh --run-program  or hide it from the provider`;
+
 const program = new Command("destale")
   .description("Removes stale Terraform defaults from Pulumi state.")
   .version(version)
   .enablePositionalOptions()
-  .showHelpAfterError("(--help shows the options)");
+  .showHelpAfterError("(--help shows the options)")
+  .addHelpText("after", EXAMPLES);
 
 // A command file holds only flags and help. Its action loads the code, which keeps start-up short.
 addStateCommands(program);

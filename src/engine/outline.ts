@@ -32,7 +32,7 @@ export function checkOutline(outline: Outline, text: Uint8Array): DestaleError[]
     new DestaleError(code, cause, offset === undefined ? undefined : positionOf(text, offset));
   const { marks, version, features, shape } = outline;
 
-  checkKind(marks);
+  checkKind(marks, text);
   const number = Number(version?.json ?? 0);
   // The oldest checkpoints have neither a wrapper nor a version.
   const oldest = marks & Mark.Wrapper ? 1 : 0;
@@ -62,7 +62,7 @@ export function checkOutline(outline: Outline, text: Uint8Array): DestaleError[]
   return refusals;
 }
 
-function checkKind(marks: number): void {
+function checkKind(marks: number, text: Uint8Array): void {
   if (marks & Mark.Wrapper) return;
   if (marks & Mark.Terraform) {
     throw new DestaleError(
@@ -71,7 +71,12 @@ function checkKind(marks: number): void {
     );
   }
   if (marks & Mark.Latest && marks & Mark.StackName) return;
-  const cause =
-    'not a Pulumi state: it has no "deployment" or "checkpoint". `pulumi stack export` writes one';
-  throw new DestaleError("not-a-state", cause);
+  const isOurs = /^\W*"format"\s*:/.test(Buffer.from(text.subarray(0, 64)).toString());
+  const advice = isOurs
+    ? "A schema goes after --schema, and a plan after --plan"
+    : "`pulumi stack export` writes one";
+  throw new DestaleError(
+    "not-a-state",
+    `not a Pulumi state: it has no "deployment" or "checkpoint". ${advice}`,
+  );
 }

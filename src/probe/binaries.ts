@@ -24,7 +24,9 @@ export function findBinary(argument: string): Binary {
     return binaryAt(statSync(path).isDirectory() ? onlyBinaryIn(path) : path);
   } catch (error) {
     const cause = hasCode(error, "EACCES") ? "not executable" : messageOf(error);
-    throw usage(`${argument}: ${cause}`);
+    const mayBePlugin = hasCode(error, "ENOENT") && /^[\w-]+$/.test(argument);
+    const advice = `. Name an installed plugin as ${argument}@VERSION: \`pulumi plugin ls\` lists them`;
+    throw usage(`${argument}: ${cause}${mayBePlugin ? advice : ""}`);
   }
 }
 

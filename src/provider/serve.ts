@@ -12,15 +12,22 @@ export interface RunningProvider {
 
 const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
+const FLAGS = `
+  --schema          print its schema file, for destale scan
+  --package-schema  print Pulumi's package schema, for SDKs
+  --docs            print reference docs in Markdown
+`;
+
 const PRINTERS: Record<string, (provider: Provider) => string> = {
   "--schema": (provider) => json(schemaOf(provider)),
   "--package-schema": (provider) => json(packageSchema(provider)),
   "--docs": (provider) => referenceDocs(schemaOf(provider)),
+  "--help": ({ name, version }) => `The Pulumi provider ${name} ${version}. Pulumi starts it.\n${FLAGS}`,
 };
 
 /**
  * A plugin's whole `main`: serves the provider, and prints its port for the engine. With `--schema`,
- * `--package-schema` or `--docs`, it prints that and serves nothing.
+ * `--package-schema`, `--docs` or `--help`, it prints that and serves nothing.
  */
 export async function serve(
   provider: Provider,

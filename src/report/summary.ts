@@ -129,11 +129,16 @@ function gapsIn(stacks: readonly StackReport[]): string[] {
   return [
     sealed > 0 &&
       `${counted(sealed, "encrypted block")} could not be opened. Set PULUMI_CONFIG_PASSPHRASE or, for other kinds of secrets, use the target \`pulumi:\`.`,
-    providers.length > 0 &&
-      `No schema covers ${providers.join(", ")}. Make one with \`destale schema probe\`, and pass it with --schema.`,
+    providers.length > 0 && `No schema covers ${providers.join(", ")}. ${adviceFor(providers)}`,
     types.length > 0 && `Not in their provider's schema: ${someOf(types, 5)}.`,
     unknown > 0 &&
       `${counted(unknown, "entry", "entries")} that the schema says too little about (--all lists them).`,
     excluded > 0 && `${counted(excluded, "finding")} outside the selection.`,
   ].filter((gap) => gap !== false);
+}
+
+function adviceFor(uncovered: readonly string[]): string {
+  const name = uncovered.length === 1 && /^[\w-]+$/.test(uncovered[0] ?? "") ? uncovered[0] : "NAME";
+  const probe = `destale schema probe ${name}@OLD ${name}@NEW --out ${name}.json`;
+  return `Make one with \`${probe}\` and pass it with --schema, or deploy through \`destale exec\`, which needs none.`;
 }

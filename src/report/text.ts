@@ -123,6 +123,7 @@ function detail(stack: StackReport, command: Report["command"], stacks: number):
     stack.error,
     strips > 0 && `${number(strips)} ${command === "scan" ? "to strip" : "stripped"}`,
     stack.sealedBlocks > 0 && `${counted(stack.sealedBlocks, "block")} sealed`,
+    stack.uncovered.length > 0 && `${someOf(stack.uncovered, 3)} not judged`,
     stack.out !== undefined && stack.out !== "-" && `written to ${stack.out}`,
     stack.backup && stacks <= LISTED_BACKUPS && `backup in ${stack.backup}`,
   ];
@@ -143,6 +144,8 @@ function nextSteps(report: Report, summary: Summary, { apply, exports, asking }:
     if (report.remaining ?? report.stacks.some(({ error }) => error)) {
       steps.push("Not every stack is done. The same command goes on with the rest.");
     }
+    if (report.stacks.some(({ status }) => status === "partial"))
+      steps.push("Sealed blocks may hold more. Run again with them opened, before you upgrade.");
     if (stale && exports)
       steps.push("Bring each migrated export back with `pulumi stack import --file FILE`.");
     if (stale)

@@ -1,8 +1,8 @@
 // Where the engine looks for a provider: on PATH first, then in the plugin cache.
 
 import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { accountHome } from "../base/home";
 
 export interface Plugin {
   name: string;
@@ -24,7 +24,7 @@ export interface PluginFolder {
 }
 
 export function pulumiHome(): string {
-  return resolve(process.env.PULUMI_HOME || join(homedir(), ".pulumi"));
+  return resolve(process.env.PULUMI_HOME || join(accountHome(), ".pulumi"));
 }
 
 /** The cache's finished installations, by folder name. */

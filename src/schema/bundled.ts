@@ -87,8 +87,8 @@ export class BundledSchema implements SchemaSource {
     this.provider = provider;
     this.asked = asked;
     if (!BUNDLED_PROVIDERS.includes(provider) || (asked && !this.find())) {
-      const cause = `no schema is bundled for "${name}": there are ${bundledNames().join(", ")}`;
-      throw usage(cause);
+      const others = "For any other, `destale schema probe` makes a schema file";
+      throw usage(`no schema is bundled for "${name}": there are ${bundledNames().join(", ")}. ${others}`);
     }
   }
 

@@ -134,6 +134,7 @@ const REFUSED = {
     "terraform-state",
     "a Terraform state",
   ],
+  "a plan or a schema": ['{\n  "format": 1, "stacks": []}', "not-a-state", "a plan after --plan"],
   "other JSON": ['{"name":"shop"}', "not-a-state", "not a Pulumi state"],
   "an unknown version": [
     TEXT.replace('"version": 3', '"version": 5'),

@@ -130,7 +130,10 @@ test("stacks are picked by project, by pattern and by list", async () => {
   );
   const { statuses } = await space.json(["scan", "state", "--stacks-from", "list.txt"]);
   deepEqual(statuses, { "api/prod": "stale", "web/dev": "stale", "web/typo": "failed" });
-  match((await space.run(["scan", "state", "--project", "nope"])).stderr, /matches none of the 4 stacks/);
+  match(
+    (await space.run(["scan", "state", "--project", "nope"])).stderr,
+    /matches none of the 4 stacks there, such as state#/,
+  );
 });
 
 test.run();

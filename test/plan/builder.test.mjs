@@ -140,7 +140,10 @@ for (const [attribute, message] of [
   ],
   [attr.object({ port }, given(objectDefault.static({}))), "x.default: port: missing"],
   [attr.string(given("hello")), "x: expected a default such as stringDefault.static(…)"],
-  [attr.string({ default: stringDefault.static("a") }), "x: an attribute with a default must be computed"],
+  [
+    attr.string({ default: stringDefault.static("a") }),
+    "x: an attribute with a default must be computed: add `computed: true`",
+  ],
   [attr.string({ required: true, computed: true }), "x: a required attribute cannot be optional or computed"],
   [attr.string({ requird: true }), 'x.requird: unknown option (did you mean "required"?)'],
   [

@@ -109,6 +109,7 @@ test("a plugin prints its schema file, its package schema and its docs", () => {
     value: "600",
   });
   equal(JSON.parse(print("--package-schema")).version, "2.0.0");
+  match(print("--help").toString(), /--package-schema/);
   match(print("--docs").toString(), /Permissions, in octal\. Defaults to `"600"`\./);
 });
 

@@ -191,6 +191,16 @@ test("with no update any change replaces, and a chosen name is deleted first", a
   }
 });
 
+test("an error inside a secret map does not name its key", async () => {
+  const failing = stringDefault.custom({ description: "", resolve: () => Promise.reject(new Error("no")) });
+  const zone = attr.string({ optional: true, computed: true, default: failing });
+  const { call, diff } = await start({ users: attr.map(attr.object({ zone })) });
+  const news = { users: secret({ ada: {} }) };
+  const expected = { message: 'users["*"].zone: the default failed: no' };
+  await rejects(call("Create", { news }), expected);
+  await rejects(diff({}, news), expected);
+});
+
 test("a value that has become secret updates the state, and not the resource", async () => {
   const { call, diff } = await start(
     { key: attr.string({ planModifiers: [requiresReplace()] }) },

@@ -13,6 +13,9 @@ import { counted } from "../../report/words";
 import { say } from "../terminal";
 import { type Flags, stateOptions } from "./flags";
 
+const NO_STATE =
+  "no Pulumi state found there. A project's folder holds none: use `pulumi:`, or a file from `pulumi stack export`";
+
 export interface Work {
   /** For the first of the tasks, in their order. */
   outcomes: Outcome[];
@@ -30,7 +33,7 @@ export function jobFor(command: "scan" | "migrate", flags: Flags): Job {
 export async function stacksFor(targets: readonly string[], flags: Flags): Promise<Stack[]> {
   const names = listedNames(flags);
   const found = await findStacks(targets, names);
-  if (found.length === 0 && !names) throw usage("no Pulumi state found there");
+  if (found.length === 0 && !names) throw usage(NO_STATE);
   return narrow([...found, ...missingStacks(found, names ?? [])], flags, names);
 }
 
@@ -38,7 +41,8 @@ export function narrow<T extends Stack>(stacks: readonly T[], flags: Flags, name
   const { project, stack, shard } = flags;
   const chosen = select(stacks, { project, stack, names });
   if (chosen.length === 0 && (names ?? stacks.length > 0)) {
-    throw usage(`the selection matches none of the ${counted(stacks.length, "stack")} there`);
+    const example = stacks[0] ? `, such as ${stacks[0].source}` : "";
+    throw usage(`the selection matches none of the ${counted(stacks.length, "stack")} there${example}`);
   }
   return shard ? chosen.filter((each) => inShard(each, shard)) : chosen;
 }
@@ -90,8 +94,7 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
 
   const stacks = outcomes.flatMap(({ report }) => report ?? []);
   const remaining = tasks.length - outcomes.length;
-  if (stacks.length + remaining === 0 && tasks.length > 0 && !flags.shard)
-    throw usage("no Pulumi state found there");
+  if (stacks.length + remaining === 0 && tasks.length > 0 && !flags.shard) throw usage(NO_STATE);
   if (remaining > 0) say(`stopped with ${counted(remaining, "stack")} not reached`);
   // A glob's findings may lie in stacks that were not reached, or that the run did earlier.
   const resumed = tasks.flatMap(({ writes = [] }) => writes.flatMap(({ report }) => report.findings));

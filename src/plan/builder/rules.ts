@@ -67,7 +67,7 @@ export function checkOptions(
     [required && (optional || computed), "a required attribute cannot be optional or computed"],
     [given !== undefined && !isFunction(memberOf(given, "resolve")), `expected a default such as ${example}`],
     [given?.type && given.type !== kind, `its type is ${kind}, and its default is for ${given?.type}`],
-    [given && !computed, "an attribute with a default must be computed"],
+    [given && !computed, "an attribute with a default must be computed: add `computed: true`"],
     [bridge !== undefined && !bridge?.source, "expected a bridgeDefault such as autoName() or fromEnv(…)"],
     [
       bridge?.source === "computed" && !isFunction(bridge.compute),
