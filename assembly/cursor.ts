@@ -6,10 +6,15 @@ export const enum Kind {
   Bool,
   Number,
   String,
+  /** `isContainer` needs these two side by side. */
   Array,
   Object,
   /** msgpack's binary and extension values. */
   Opaque,
+}
+
+@inline export function isContainer(kind: Kind): bool {
+  return <u32>(kind - Kind.Array) < 2;
 }
 
 export const enum Fate {
@@ -32,6 +37,10 @@ export class Item {
   /** The index of the item that this one is paired with. */
   partner: u32;
   fate: Fate;
+
+  @inline get next(): Item {
+    return changetype<Item>(changetype<usize>(this) + offsetof<Item>());
+  }
 
   @inline get removed(): bool {
     return this.fate == Fate.Removed;

@@ -2,7 +2,7 @@
 
 import { FindingFlag } from "../src/core/abi";
 import { Cursor, Fate, items, Kind } from "./cursor";
-import { conclude } from "./findings";
+import { conclude, leavesNoTrace } from "./findings";
 import { failed } from "./header";
 import { findOrAdd, indexMembers, memberValue } from "./members";
 import { enterKey, leave } from "./path";
@@ -60,6 +60,10 @@ export function judgeEntries<C extends Cursor>(
   const stored = owner < firstEntry ? items.at(owner).value : 0;
   const attribute = block.find(key, items.at(owner).hash);
   const reason = judge(cursor, block, key, attribute, stored);
+  if (leavesNoTrace(reason)) {
+    items.at(owner).fate = Fate.Kept;
+    return;
+  }
   enterKey(key, attribute);
   const fate = conclude(cursor, reason, attribute, stored, entry, scope);
   leave();

@@ -82,6 +82,11 @@ export function startFindings(newPolicy: Policy, vetoList: usize): void {
   return scope | FindingFlag.InSet;
 }
 
+/** Nearly every entry is one of these, and needs no `conclude`. */
+@inline export function leavesNoTrace(reason: Reason): bool {
+  return (reason == Reason.Live || reason == Reason.BridgeDefault) && !(policy & Policy.ReportAll);
+}
+
 /** Records the verdict on the entry at the current path, and returns what becomes of it. */
 export function conclude<C extends Cursor>(
   cursor: C,

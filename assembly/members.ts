@@ -39,8 +39,9 @@ export function indexMembers(first: u32, end: u32): bool {
 
 /** The value of the member with this key, among the items from `first` on, or 0. */
 @inline export function memberValue(first: u32, key: string): usize {
-  for (let index = first; index < items.length; index++) {
-    if (spells(items.at(index).key, key)) return items.at(index).value;
+  const end = items.at(items.length);
+  for (let item = items.at(first); item != end; item = item.next) {
+    if (spells(item.key, key)) return item.value;
   }
   return 0;
 }

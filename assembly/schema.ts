@@ -65,11 +65,19 @@ export class Block {
   count: u32;
   private slotCount: u32;
   complete: u32;
-  private indexed: u32;
+  /** These two share the word that the host leaves zero for the core. */
+  private indexed: u16;
+  private nests: u16;
 
   @inline attribute(index: u32): Attribute {
     const first = changetype<usize>(this) + offsetof<Block>();
     return changetype<Attribute>(first + index * offsetof<Attribute>());
+  }
+
+  /** Whether any attribute holds a block. */
+  @inline get hasBlocks(): bool {
+    if (!this.indexed) this.index();
+    return this.nests != 0;
   }
 
   /** One probe of a table that is at most half full, however many attributes there are. */
@@ -92,6 +100,7 @@ export class Block {
       let hash = hashText(this.attribute(index).name);
       while (load<u32>(this.slot(hash))) hash++;
       store<u32>(this.slot(hash), index + 1);
+      if (this.attribute(index).block) this.nests = 1;
     }
     this.indexed = 1;
   }

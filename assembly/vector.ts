@@ -47,7 +47,7 @@ export class Vector<T> {
     const capacity = max<u64>(max<u64>(<u64>this.capacity * 2, 256), <u64>this.length + count);
     const data = allocate(capacity * offsetof<T>());
     if (!data) return false;
-    memory.copy(data, this.data, this.length * offsetof<T>());
+    if (this.length) memory.copy(data, this.data, this.length * offsetof<T>());
     this.data = data;
     this.capacity = <u32>capacity;
     return true;

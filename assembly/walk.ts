@@ -1,7 +1,7 @@
 // The one walk: it follows a schema through inputs in either encoding, and leaves findings and edits.
 
 import { FindingFlag, ValueType } from "../src/core/abi";
-import { Cursor, Fate, Item, items, Kind } from "./cursor";
+import { Cursor, Fate, isContainer, Item, items, Kind } from "./cursor";
 import { judgeEntries, readEntries } from "./entries";
 import { findings, scopeInside, stripCount, subject } from "./findings";
 import { failed } from "./header";
@@ -66,6 +66,7 @@ function walkObject<C extends Cursor>(
   const list = readEntries(cursor, first);
   if (failed()) return;
   const anyStripped = judgeEntries(cursor, end, block, scope);
+  if (!anyStripped && !block.hasBlocks) return;
 
   // Members go in order, so that the edits come out sorted.
   const tail = anyStripped ? prepareCuts(cursor, at, first, end) : end;
@@ -84,8 +85,7 @@ function walkObject<C extends Cursor>(
   block: Block,
   scope: FindingFlag,
 ): void {
-  const kind = cursor.kind(member.value);
-  if (!member.key || (kind != Kind.Object && kind != Kind.Array)) return;
+  if (!isContainer(cursor.kind(member.value)) || !member.key) return;
   const attribute = block.find(member.key, member.hash);
   if (!attribute) return;
   const inner = attribute.block;

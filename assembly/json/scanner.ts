@@ -20,7 +20,9 @@ export function skipValue(at: usize, outerDepth: u32): usize {
 
 /** As `skipValue`, for a value that the walk may enter next. */
 @inline export function skipInput(at: usize, depth: u32): usize {
-  if (byteAt(at) == Char.Quote) return skipString(at);
+  const char = byteAt(at);
+  if (char == Char.Quote) return skipString(at);
+  if (char != Char.OpenBrace && char != Char.OpenBracket) return skipScalar(at);
   return notedEnd(at) || skipNotingEnds(at, depth);
 }
 

@@ -39,15 +39,35 @@ function skipAnySpace(at: usize): usize {
   return i8x16.eq(bytes, i8x16.splat(<i8>char));
 }
 
-/** Moves to the next quote, backslash, control character or non-ASCII byte. */
+/** A bit for each quote, backslash, control character and non-ASCII byte. */
+@inline function stopsIn(bytes: v128): i32 {
+  // Flipping bit 1 puts the quote next to the control characters, and the comparison is signed,
+  // so one test finds those and the bytes past ASCII.
+  const low = i8x16.gt_s(i8x16.splat(0x21), v128.xor(bytes, i8x16.splat(2)));
+  return i8x16.bitmask(v128.or(low, equalTo(bytes, Char.Backslash)));
+}
+
+/** Moves to the next stop. */
 @inline export function skipPlain(at: usize): usize {
   let found = 0;
   while (true) {
+    found = stopsIn(v128.load(at));
+    if (found) break;
+    at += 16;
+  }
+  return at + ctz(found);
+}
+
+/** As `skipPlain`, and passes `\"` and `\n` too. A policy or a script has one every few bytes. */
+@inline function skipCommonEscapes(at: usize): usize {
+  let found = 0;
+  while (true) {
     const bytes = v128.load(at);
-    // Flipping bit 1 puts the quote next to the control characters, and the comparison is signed,
-    // so one test finds those and the bytes past ASCII.
-    const low = i8x16.gt_s(i8x16.splat(0x21), v128.xor(bytes, i8x16.splat(2)));
-    found = i8x16.bitmask(v128.or(low, equalTo(bytes, Char.Backslash)));
+    const next = v128.load(at, 1);
+    const isCommon = v128.or(equalTo(next, Char.Quote), equalTo(next, Char.N));
+    // One that runs past these sixteen bytes stays a stop. So does the first backslash of `\\"`.
+    const escapes = i8x16.bitmask(v128.and(equalTo(bytes, Char.Backslash), isCommon)) & 0x7fff;
+    found = stopsIn(bytes) & ~(escapes | (escapes << 1));
     if (found) break;
     at += 16;
   }
@@ -62,19 +82,19 @@ function skipAnySpace(at: usize): usize {
 /** Goes on from a byte at which `skipPlain` stopped. */
 export function finishString(at: usize): usize {
   while (at) {
+    at = skipCommonEscapes(at);
     const char = byteAt(at);
     if (char == Char.Quote) return at + 1;
     if (char == Char.Backslash) at = skipEscape(at);
     else if (char >= 0x80) at = skipMultibyte(at);
     else return fail(Status.ControlCharacter, at);
-    at = skipPlain(at);
   }
   return 0;
 }
 
 @inline function skipEscape(at: usize): usize {
   const char = byteAt(at + 1);
-  if (char == Char.Quote || char == Char.N || escapedByte(char)) return at + 2;
+  if (escapedByte(char)) return at + 2;
   if (char != Char.U) return fail(Status.BadEscape, at + 1);
   for (let digit = at + 2; digit < at + 6; digit++) {
     if (hexValue(byteAt(digit)) < 0) return fail(Status.BadEscape, digit);

@@ -44,8 +44,9 @@ export class MsgpackCursor {
     const first = items.length;
     if (!items.grow(count)) return;
     at = contentAt(at);
-    for (let index = first; index < first + count; index++) {
-      const item = items.at(index);
+    // Nothing here moves the items, so their address is worked out once.
+    const end = items.at(first + count);
+    for (let item = items.at(first); item != end; item = item.next) {
       item.start = at;
       item.key = keyed ? this.keyAt(at) : 0;
       item.value = at = keyed ? skipValue(at) : at;

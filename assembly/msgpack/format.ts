@@ -1,4 +1,4 @@
-import { Kind } from "../cursor";
+import { isContainer, Kind } from "../cursor";
 import { byteAt } from "../text";
 
 export const enum Tag {
@@ -78,6 +78,19 @@ function describeTags(): void {
 }
 
 describeTags();
+
+/** For a tag that tells the length of its whole value: that length. Otherwise 0. */
+const WHOLE_BYTES = memory.data(256);
+
+for (let tag = 0; tag < 256; tag++) {
+  const info = infoOf(tag);
+  const isFixed = !info.sizeWidth && !isContainer(info.kind) && tag != Tag.Unused;
+  store<u8>(WHOLE_BYTES + tag, isFixed ? 1 + info.fixedBytes + info.size : 0);
+}
+
+@inline export function wholeBytes(tag: i32): u32 {
+  return load<u8>(tag, WHOLE_BYTES);
+}
 
 @inline export function kindOf(tag: i32): Kind {
   return infoOf(tag).kind;

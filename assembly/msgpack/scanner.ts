@@ -1,9 +1,9 @@
 import { MAX_DEPTH, Status } from "../../src/core/abi";
-import { Kind } from "../cursor";
+import { isContainer, Kind } from "../cursor";
 import { fail } from "../header";
 import { byteAt } from "../text";
 import { noteEnd, notedEnd } from "../ends";
-import { contentAt, fixedBytes, isFixString, kindOf, sizeAt, Tag } from "./format";
+import { contentAt, fixedBytes, isFixString, kindOf, sizeAt, Tag, wholeBytes } from "./format";
 
 /** For each open container: where it starts, and how many values the one around it still holds. */
 const OPEN = memory.data(MAX_DEPTH * 8, 8);
@@ -12,12 +12,14 @@ const OPEN = memory.data(MAX_DEPTH * 8, 8);
 export function checkMsgpack(at: usize, end: usize): usize {
   let depth = 0;
   let remaining: u32 = 1;
-  // A short string may run past the end, into the zeros there: the next turn then stops.
+  // A short value may run past the end, into the zeros there: the next turn then stops.
   while (at < end) {
     const tag = byteAt(at);
     remaining--;
     if (isFixString(tag)) {
       at += 1 + (tag & 0x1f);
+    } else if (wholeBytes(tag)) {
+      at += wholeBytes(tag);
     } else {
       const kind = kindOf(tag);
       const size = <u64>sizeAt(at);
@@ -26,7 +28,7 @@ export function checkMsgpack(at: usize, end: usize): usize {
       // Each value takes at least a byte, so this bounds a container's count as well.
       if (<u64>content + count > <u64>end) break;
       if (tag == Tag.Unused) return fail(Status.ExpectedValue, at);
-      if (kind == Kind.Array || kind == Kind.Object) {
+      if (isContainer(kind)) {
         if (depth == MAX_DEPTH) return fail(Status.TooDeep, at);
         store<usize>(OPEN + depth * 8, at);
         store<u32>(OPEN + depth++ * 8, remaining, 4);
@@ -49,7 +51,9 @@ export function checkMsgpack(at: usize, end: usize): usize {
 /** Returns the address after a value that has been checked. */
 @inline export function skipValue(at: usize): usize {
   const tag = byteAt(at);
-  return isFixString(tag) ? at + 1 + (tag & 0x1f) : skipAnyValue(at);
+  if (isFixString(tag)) return at + 1 + (tag & 0x1f);
+  if (wholeBytes(tag)) return at + wholeBytes(tag);
+  return tag == Tag.String8 ? at + 2 + byteAt(at + 1) : notedEnd(at) || skipAnyValue(at);
 }
 
 function skipAnyValue(at: usize): usize {
@@ -57,14 +61,13 @@ function skipAnyValue(at: usize): usize {
   do {
     const tag = byteAt(at);
     const kind = kindOf(tag);
-    const isContainer = kind == Kind.Array || kind == Kind.Object;
-    if (isContainer && notedEnd(at)) {
+    if (isContainer(kind) && notedEnd(at)) {
       at = notedEnd(at);
       continue;
     }
     const size = sizeAt(at);
     at = contentAt(at) + fixedBytes(tag);
-    if (isContainer) remaining += kind == Kind.Object ? size * 2 : size;
+    if (isContainer(kind)) remaining += kind == Kind.Object ? size * 2 : size;
     else at += size;
   } while (--remaining);
   return at;

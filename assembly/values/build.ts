@@ -1,7 +1,7 @@
 // Reads a value of either encoding into nodes. What is stale is for the walk's own judge to say.
 
 import { AttributeFlag, FindingFlag, ValueType } from "../../src/core/abi";
-import { Cursor, items, Kind } from "../cursor";
+import { Cursor, isContainer, items, Kind } from "../cursor";
 import { judgeEntries, readEntries } from "../entries";
 import { scopeInside, setRecording } from "../findings";
 import { failed } from "../header";
@@ -56,7 +56,7 @@ export function buildAsItIs<C extends Cursor>(cursor: C, at: usize, type: Attrib
 
 function build<C extends Cursor>(cursor: C, at: usize, type: Attribute, scope: FindingFlag): Node {
   const kind = cursor.kind(at);
-  if (kind != Kind.Array && kind != Kind.Object) {
+  if (!isContainer(kind)) {
     const scalar = buildScalar(cursor, at, kind);
     return isSequence(type) ? asSequence(scalar, type) : scalar;
   }

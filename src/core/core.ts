@@ -1,17 +1,9 @@
 import { Header, Status } from "./abi";
-import type { Edits } from "./edits";
+import { editInPlace } from "./edits";
 import { msgpackFailure } from "./failures";
 import type { CompiledType } from "./compiled";
 import { CoreMemory, type Span } from "./memory";
-import {
-  type RawChange,
-  type RawFinding,
-  readChanges,
-  readCodes,
-  readEdits,
-  readFindings,
-  tablesOf,
-} from "./results";
+import { type RawChange, type RawFinding, readChanges, readCodes, readFindings, tablesOf } from "./results";
 import { checkJsonStatus, LoadedState } from "./state";
 
 export interface ResourcePaths {
@@ -26,10 +18,11 @@ export interface DiffRules {
 
 export interface Walked {
   findings: readonly RawFinding[];
-  edits: Edits;
+  /** A copy of the input without what is stripped, if anything is. Call it once, before the next job. */
+  edited?: () => Buffer;
 }
 
-const NOTHING_FOUND: Walked = { findings: [], edits: [] };
+const NOTHING_FOUND: Walked = { findings: [] };
 
 /** One instance of the WebAssembly core. It does one job at a time, and each method starts one. */
 export class Core {
@@ -70,7 +63,7 @@ export class Core {
     if (memory.countOf(Header.Findings) === 0) return NOTHING_FOUND;
     return {
       findings: readFindings(tablesOf(memory, Header.Findings), [type]),
-      edits: readEdits(memory, input),
+      edited: memory.countOf(Header.Edits) > 0 ? () => Buffer.from(editInPlace(memory, input)) : undefined,
     };
   }
 

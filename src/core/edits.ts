@@ -1,25 +1,40 @@
-import { EditField } from "./abi";
+import { EditField, Header } from "./abi";
+import type { CoreMemory, Span } from "./memory";
 
 /** EditField records, in document order. */
 export type Edits = readonly number[];
 
-/** The edited document, as slices of the input and the few bytes that edits insert. */
+/** An edited JSON document, as slices of the input. Its edits only remove. */
 export function editedSlices(input: Uint8Array, edits: Edits, from = 0, to = input.length): Uint8Array[] {
   const { buffer, byteOffset } = input;
   const slices: Uint8Array[] = [];
   for (let at = 0; at < edits.length; at += EditField.Words) {
     const start = edits[at + EditField.Start] ?? 0;
     if (start > from) slices.push(new Uint8Array(buffer, byteOffset + from, start - from));
-    const width = edits[at + EditField.Width] ?? 0;
-    if (width > 0) {
-      const inserted = Buffer.allocUnsafe(width);
-      inserted.writeUIntBE(edits[at + EditField.Value] ?? 0, 0, width);
-      slices.push(inserted);
-    }
     from = edits[at + EditField.End] ?? 0;
   }
   slices.push(new Uint8Array(buffer, byteOffset + from, to - from));
   return slices;
+}
+
+/** Makes the last walk's edits in the core's own copy of a msgpack input, which they never lengthen. */
+export function editInPlace(memory: CoreMemory, input: Span): Buffer {
+  const { bytes, words } = memory;
+  const first = memory.firstWordOf(Header.Edits);
+  const last = first + memory.countOf(Header.Edits) * EditField.Words;
+  let [from, to] = [input.at, input.at];
+  const keepUntil = (end: number): void => {
+    if (to < from) bytes.copyWithin(to, from, end);
+    to += end - from;
+  };
+  for (let at = first; at < last; at += EditField.Words) {
+    keepUntil(words[at + EditField.Start] ?? 0);
+    const width = words[at + EditField.Width] ?? 0;
+    if (width > 0) to = bytes.writeUIntBE(words[at + EditField.Value] ?? 0, to, width);
+    from = words[at + EditField.End] ?? 0;
+  }
+  keepUntil(input.at + input.length);
+  return memory.view({ at: input.at, length: to - input.at });
 }
 
 /** The slices as one buffer: the start of `into`, if that is given and has room. */

@@ -44,5 +44,6 @@ export function adoptCoreModule(module: WebAssembly.Module): void {
 }
 
 export function instantiateCore(): CoreExports {
-  return instantiateSync<CoreExports>(coreModule(), {}).exports;
+  // The loader's own object of exports is slow to look into.
+  return { ...instantiateSync(coreModule(), {}).instance.exports } as CoreExports;
 }

@@ -3,7 +3,7 @@ import { DestaleError } from "../base/errors";
 import { isRecord } from "../base/objects";
 import { Policy } from "../core/abi";
 import { Core, type Walked } from "../core/core";
-import { editedSlices, joined } from "../core/edits";
+import { joined } from "../core/edits";
 import { planResource } from "../plan/plan";
 import { Catalog } from "../schema/catalog";
 import { type CompiledResource, compileResource } from "../schema/compile";
@@ -38,6 +38,7 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
   }
 
   function report(token: string, type: CompiledResource, walked: Walked): Finding[] {
+    if (walked.findings.length === 0) return [];
     const findings = walked.findings.map((raw) => describeFinding(raw, type));
     logStrips(debug, findings, token);
     return findings;
@@ -67,7 +68,7 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
       const type = catalog.find(token)?.type;
       if (!type) return { bytes, findings: [] };
       const walked = walk(type, bytes, given);
-      const stripped = walked.edits.length > 0 ? joined(editedSlices(bytes, walked.edits)) : bytes;
+      const stripped = walked.edited?.() ?? bytes;
       return { bytes: stripped, findings: report(token, type, walked) };
     },
 

@@ -5,68 +5,76 @@ import { MAX_DEPTH } from "../core/abi";
 import { checkSize } from "../core/limits";
 import { notPlainData, pack } from "./pack";
 
-/** A key's bytes as words, and the key that came after it last time, as it mostly will again. */
+/** A key's bytes, and the key that came after it last time, as it mostly will again. */
 interface Key {
   text: string;
-  words: number[];
+  /** Eight bytes in each. UTF-8 never spells a NaN, which might not be copied exactly. */
+  words: [number, number, number, number];
   length: number;
   next: Key | undefined;
 }
 
-const FIRST_BYTES = 2 ** 16;
+const CHUNK_BYTES = 2 ** 16;
 const RETAINED_BYTES = 2 ** 24;
 const SHORT_STRING = 64;
 const MAX_KEYS = 4096;
-/** Room for a short key and a short value. */
-const SLACK = 4 * SHORT_STRING;
+/** Past this, a short key and a short value may not fit. */
+const LIMIT = CHUNK_BYTES - 4 * SHORT_STRING;
 
-let bytes = Buffer.allocUnsafeSlow(FIRST_BYTES);
-let view = new DataView(bytes.buffer);
-let limit = FIRST_BYTES - SLACK;
+/** V8 writes fastest to a buffer that never changes, so all goes through this one on its way to `whole`. */
+const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+const view = new DataView(chunk.buffer);
+let whole = Buffer.alloc(0);
+let wholeLength = 0;
 let keys = new Map<string, Key>();
-let lastKey: Key = { text: "", words: [], length: 0, next: undefined };
+let lastKey: Key = { text: "", words: [0, 0, 0, 0], length: 0, next: undefined };
 
 /** The bytes last until the next call. */
 export function packPlain(value: unknown): Uint8Array {
-  if (bytes.length > RETAINED_BYTES) resize(FIRST_BYTES, 0);
-  const length = write(value, 0, 0);
-  return bytes.subarray(0, length);
+  if (whole.length > RETAINED_BYTES) whole = Buffer.alloc(0);
+  wholeLength = 0;
+  const at = write(value, 0, 0);
+  if (wholeLength === 0) return chunk.subarray(0, at);
+  flush(at);
+  return whole.subarray(0, wholeLength);
 }
 
-function resize(size: number, used: number): void {
-  const old = bytes;
-  bytes = Buffer.allocUnsafeSlow(size);
-  old.copy(bytes, 0, 0, used);
-  view = new DataView(bytes.buffer);
-  limit = size - SLACK;
+/** Empties the chunk, and leaves room in `whole` for `more` bytes after it. */
+function flush(at: number, more = 0): 0 {
+  checkSize(wholeLength);
+  if (wholeLength + at + more > whole.length) {
+    const old = whole;
+    whole = Buffer.allocUnsafeSlow(2 * (wholeLength + at) + more);
+    old.copy(whole, 0, 0, wholeLength);
+  }
+  wholeLength += chunk.copy(whole, wholeLength, 0, at);
+  return 0;
 }
 
-function makeRoom(at: number, length: number): void {
-  if (at + length <= limit) return;
-  checkSize(at);
-  resize(2 * (at + length + SLACK), at);
-}
-
-/** Each writer takes the offset to write at, and returns the one after. */
+/** Each writer takes the offset in the chunk to write at, and returns the one after. */
 function write(value: unknown, at: number, depth: number): number {
-  if (at > limit) makeRoom(at, 0);
+  if (at > LIMIT) at = flush(at);
   if (typeof value === "string") return writeString(value, at);
   if (typeof value === "number") return writeNumber(value, at);
   if (typeof value === "boolean" || value == null) {
-    bytes[at] = value == null ? 0xc0 : value ? 0xc3 : 0xc2;
+    chunk[at] = value == null ? 0xc0 : value ? 0xc3 : 0xc2;
     return at + 1;
   }
   if (depth > MAX_DEPTH) throw notPlainData();
   if (Array.isArray(value)) return writeArray(value, at, depth + 1);
   if (value.constructor === Object) return writeObject(value as Record<string, unknown>, at, depth + 1);
-  const packed = pack(value);
-  makeRoom(at, packed.length);
-  bytes.set(packed, at);
-  return at + packed.length;
+  return writeBytes(pack(value), at);
+}
+
+function writeBytes(bytes: Uint8Array, at: number): number {
+  flush(at, bytes.length);
+  whole.set(bytes, wholeLength);
+  wholeLength += bytes.length;
+  return 0;
 }
 
 function writeNumber(value: number, at: number): number {
-  bytes[at] = 0xcb;
+  chunk[at] = 0xcb;
   view.setFloat64(at + 1, value);
   return at + 9;
 }
@@ -74,34 +82,41 @@ function writeNumber(value: number, at: number): number {
 function writeString(text: string, at: number): number {
   const { length } = text;
   if (length > SHORT_STRING) return writeAnyString(text, at);
-  const target = bytes;
   const start = length < 32 ? at + 1 : at + 2;
   let seen = 0;
-  for (let index = 0; index < length; index++) seen |= target[start + index] = text.charCodeAt(index);
+  for (let index = 0; index < length; index++) seen |= chunk[start + index] = text.charCodeAt(index);
   if (seen > 0x7f) return writeAnyString(text, at);
-  target[start - 1] = length;
-  target[at] = length < 32 ? 0xa0 | length : 0xd9;
+  chunk[start - 1] = length;
+  chunk[at] = length < 32 ? 0xa0 | length : 0xd9;
   return start + length;
 }
 
 function writeAnyString(text: string, at: number): number {
-  makeRoom(at, 5 + 3 * text.length);
-  const length = bytes.write(text, at + 5);
-  bytes[at] = 0xdb;
-  view.setUint32(at + 1, length);
-  return at + 5 + length;
+  const most = 5 + 3 * text.length;
+  if (at + most <= LIMIT) return spell(text, chunk, at);
+  flush(at, most);
+  wholeLength = spell(text, whole, wholeLength);
+  return 0;
+}
+
+function spell(text: string, target: Buffer, at: number): number {
+  const length = target.write(text, at + 5);
+  target[at] = 0xdb;
+  return target.writeUInt32BE(length, at + 1) + length;
 }
 
 function writeArray(elements: unknown[], at: number, depth: number): number {
   const { length } = elements;
-  bytes[at++] = length < 16 ? 0x90 | length : 0xdd;
+  chunk[at++] = length < 16 ? 0x90 | length : 0xdd;
   if (length >= 16) view.setUint32((at += 4) - 4, length);
   for (let index = 0; index < length; index++) at = write(elements[index], at, depth);
   return at;
 }
 
-function writeObject(object: Record<string, unknown>, start: number, depth: number): number {
-  let at = start + 5;
+function writeObject(object: Record<string, unknown>, at: number, depth: number): number {
+  const countAt = wholeLength + at + 1;
+  chunk[at] = 0xdf;
+  at += 5;
   let count = 0;
   for (const key in object) {
     if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
@@ -110,30 +125,35 @@ function writeObject(object: Record<string, unknown>, start: number, depth: numb
     at = typeof value === "string" ? writeString(value, at) : write(value, at, depth);
     count++;
   }
-  bytes[start] = 0xdf;
-  view.setUint32(start + 1, count);
+  if (countAt < wholeLength) whole.writeUInt32BE(count, countAt);
+  else view.setUint32(countAt - wholeLength, count);
   return at;
 }
 
 function writeKey(text: string, at: number): number {
-  if (at > limit) makeRoom(at, 0);
-  const key = lastKey.next?.text === text ? lastKey.next : keyFor(text, at);
+  if (at > LIMIT) at = flush(at);
+  const key = lastKey.next?.text === text ? lastKey.next : keyFor(text);
   if (!key) return writeString(text, at);
   const { words } = (lastKey = key);
-  for (let index = 0; index < words.length; index++) view.setInt32(at + 4 * index, words[index] ?? 0, true);
+  view.setFloat64(at, words[0], true);
+  view.setFloat64(at + 8, words[1], true);
+  if (key.length > 16) {
+    view.setFloat64(at + 16, words[2], true);
+    view.setFloat64(at + 24, words[3], true);
+  }
   return at + key.length;
 }
 
-function keyFor(text: string, at: number): Key | undefined {
+function keyFor(text: string): Key | undefined {
   let key = keys.get(text);
   if (!key) {
-    if (text.length > SHORT_STRING / 2) return undefined;
+    const length = Buffer.byteLength(text);
+    if (length >= 32) return undefined;
     if (keys.size === MAX_KEYS) keys = new Map();
-    const length = writeString(text, at) - at;
-    const words = Array.from({ length: Math.ceil(length / 4) }, (_, index) =>
-      view.getInt32(at + 4 * index, true),
-    );
-    keys.set(text, (key = { text, words, length, next: undefined }));
+    const spelt = Buffer.alloc(32);
+    spelt[0] = 0xa0 | spelt.write(text, 1);
+    const words = [0, 8, 16, 24].map((at) => spelt.readDoubleLE(at)) as Key["words"];
+    keys.set(text, (key = { text, words, length: 1 + length, next: undefined }));
   }
   return (lastKey.next = key);
 }
