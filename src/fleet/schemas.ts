@@ -3,6 +3,7 @@ import { type BundledSchema, bundledSources } from "../schema/bundled";
 import { Catalog } from "../schema/catalog";
 import { parseSchema } from "../schema/parse";
 import type { Schema } from "../schema/types";
+import { schemaError } from "../schema/validate";
 
 /** A schema that a run judged by. */
 export interface SchemaUse {
@@ -25,13 +26,22 @@ export function chooseSchemas(files: readonly string[], to?: string[]): SchemaCh
   const choice: SchemaChoice = { given: [], to };
   for (const source of new Set(files)) {
     readNamedFile(source, "invalid-schema", (saved) => {
-      choice.given.push({ schema: parseSchema(saved), source });
+      const schema = parseSchema(saved);
+      if (to) checkProviderName(schema);
+      choice.given.push({ schema, source });
       openCatalog({ given: choice.given });
     });
   }
   // A wrong name is better found before a backend is listed.
   bundledFor(choice);
   return choice;
+}
+
+/** Under a misspelt name, a schema would not replace its provider's bundled one, and both would judge. */
+function checkProviderName({ provider, resources }: Schema): void {
+  const tokens = Object.keys(resources);
+  if (tokens.length === 0 || tokens.some((token) => token.startsWith(`${provider}:`))) return;
+  throw schemaError(["provider"], `"${provider}" is not the first part of its types, such as ${tokens[0]}`);
 }
 
 export function schemasOf(choice: SchemaChoice): (Schema | BundledSchema)[] {

@@ -20,6 +20,7 @@ export function readNames(path: string): string[] {
   return readNamedFile(path, "unreadable", (saved) => {
     const text = new TextDecoder().decode(unwrap(saved).text);
     const names = text.split(/[\r\n]+/).map((line) => line.replace(/#.*/, "").trim());
+    if (!names.some(Boolean)) throw new Error("it lists no stack");
     return [...new Set(names)].filter(Boolean);
   });
 }

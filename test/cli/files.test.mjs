@@ -148,4 +148,12 @@ test("what would lose a state is refused before anything is written", async () =
   deepEqual(filesIn(space.folder), files);
 });
 
+test("a schema under a misspelt provider is refused, since the bundled one would judge beside it", async () => {
+  const resources = { "aws:s3/bucket:Bucket": { attributes: {} } };
+  const space = new Workspace({ "mine.json": JSON.stringify({ format: 1, provider: "AWS", resources }) });
+  const { status, stderr } = await space.run(["scan", "a.json", "--schema", "mine.json"]);
+  equal(status, 1);
+  match(stderr, /mine.json: invalid schema at provider: "AWS" is not .* aws:s3\/bucket:Bucket/);
+});
+
 test.run();

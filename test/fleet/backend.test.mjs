@@ -130,6 +130,11 @@ test("stacks are picked by project, by pattern and by list", async () => {
   );
   const { statuses } = await space.json(["scan", "state", "--stacks-from", "list.txt"]);
   deepEqual(statuses, { "api/prod": "stale", "web/dev": "stale", "web/typo": "failed" });
+  space.write("none.txt", "# later\n");
+  match(
+    (await space.run(["scan", "state", "--stacks-from", "none.txt"])).stderr,
+    /none.txt: it lists no stack/,
+  );
   match(
     (await space.run(["scan", "state", "--project", "nope"])).stderr,
     /matches none of the 4 stacks there, such as state#/,
