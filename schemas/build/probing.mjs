@@ -12,7 +12,7 @@ import { condaPrefix } from "../../test/support/conda.mjs";
 import { CACHE } from "../../test/support/places.mjs";
 
 /** Delete this folder after a change to the probe. */
-export const ANSWERS = join(CACHE, "surveys");
+const ANSWERS = join(CACHE, "surveys");
 
 const OPTIONS = { jobs: Number(process.env.JOBS ?? availableParallelism()), timeoutMs: 300_000 };
 
@@ -33,7 +33,7 @@ function binaryOf({ terraform }, version) {
   return findBinary(condaPrefix(`terraform-provider-${terraform}=${version}`));
 }
 
-export function surveyOf(provider, version) {
+function surveyOf(provider, version) {
   const isTarget = provider.targets.some(({ binary }) => binary === version);
   return cached(`${provider.terraform}-${version}`, () =>
     survey(binaryOf(provider, version), isTarget, OPTIONS, () => {}),

@@ -54,7 +54,7 @@ function isFilledIn({ schema, default: fallback }: Node): boolean {
 }
 
 /** `later` is `earlier` with nothing changed but what a plan or a provider fills in. */
-export function grewInto(node: Node, earlier: unknown, later: unknown): boolean {
+function grewInto(node: Node, earlier: unknown, later: unknown): boolean {
   if (node.schema.writeOnly || (isFilledIn(node) && (earlier == null || earlier === UNKNOWN))) return true;
   if (!node.nested || isNull(node, earlier) || isNull(node, later)) return equal(node, earlier, later);
   if (earlier === UNKNOWN || later === UNKNOWN) return earlier === later;

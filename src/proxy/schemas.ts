@@ -3,6 +3,7 @@ import { createEngine } from "../engine/engine";
 import type { Plugin } from "../rpc/installed";
 import type { Struct } from "../rpc/struct";
 import type { Schema } from "../schema/types";
+import { majorOf } from "../schema/version";
 
 /** The paths that are stale in a resource's inputs, or `undefined` for a type that it does not know. */
 export type Judge = (type: string, inputs: Struct) => string[] | undefined;
@@ -22,9 +23,9 @@ export interface Judgeship {
 /** Unlike a migration, a run may have a schema for each major version of a provider. */
 export function judgesOf(given: readonly GivenSchema[]): Judgeship[] {
   return given.map(({ schema, source }, index) => {
-    const major = majorOf(schema.version);
     const covers = ({ name, version }: Pick<Plugin, "name" | "version">): boolean =>
-      name === schema.provider && (major === undefined || major === majorOf(version));
+      name === schema.provider &&
+      (schema.version === undefined || majorOf(schema.version) === majorOf(version ?? ""));
 
     const rival = given.find(
       ({ schema: { provider, version } }, other) => other !== index && covers({ name: provider, version }),
@@ -44,8 +45,4 @@ export function judgesOf(given: readonly GivenSchema[]): Judgeship[] {
     };
     return { source, covers, judge };
   });
-}
-
-function majorOf(version: string | undefined): number | undefined {
-  return version === undefined ? undefined : parseInt(version.replace(/^v/, ""), 10);
 }

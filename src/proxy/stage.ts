@@ -15,7 +15,7 @@ import {
 import { keepCachedSchemas } from "./schema-cache";
 import { shimScript } from "./shim";
 
-export const STAGE_PREFIX = ".destale-exec-";
+const STAGE_PREFIX = ".destale-exec-";
 export const PLUGINS = "plugins";
 /** Marks a plugin's folder as a mirror. The engine removes it with the rest when it reinstalls. */
 export const MIRROR_MARK = ".destale-mirror";

@@ -2,7 +2,7 @@
 
 import { Code, RpcError } from "./status";
 
-export const PREFIX_BYTES = 5;
+const PREFIX_BYTES = 5;
 /** Pulumi's own limit. */
 export const MAX_MESSAGE_BYTES = 400 * 1024 * 1024;
 

@@ -59,7 +59,7 @@ export async function launchPlugin(
   return { port, client, child, stop };
 }
 
-export function portOf(line: Buffer): number | undefined {
+function portOf(line: Buffer): number | undefined {
   const port = Number(/^\s*(\d{1,5})\s*\n$/.exec(line.toString("latin1"))?.[1]);
   return port > 0 && port < 65536 ? port : undefined;
 }

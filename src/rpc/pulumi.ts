@@ -9,7 +9,7 @@ export const PROVIDER = "/pulumirpc.ResourceProvider/";
 
 export const empty = message({});
 
-export const checkFailure = message({ property: [1, string], reason: [2, string] });
+const checkFailure = message({ property: [1, string], reason: [2, string] });
 
 export const Check = method(
   `${PROVIDER}Check`,

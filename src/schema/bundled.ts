@@ -13,6 +13,7 @@ import { brotliDecompressSync } from "node:zlib";
 import { usage } from "../base/errors";
 import type { SchemaSource } from "./catalog";
 import type { ResourceSchema, Schema } from "./types";
+import { majorOf } from "./version";
 
 export const BUNDLED_PROVIDERS: readonly string[] = ["aws", "azure", "gcp"];
 
@@ -38,7 +39,7 @@ class Pack {
     this.body = bytes.subarray(end);
   }
 
-  resource(token: string, major: string): ResourceSchema | undefined {
+  resource(token: string, major: number): ResourceSchema | undefined {
     const index = this.header.chunks.findLastIndex(([first]) => first <= token);
     if (index < 0) return undefined;
     const text = this.opened.get(index) ?? this.chunk(index);
@@ -49,11 +50,11 @@ class Pack {
     return JSON.parse(text.slice(start + label.length, text.indexOf("\n", start + 1))) as ResourceSchema;
   }
 
-  resources(major: string): Schema["resources"] {
+  resources(major: number): Schema["resources"] {
     const lines = this.header.chunks.flatMap((_, index) => this.chunk(index).split("\n"));
     const resources: Record<string, ResourceSchema> = {};
     for (const [token = "", itsMajor, json = ""] of lines.map((line) => line.split("\t"))) {
-      if (itsMajor === major) resources[token] = JSON.parse(json) as ResourceSchema;
+      if (Number(itsMajor) === major) resources[token] = JSON.parse(json) as ResourceSchema;
     }
     return resources;
   }
@@ -72,8 +73,6 @@ function packOf(provider: string): Pack {
   packs.set(provider, pack);
   return pack;
 }
-
-const majorOf = (version: string): string => version.split(".", 1)[0] ?? "";
 
 /** One major version of a provider. Its file is read when it is first asked about. */
 export class BundledSchema implements SchemaSource {

@@ -3,6 +3,7 @@ import { type CompiledResource, compileResource } from "./compile";
 import type { Sketch } from "./sketch";
 import type { ResourceSchema, Schema } from "./types";
 import { schemaError } from "./validate";
+import { majorOf } from "./version";
 
 /** A provider's schema, whose resource types may be loaded one at a time. */
 export interface SchemaSource {
@@ -53,7 +54,7 @@ export class Catalog {
       const resource = schema.resource(token);
       if (!resource) continue;
       const type = compileResource(token, resource.attributes, schema.complete ?? false);
-      const major = schema.version ? parseInt(schema.version.replace("v", ""), 10) : ANY_MAJOR;
+      const major = schema.version ? majorOf(schema.version) : ANY_MAJOR;
       const entry = { type, resource, schema, major };
       this.compiled.set(token, entry);
       return entry;

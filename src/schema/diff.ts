@@ -5,6 +5,7 @@ import { usage } from "../base/errors";
 import { own } from "../base/objects";
 import { isRetired } from "./gate";
 import { pulumiName } from "./names";
+import { blockInside } from "./sketch";
 import type { Attributes, AttributeSchema, JsonValue, Schema } from "./types";
 
 /** `bridge` is a default of Pulumi's own, and `absent` says that there is no such attribute. */
@@ -87,7 +88,7 @@ class Differ {
       if (change) yield { change, ...this.describe(place, from, to, next) };
 
       // A new block is in no existing program, so its defaults change nothing.
-      const [inner, innerNext] = [blockOf(old), blockOf(next)];
+      const [inner, innerNext] = [blockInside(old), blockInside(next)];
       if (!inner || !(innerNext ?? gone)) continue;
       const inSet = next?.type === "set" ? worst([outer.inSet, this.holds(innerNext ?? {})]) : outer.inSet;
       yield* this.block(inner, innerNext ?? {}, { ...place, inSet, gone });
@@ -122,13 +123,9 @@ class Differ {
 
   private holds(attributes: Attributes): Replaces {
     return worst(
-      Object.values(attributes).flatMap((each) => [this.replaces(each), this.holds(blockOf(each) ?? {})]),
+      Object.values(attributes).flatMap((each) => [this.replaces(each), this.holds(blockInside(each) ?? {})]),
     );
   }
-}
-
-function blockOf(attribute: AttributeSchema | undefined): Attributes | undefined {
-  return attribute && (attribute.attributes ?? blockOf(attribute.element));
 }
 
 function stateOf(

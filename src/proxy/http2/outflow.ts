@@ -3,7 +3,7 @@
 
 import { CONNECTION, Flag, FrameType, type FrameWriter, MAX_PAYLOAD_BYTES } from "./frames";
 
-export const DEFAULT_WINDOW_BYTES = 65_535;
+const DEFAULT_WINDOW_BYTES = 65_535;
 const INITIAL_WINDOW_SETTING = 4;
 const SETTING_BYTES = 6;
 
