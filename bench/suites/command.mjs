@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI, ROOT, temporaryFolder } from "../../test/support/places.mjs";
-import { faster, race, slower } from "../measure.mjs";
+import { faster, race, slower, takingTurns } from "../measure.mjs";
 import { rulesOf } from "../peers/plain-strip.mjs";
 import { ifAvailable, jq, JQ_PROGRAM } from "../peers/programs.mjs";
 import { bestTimes, memoryRow, peakMemory } from "../processes.mjs";
@@ -47,13 +47,18 @@ export default async function* (options) {
   const work = "`destale migrate`, 100 MB";
   const program = await ifAvailable(jq);
   if (program) {
-    const jqTime = bestTimes({ jq: () => runJq(program) }, options.short ? 1 : 3).jq;
-    const time = race({ ours: () => migrate() }, options).ours;
+    const times = takingTurns(
+      {
+        ours: () => bestTimes({ migrate: () => migrate() }, 3).migrate,
+        jq: () => bestTimes({ jq: () => runJq(program) }, 1).jq,
+      },
+      options,
+    );
     ok(
       readFileSync(ours).equals(readFileSync(theirs).subarray(0, -1)),
       "jq writes the same, and a line break",
     );
-    yield faster(work, "jq 1.8", time, jqTime, 12);
+    yield faster(work, "jq 1.8", times.ours, times.jq, 12);
   } else yield { work, peer: "jq 1.8", skipped: "needs micromamba" };
 
   const memory = { work: `${work}, peak memory`, peer: "1.3 times the file plus 80 MB" };

@@ -50,7 +50,7 @@ function againstBridge(go, size, goal, options) {
 
 export default async function* (options) {
   const go = await ifAvailable(goPeers);
-  const times = {};
+  const diffs = {};
   for (const size of [10, 1000, 10_000]) {
     const { olds, news, path } = editedGroup(size);
     deepStrictEqual(engine.diff(GROUP, olds, news).detailedDiff, {
@@ -61,11 +61,12 @@ export default async function* (options) {
       { ours: () => engine.diff(GROUP, olds, news), plain: () => plainDiff(olds, news) },
       options,
     );
-    times[size] = ours;
+    diffs[size] = () => engine.diff(GROUP, olds, news);
     yield faster(`diff, ${setOf(size)}`, "plain JavaScript", ours, plain, size >= 1000 ? 3 : undefined);
     yield* againstSdk(go, size, ours, options);
   }
-  yield slower(`diff, ${setOf(10_000)}`, `itself, ${setOf(1000)}`, times[10_000], times[1000], 11);
+  const { small, large } = race({ small: diffs[1000], large: diffs[10_000] }, options);
+  yield slower(`diff, ${setOf(10_000)}`, `itself, ${setOf(1000)}`, large, small, 11);
   yield againstBridge(go, 10, 100, options);
   yield againstBridge(go, 300, 1000, options);
 }

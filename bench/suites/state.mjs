@@ -6,13 +6,14 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createEngine } from "destale";
 import { SHARED_DATA, temporaryFolder } from "../../test/support/places.mjs";
-import { faster, race, slower } from "../measure.mjs";
+import { faster, race, slower, takingTurns } from "../measure.mjs";
 import { plainMigrate, rulesOf } from "../peers/plain-strip.mjs";
 import { goPeers, ifAvailable, simdjson } from "../peers/programs.mjs";
 import { generateState, SCHEMA } from "../workloads/state.mjs";
 
 const PLAIN = "JSON.parse, walk, JSON.stringify";
 const GO = "Go, with Pulumi's own types";
+const SIMDJSON = "simdjson's DOM parse, native";
 const engine = createEngine(SCHEMA);
 const rules = rulesOf(SCHEMA);
 
@@ -49,21 +50,12 @@ function* largeState(form, indent, { go, native }, options) {
     yield faster(`migrate, ${work}`, GO, times.migrate, ms, 30);
   } else yield { work: `migrate, ${work}`, peer: GO, skipped: "needs Go" };
   if (native) {
-    const { ms, resources } = JSON.parse(execFileSync(native, [from]));
-    equal(resources, engine.scan(state).resources);
-    yield faster(
-      `scan, ${work}`,
-      "simdjson's DOM parse, native",
-      race({ scan: () => engine.scan(state) }, options).scan,
-      ms,
-      0.7,
-    );
-  } else
-    yield {
-      work: `scan, ${work}`,
-      peer: "simdjson's DOM parse, native",
-      skipped: "needs g++ and micromamba",
-    };
+    const parse = () => JSON.parse(execFileSync(native, [from]));
+    equal(parse().resources, engine.scan(state).resources);
+    const ours = () => race({ scan: () => engine.scan(state) }, { short: true }).scan;
+    const best = takingTurns({ ours, theirs: () => parse().ms }, options);
+    yield faster(`scan, ${work}`, SIMDJSON, best.ours, best.theirs, 0.7);
+  } else yield { work: `scan, ${work}`, peer: SIMDJSON, skipped: "needs g++ and micromamba" };
 }
 
 function againstPlain(work, states, indent, options) {

@@ -12,7 +12,7 @@ import { editedGroup, GROUP } from "../workloads/sets.mjs";
 const engine = createEngine(SCHEMA);
 const rules = rulesOf(SCHEMA);
 
-function measure(resources, options) {
+function contendersFor(resources) {
   const packed = resources.map(([type, inputs]) => [type, Buffer.from(packr.pack(inputs))]);
   const contenders = {
     objects: () => resources.map(([type, inputs]) => engine.strip(type, inputs).inputs),
@@ -28,7 +28,7 @@ function measure(resources, options) {
       contenders[name]().map((bytes) => packr.unpack(bytes)),
       expected,
     );
-  return race(contenders, options);
+  return contenders;
 }
 
 export default async function* (options) {
@@ -37,21 +37,15 @@ export default async function* (options) {
     const kind = random.pick(["Rule", "Rule", "Subnet", "Role", "Group", "Template"]);
     return [tokenOf(kind), JSON.parse(JSON.stringify(makers[kind](`resource-${index}`)))];
   });
-  const times = {
-    "1,000 usual resources": measure(mixed, options),
-    "a set of 1,000": measure([[GROUP, editedGroup(1000).olds]], options),
-  };
-  for (const [work, { objects, plainObjects, bytes, plainBytes }] of Object.entries(times)) {
+  const [small, large] = [1000, 10_000].map((size) => contendersFor([[GROUP, editedGroup(size).olds]]));
+  const works = { "1,000 usual resources": contendersFor(mixed), "a set of 1,000": small };
+  for (const [work, contenders] of Object.entries(works)) {
+    const { objects, plainObjects, bytes, plainBytes } = race(contenders, options);
     yield faster(`stripMsgpack, ${work}`, "unpack, plain strip, pack", bytes, plainBytes, 5);
     yield slower(`strip on objects, ${work}`, "a plain strip", objects, plainObjects, 5);
   }
-  const [small, large] = [times["a set of 1,000"], measure([[GROUP, editedGroup(10_000).olds]], options)];
-  yield slower("stripMsgpack, a set of 10,000", "itself, a set of 1,000", large.bytes, small.bytes, 11);
-  yield slower(
-    "strip on objects, a set of 10,000",
-    "itself, a set of 1,000",
-    large.objects,
-    small.objects,
-    11,
-  );
+  for (const [way, name] of Object.entries({ bytes: "stripMsgpack", objects: "strip on objects" })) {
+    const times = race({ small: small[way], large: large[way] }, options);
+    yield slower(`${name}, a set of 10,000`, "itself, a set of 1,000", times.large, times.small, 11);
+  }
 }
