@@ -1,7 +1,7 @@
 // Between a file as it was saved and the UTF-8 that the core reads. A byte-order mark stays in the
 // text as a character, so it comes back by itself.
 
-import { gunzipSync, gzipSync } from "node:zlib";
+import { constants, gunzipSync, gzipSync } from "node:zlib";
 import { DestaleError, hasCode, messageOf } from "../base/errors";
 import { MAX_DOCUMENT_BYTES } from "./abi";
 import { checkSize, tooLarge } from "./limits";
@@ -14,6 +14,8 @@ export interface Form {
 
 /** Text is converted in pieces, since a string cannot be as long as a document. */
 const PIECE_BYTES = 2 ** 18;
+
+const MAX_GUNZIP_CHUNK_BYTES = 2 ** 26;
 
 const CODECS = {
   gzip: { compress: gzipSync, decompress: gunzip },
@@ -44,11 +46,20 @@ function startsWith(bytes: Uint8Array, ...magic: number[]): boolean {
 
 function gunzip(bytes: Uint8Array): Uint8Array {
   try {
-    return gunzipSync(bytes, { maxOutputLength: MAX_DOCUMENT_BYTES, chunkSize: PIECE_BYTES });
+    return gunzipSync(bytes, { maxOutputLength: MAX_DOCUMENT_BYTES, chunkSize: gunzipChunkBytes(bytes) });
   } catch (error) {
     if (hasCode(error, "ERR_BUFFER_TOO_LARGE")) throw tooLarge(", once decompressed");
     throw new DestaleError("unreadable", `damaged or truncated gzip: ${messageOf(error)}`);
   }
+}
+
+/**
+ * One chunk needs no joining, and thousands of small ones can reserve half as much again as they hold.
+ * The last four bytes give the size of the last member alone, and in a damaged file mean nothing.
+ */
+function gunzipChunkBytes(bytes: Uint8Array): number {
+  const stated = bytes.subarray(-4).reduceRight((size, byte) => size * 256 + byte, 0);
+  return Math.min(Math.max(stated + 1, 4 * bytes.length, constants.Z_MIN_CHUNK), MAX_GUNZIP_CHUNK_BYTES);
 }
 
 function encodingOf(bytes: Uint8Array): Form["encoding"] {

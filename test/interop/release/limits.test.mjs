@@ -1,11 +1,11 @@
 // Each stated limit from both sides, through the command, with the kernel capping memory and time.
 
+import { equal, match, ok } from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync, rmSync, truncateSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { test } from "uvu";
-import * as assert from "uvu/assert";
 import { CLI, ROOT, temporaryFolder } from "../../support/places.mjs";
 import { bytesOf, documentOf, schemaOf, secret, stateOf } from "../../support/values.mjs";
 
@@ -45,13 +45,13 @@ test("a state of 1 GiB is read", () => {
   for (let left = GIB - SMALL.length; left > 0; left -= MIB) writeSync(file, spaces, 0, Math.min(left, MIB));
   writeSync(file, SMALL);
   closeSync(file);
-  assert.is(scanned(undefined, 1.5 * GIB), 1);
+  equal(scanned(undefined, 1.5 * GIB), 1);
 });
 
 test("one byte more is refused without being read", () => {
   writeFileSync(STATE, SMALL);
   truncateSync(STATE, GIB + 1);
-  assert.match(scanned(undefined, 300 * MIB), "larger than the limit of 1 GiB");
+  match(scanned(undefined, 300 * MIB), /larger than the limit of 1 GiB/);
 });
 
 /** Each member or frame may follow another. */
@@ -77,11 +77,10 @@ for (const [name, compressed] of [
   ["gzip", gzipOf],
   ["zstd", zstdOf],
 ]) {
-  test(`${name} that holds 1 GiB is read`, () => assert.is(scanned(compressed(GIB), 5 * GIB), 1));
+  test(`${name} that holds 1 GiB is read`, () => equal(scanned(compressed(GIB), 5 * GIB), 1));
 
   test(`${name} that holds one byte more is refused, and so is a bomb of 20 GiB`, () => {
-    for (const size of [GIB + 1, 20 * GIB])
-      assert.match(scanned(compressed(size), 1.5 * GIB), "once decompressed");
+    for (const size of [GIB + 1, 20 * GIB]) match(scanned(compressed(size), 1.5 * GIB), /once decompressed/);
   });
 }
 
@@ -89,23 +88,23 @@ test("512 levels are read, and 513 are refused", () => {
   // The document, its deployment, the resources, the resource and its inputs are five.
   const deep = (levels) =>
     bytesOf(documentOf([{ inputs: { ...STALE, deep: nested(levels - 5, (value) => [value], 0) } }]));
-  assert.is(scanned(deep(512), 300 * MIB), 1);
-  assert.match(scanned(deep(513), 300 * MIB), "nested deeper than the limit of 512");
-  assert.match(scanned("[".repeat(50 * MIB), 400 * MIB), "nested deeper than the limit of 512");
+  equal(scanned(deep(512), 300 * MIB), 1);
+  match(scanned(deep(513), 300 * MIB), /nested deeper than the limit of 512/);
+  match(scanned("[".repeat(50 * MIB), 400 * MIB), /nested deeper than the limit of 512/);
 });
 
 test("16 secrets inside one another are opened, and 17 are refused", () => {
   const deep = (levels) => stateOf({ inner: nested(levels, secret, STALE) });
-  assert.is(scanned(deep(16), 400 * MIB), 1);
-  assert.match(scanned(deep(17), 400 * MIB), "16 for secrets");
+  equal(scanned(deep(16), 400 * MIB), 1);
+  match(scanned(deep(17), 400 * MIB), /16 for secrets/);
 });
 
 test("a schema of 64 levels is read, and one of 65 is refused", () => {
   const deep = (levels) =>
     nested(levels - 1, (attributes) => ({ inner: { type: "object", attributes } }), fields);
   const state = stateOf(nested(63, (inner) => ({ inner }), STALE));
-  assert.is(scanned(state, 300 * MIB, deep(64)), 1);
-  assert.match(scanned(state, 300 * MIB, deep(65)), "nested deeper than the limit of 64");
+  equal(scanned(state, 300 * MIB, deep(64)), 1);
+  match(scanned(state, 300 * MIB, deep(65)), /nested deeper than the limit of 64/);
 });
 
 test("a million entries in one list are all stripped", () => {
@@ -117,12 +116,12 @@ test("a million entries in one list are all stripped", () => {
     const engine = createEngine(schemaOf({}));
     console.log(JSON.stringify([inputsIn(engine.migrate(stateOf(inputs)).bytes), engine.strip(TYPE, inputs).inputs]));`;
   const { stdout, stderr } = capped(3 * GIB, ["--input-type=module", "-e", program]);
-  assert.is(stdout + stderr, '[{"__defaults":[],"kept":1},{"__defaults":[],"kept":1}]\n');
+  equal(stdout + stderr, '[{"__defaults":[],"kept":1},{"__defaults":[],"kept":1}]\n');
 });
 
 test("and the command reports them all", () => {
   const keys = Array.from({ length: 1e6 }, (_, index) => `key${index}`);
-  assert.is(scanned(stateOf({ __defaults: keys }), 3 * GIB), 1e6);
+  equal(scanned(stateOf({ __defaults: keys }), 3 * GIB), 1e6);
 });
 
 test("a million hook calls leave memory flat", () => {
@@ -146,7 +145,7 @@ test("a million hook calls leave memory flat", () => {
     console.log((await usedAfter(1e6)) - before);`;
   const { stdout, stderr } = capped(GIB, ["--expose-gc", "--input-type=module", "-e", program]);
   // Under three bytes a call: less than any leak, and more than the packer's cache of keys.
-  assert.ok(parseInt(stdout) < 3e6, stdout + stderr);
+  ok(parseInt(stdout) < 3e6, stdout + stderr);
 });
 
 test.run();
