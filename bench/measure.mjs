@@ -28,16 +28,6 @@ export function race(contenders, { short }) {
   return best;
 }
 
-/** For a peer in another process, which times itself. Each contender gives a time, and keeps its best. */
-export function takingTurns(contenders, { short }) {
-  const best = {};
-  for (let round = 0; round < (short ? 1 : 3); round++) {
-    for (const [name, measure] of Object.entries(contenders))
-      best[name] = Math.min(best[name] ?? Infinity, measure());
-  }
-  return best;
-}
-
 export function duration(ms) {
   const [value, unit] = ms >= 1000 ? [ms / 1000, "s"] : ms >= 1 ? [ms, "ms"] : [ms * 1000, "µs"];
   return `${Number(value.toPrecision(3))} ${unit}`;

@@ -4,17 +4,24 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "../test/support/places.mjs";
 
-/** The best time of each contender, in milliseconds, for calls too slow for `race`. */
-export function bestTimes(contenders, rounds) {
+/** For what is too slow for `race`, or times itself. Each contender gives a time, and keeps its best. */
+export function takingTurns(contenders, rounds) {
   const best = {};
   for (let round = 0; round < rounds; round++) {
-    for (const [name, call] of Object.entries(contenders)) {
-      const start = performance.now();
-      call();
-      best[name] = Math.min(best[name] ?? Infinity, performance.now() - start);
-    }
+    for (const [name, measure] of Object.entries(contenders))
+      best[name] = Math.min(best[name] ?? Infinity, measure());
   }
   return best;
+}
+
+/** A contender for `takingTurns`: it gives the best of so many calls, in milliseconds. */
+export function timed(call, calls = 1) {
+  const once = () => {
+    const start = performance.now();
+    call();
+    return performance.now() - start;
+  };
+  return () => Math.min(...Array.from({ length: calls }, once));
 }
 
 /**

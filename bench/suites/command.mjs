@@ -5,10 +5,10 @@ import { execFileSync } from "node:child_process";
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI, ROOT, temporaryFolder } from "../../test/support/places.mjs";
-import { faster, race, slower, takingTurns } from "../measure.mjs";
+import { faster, race, slower } from "../measure.mjs";
 import { rulesOf } from "../peers/plain-strip.mjs";
 import { ifAvailable, jq, JQ_PROGRAM } from "../peers/programs.mjs";
-import { bestTimes, memoryRow, peakMemory } from "../processes.mjs";
+import { memoryRow, peakMemory, takingTurns, timed } from "../processes.mjs";
 import { generateState, SCHEMA } from "../workloads/state.mjs";
 
 const folder = temporaryFolder();
@@ -47,13 +47,8 @@ export default async function* (options) {
   const work = "`destale migrate`, 100 MB";
   const program = await ifAvailable(jq);
   if (program) {
-    const times = takingTurns(
-      {
-        ours: () => bestTimes({ migrate: () => migrate() }, 3).migrate,
-        jq: () => bestTimes({ jq: () => runJq(program) }, 1).jq,
-      },
-      options,
-    );
+    const contenders = { ours: timed(migrate, 3), jq: timed(() => runJq(program)) };
+    const times = takingTurns(contenders, options.short ? 1 : 3);
     ok(
       readFileSync(ours).equals(readFileSync(theirs).subarray(0, -1)),
       "jq writes the same, and a line break",

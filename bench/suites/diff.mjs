@@ -57,11 +57,8 @@ export default async function* (options) {
       [path]: { kind: "update", inputDiff: true },
     });
     deepStrictEqual(plainDiff(olds, news), { [path]: "update" });
-    const { ours, plain } = race(
-      { ours: () => engine.diff(GROUP, olds, news), plain: () => plainDiff(olds, news) },
-      options,
-    );
     diffs[size] = () => engine.diff(GROUP, olds, news);
+    const { ours, plain } = race({ ours: diffs[size], plain: () => plainDiff(olds, news) }, options);
     yield faster(`diff, ${setOf(size)}`, "plain JavaScript", ours, plain, size >= 1000 ? 3 : undefined);
     yield* againstSdk(go, size, ours, options);
   }

@@ -8,7 +8,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CLI, temporaryFolder } from "../../test/support/places.mjs";
 import { faster } from "../measure.mjs";
-import { bestTimes, memoryRow, peakMemory } from "../processes.mjs";
+import { memoryRow, peakMemory, takingTurns, timed } from "../processes.mjs";
 import { generateState, SCHEMA } from "../workloads/state.mjs";
 
 const STACKS = 2000;
@@ -77,9 +77,10 @@ export default async function* ({ short }) {
   const staleIn = ({ findings }) =>
     new Set(findings.filter(({ verdict }) => verdict === "strip").map(({ urn }) => urn)).size;
   const stale = stacks.reduce((total, stack) => total + staleIn(stack), 0);
-  const theirs = bestTimes({ peer: () => equal(Number(nodeOn(2, PEER, fleet)), stale) }, short ? 1 : 3).peer;
-  const scanOn = (cores) => () => nodeOn(cores, ...scanArguments(fleet));
-  const { one, two } = bestTimes({ one: scanOn(1), two: scanOn(2) }, short ? 4 : 10);
+  const plainScan = timed(() => equal(Number(nodeOn(2, PEER, fleet)), stale));
+  const { theirs } = takingTurns({ theirs: plainScan }, short ? 1 : 3);
+  const scanOn = (cores) => timed(() => nodeOn(cores, ...scanArguments(fleet)));
+  const { one, two } = takingTurns({ one: scanOn(1), two: scanOn(2) }, short ? 4 : 10);
   yield faster(work, peer, two, theirs, 8);
   yield faster(work, "itself on one core", two, one, 1.6);
 

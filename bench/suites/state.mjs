@@ -6,9 +6,10 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createEngine } from "destale";
 import { SHARED_DATA, temporaryFolder } from "../../test/support/places.mjs";
-import { faster, race, slower, takingTurns } from "../measure.mjs";
+import { faster, race, slower } from "../measure.mjs";
 import { plainMigrate, rulesOf } from "../peers/plain-strip.mjs";
 import { goPeers, ifAvailable, simdjson } from "../peers/programs.mjs";
+import { takingTurns } from "../processes.mjs";
 import { generateState, SCHEMA } from "../workloads/state.mjs";
 
 const PLAIN = "JSON.parse, walk, JSON.stringify";
@@ -53,7 +54,7 @@ function* largeState(form, indent, { go, native }, options) {
     const parse = () => JSON.parse(execFileSync(native, [from]));
     equal(parse().resources, engine.scan(state).resources);
     const ours = () => race({ scan: () => engine.scan(state) }, { short: true }).scan;
-    const best = takingTurns({ ours, theirs: () => parse().ms }, options);
+    const best = takingTurns({ ours, theirs: () => parse().ms }, options.short ? 1 : 3);
     yield faster(`scan, ${work}`, SIMDJSON, best.ours, best.theirs, 0.7);
   } else yield { work: `scan, ${work}`, peer: SIMDJSON, skipped: "needs g++ and micromamba" };
 }
