@@ -1,17 +1,17 @@
 import { EditField, Header } from "./abi";
 import type { CoreMemory, Span } from "./memory";
 
-/** EditField records, in document order. */
+/** What to cut from a JSON document: a start, an end, the next start and so on, in document order. */
 export type Edits = readonly number[];
 
-/** An edited JSON document, as slices of the input. Its edits only remove. */
+/** An edited JSON document, as slices of the input. */
 export function editedSlices(input: Uint8Array, edits: Edits, from = 0, to = input.length): Uint8Array[] {
   const { buffer, byteOffset } = input;
   const slices: Uint8Array[] = [];
-  for (let at = 0; at < edits.length; at += EditField.Words) {
-    const start = edits[at + EditField.Start] ?? 0;
+  for (let at = 0; at < edits.length; at += 2) {
+    const start = edits[at] ?? 0;
     if (start > from) slices.push(new Uint8Array(buffer, byteOffset + from, start - from));
-    from = edits[at + EditField.End] ?? 0;
+    from = edits[at + 1] ?? 0;
   }
   slices.push(new Uint8Array(buffer, byteOffset + from, to - from));
   return slices;

@@ -1,6 +1,5 @@
 // Secrets that the host decrypted for the core. Their plaintexts lie in its memory, past the input.
 
-import { EditField } from "./abi";
 import { editedSlices, type Edits } from "./edits";
 
 /** All four are offsets from the start of the input. */
@@ -24,7 +23,7 @@ export function resealedSlices(
   let next = 0;
   const takeEdits = (low: number, high: number): Edits => {
     const first = next;
-    for (let at; (at = edits[next]) !== undefined && at >= low && at < high;) next += EditField.Words;
+    for (let at; (at = edits[next]) !== undefined && at >= low && at < high;) next += 2;
     return edits.slice(first, next);
   };
   let outside = takeEdits(0, length);

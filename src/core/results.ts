@@ -121,19 +121,13 @@ export function readCodes(memory: CoreMemory): (number | null)[] {
   return codes;
 }
 
-/** EditField records, with offsets into the input. */
+/** The start and the end of each edit, as offsets into a JSON input, where edits only remove. */
 export function readEdits(memory: CoreMemory, input: Span): number[] {
   const edits: number[] = [];
   const first = memory.firstWordOf(Header.Edits);
   const end = first + memory.countOf(Header.Edits) * EditField.Words;
   for (let at = first; at < end; at += EditField.Words) {
-    const word = (field: EditField): number => memory.word(at + field);
-    edits.push(
-      word(EditField.Start) - input.at,
-      word(EditField.End) - input.at,
-      word(EditField.Width),
-      word(EditField.Value),
-    );
+    edits.push(memory.word(at + EditField.Start) - input.at, memory.word(at + EditField.End) - input.at);
   }
   return edits;
 }
