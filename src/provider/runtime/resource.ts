@@ -65,7 +65,7 @@ export class ResourceRuntime {
 
   async create(news: Values, preview: boolean, call: Call): Promise<{ id: string; state: Values }> {
     const config = this.configOf(news);
-    const { planned } = await this.plan(keepSecrets(this.root, config, news), undefined, call.warn);
+    const { planned } = await this.plan({ config, news }, call.warn);
     if (preview) return { id: "", state: this.toWire(planned, news) };
 
     const context = await this.context(call, config);
@@ -117,7 +117,7 @@ export class ResourceRuntime {
 
   async delete(id: string, olds: Values, call: Call): Promise<void> {
     const prior = read(this.root, olds);
-    await this.plan(undefined, prior, call.warn);
+    await this.plan({ prior }, call.warn);
     await this.definition.delete?.(id, this.known(prior), await this.context(call));
   }
 
@@ -126,11 +126,7 @@ export class ResourceRuntime {
     const { root } = this;
     const prior = read(root, olds);
     const config = withPriorAt(root, this.configOf(news), prior, ignoreChanges);
-    const { planned, marked, requiresReplace } = await this.plan(
-      keepSecrets(root, config, news),
-      prior,
-      warn,
-    );
+    const { planned, marked, requiresReplace } = await this.plan({ config, news, prior }, warn);
     const settled = settle(root, planned, config, prior, oldInputs ? read(root, oldInputs) : UNKNOWN);
     // An unknown in a plan that step 4 left alone is a modifier's way to ask for an update.
     const compared = withPriorAt(root, marked ? settled : planned, prior, ignoreChanges);
@@ -147,8 +143,12 @@ export class ResourceRuntime {
     return read(this.root, this.engine.strip(this.type, news).inputs);
   }
 
-  private async plan(config: unknown, prior: unknown, warn: Call["warn"]): Promise<Plan> {
-    const result = await plan(this.root, config, prior);
+  /** The config gets its secrets back from `news`, so that no diagnostic names a key inside one. */
+  private async plan(
+    { config, news, prior }: { config?: unknown; news?: Values; prior?: unknown },
+    warn: Call["warn"],
+  ): Promise<Plan> {
+    const result = await plan(this.root, keepSecrets(this.root, config, news), prior);
     report(result.diagnostics, warn);
     return result;
   }
