@@ -4,6 +4,7 @@
 import { writeFileSync } from "node:fs";
 import { compileResource } from "../../dist/schema/compile.js";
 import { validateSchema } from "../../dist/schema/validate.js";
+import { majorOf } from "../../dist/schema/version.js";
 import { correct, correctionsOf, doubtUnreviewed, fixedTokens } from "./corrections.mjs";
 import { overlay } from "./overlay.mjs";
 import { pack } from "./pack.mjs";
@@ -16,7 +17,7 @@ import { matchTokens } from "./tokens.mjs";
 async function schemaOf(name, { binary, sdk: version }, older) {
   const provider = PROVIDERS[name];
   const corrections = correctionsOf(name);
-  const major = parseInt(version);
+  const major = majorOf(version);
   const history = provider.history.slice(0, provider.history.indexOf(binary) + 1);
   const probedResources = await probed(provider, history);
   correct(probedResources, corrections, major);

@@ -1,6 +1,7 @@
 // Writes the file that src/schema/bundled.ts reads, and describes.
 
 import { brotliCompressSync, constants } from "node:zlib";
+import { majorOf } from "../../dist/schema/version.js";
 
 /** Larger chunks compress better, and take longer to open. */
 const CHUNK_CHARACTERS = 48_000;
@@ -12,9 +13,7 @@ export function pack(schemas, quality = constants.BROTLI_MAX_QUALITY) {
   for (const token of tokens) {
     const lines = schemas
       .filter(({ resources }) => token in resources)
-      .map(
-        ({ version, resources }) => `${token}\t${parseInt(version)}\t${JSON.stringify(resources[token])}\n`,
-      )
+      .map(({ version, resources }) => `${token}\t${majorOf(version)}\t${JSON.stringify(resources[token])}\n`)
       .join("");
     const last = groups.at(-1);
     if (last && last.text.length + lines.length <= CHUNK_CHARACTERS) last.text += lines;

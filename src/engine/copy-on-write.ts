@@ -2,7 +2,7 @@
 // else keeps its identity, its prototype and its exact numbers and strings.
 
 import { DestaleError } from "../base/errors";
-import { DEFAULTS_KEY, SIGNATURE_KEY } from "../base/wire";
+import { DEFAULTS_KEY, isSigned } from "../base/wire";
 import type { RawFinding } from "../core/results";
 
 type Container = Record<string | number, unknown>;
@@ -17,7 +17,7 @@ function rewrite(value: Container, strips: readonly RawFinding[], depth: number)
     throw new DestaleError("invalid-value", "the inputs are not plain data: a block is a Map or a Set");
   }
   // The walk enters no signed object but a secret.
-  if (Object.hasOwn(value, SIGNATURE_KEY)) {
+  if (isSigned(value)) {
     return { ...value, value: rewrite(value.value as Container, strips, depth) };
   }
   let next = strips.findIndex(({ steps }) => steps.length > depth + 1);
