@@ -95,15 +95,17 @@ async function expectCure(project, pulumi) {
 }
 
 test("version 2 refuses version 1's stack, wherever the stale default lies", async () => {
-  const output = refused(await original.copy().tryPulumi("preview", ...REFRESH));
-  const failed = new Set([...output.matchAll(/diffing urn:\S+::(\w+): /g)].map(([, name]) => name));
-  deepStrictEqual([...failed].sort(), [
-    "defaultRemoved",
-    "inSecret",
-    "listOfBlocks",
-    "nestedBlock",
-    "staleInSet",
-  ]);
+  refused(await original.copy().tryPulumi("preview", ...REFRESH));
+  // The engine cancels at its first failed Diff, so each resource gets a program to itself.
+  const failed = [];
+  for (const [name, resource] of Object.entries(RESOURCES)) {
+    const alone = original.copy().write(2, { [name]: resource });
+    const result = await alone.tryPulumi("preview", ...REFRESH);
+    if (result.status === 0) continue;
+    match(refused(result), new RegExp(`diffing urn:\\S+::${name}: `));
+    failed.push(name);
+  }
+  deepStrictEqual(failed, ["defaultRemoved", "nestedBlock", "listOfBlocks", "inSecret", "staleInSet"]);
 });
 
 test("destale migrate cures it", async () => {
