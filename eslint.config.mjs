@@ -5,13 +5,15 @@ import tseslint from "typescript-eslint";
 /** A folder of src/ may import from the layers before its own, and from its own folder. */
 const LAYERS = [
   ["base"],
-  ["core"],
+  ["pulumi"],
+  ["wasm"],
+  ["files"],
   ["schema"],
-  ["plan"],
-  ["engine", "rpc"],
-  ["state", "probe", "hooks"],
-  ["backends", "provider"],
-  ["fleet", "proxy"],
+  ["planning"],
+  ["engine", "plugins"],
+  ["probe", "hooks"],
+  ["backends", "provider", "rehearsal"],
+  ["fleet", "exec"],
   ["report"],
   ["cli"],
 ];

@@ -1,4 +1,4 @@
-import { Status } from "../src/core/abi";
+import { Status } from "../src/wasm/abi";
 import { fail } from "./header";
 
 /** Zero bytes after each allocation: they end every text, and make a vector load at its end safe. */

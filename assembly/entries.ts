@@ -1,6 +1,6 @@
 // Pairs the entries of an object's `__defaults` with its members, and has each one judged.
 
-import { FindingFlag } from "../src/core/abi";
+import { FindingFlag } from "../src/wasm/abi";
 import { Cursor, Fate, items, Kind } from "./cursor";
 import { conclude, leavesNoTrace } from "./findings";
 import { failed } from "./header";

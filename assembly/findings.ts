@@ -1,6 +1,6 @@
 // Turns a verdict into a finding: its risks, the host's policy, and the record.
 
-import { AttributeFlag, FindingFlag, Header, Policy, Reason } from "../src/core/abi";
+import { AttributeFlag, FindingFlag, Header, Policy, Reason } from "../src/wasm/abi";
 import { Cursor, Fate, Kind } from "./cursor";
 import { countInHeader, HEADER, setHeaderWord } from "./header";
 import { edits } from "./edits";

@@ -1,6 +1,6 @@
 // The core's exports. docs/architecture.md describes the calls and their order.
 
-import { Header, Policy, Status } from "../src/core/abi";
+import { Header, Policy, Status } from "../src/wasm/abi";
 import { allocate as allocateInArena, keepAllocations, releaseAll, zero } from "./arena";
 import { items } from "./cursor";
 import { diffResource } from "./diff/diff";

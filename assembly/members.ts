@@ -1,4 +1,4 @@
-import { Status } from "../src/core/abi";
+import { Status } from "../src/wasm/abi";
 import { items } from "./cursor";
 import { fail } from "./header";
 import { hashText, sameText, spells } from "./text";

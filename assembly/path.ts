@@ -1,4 +1,4 @@
-import { Header } from "../src/core/abi";
+import { Header } from "../src/wasm/abi";
 import { HEADER } from "./header";
 import { Attribute } from "./schema";
 import { startOf, Text } from "./text";

@@ -1,6 +1,6 @@
-// Views of a compiled schema. src/schema/compile.ts writes it; src/core/abi.ts names the fields.
+// Views of a compiled schema. src/schema/compile.ts writes it; src/wasm/abi.ts names the fields.
 
-import { AttributeFlag, ValueType } from "../src/core/abi";
+import { AttributeFlag, ValueType } from "../src/wasm/abi";
 import { hashText, sameText, Text, textAt } from "./text";
 
 @unmanaged

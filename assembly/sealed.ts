@@ -1,6 +1,6 @@
 // Encrypted secrets: those that a walk needed opened, and the plaintexts that the host then gave.
 
-import { Header } from "../src/core/abi";
+import { Header } from "../src/wasm/abi";
 import { HEADER } from "./header";
 import { Text, textAt } from "./text";
 import { Vector, VECTOR_BYTES, Word } from "./vector";

@@ -1,6 +1,6 @@
 // Pulumi's special values: secrets and other signed objects, unknowns, and reserved keys.
 
-import { Header, MAX_SECRET_DEPTH, Status } from "../src/core/abi";
+import { Header, MAX_SECRET_DEPTH, Status } from "../src/wasm/abi";
 import { Cursor, items, Kind } from "./cursor";
 import { clearFailure, currentStatus, fail, failed, setHeaderWord } from "./header";
 import { json } from "./json/cursor";

@@ -1,7 +1,7 @@
 // The verdict on one entry of `__defaults`. docs/verdicts.md has the same rows as a table.
 // `stored` is the entry's value, or 0 when its key is absent.
 
-import { AttributeFlag, Reason } from "../src/core/abi";
+import { AttributeFlag, Reason } from "../src/wasm/abi";
 import { compare, isAmong, Likeness } from "./compare";
 import { Cursor, Kind } from "./cursor";
 import { isRecording } from "./findings";

@@ -1,6 +1,6 @@
 // The one walk: it follows a schema through inputs in either encoding, and leaves findings and edits.
 
-import { FindingFlag, ValueType } from "../src/core/abi";
+import { FindingFlag, ValueType } from "../src/wasm/abi";
 import { Cursor, Fate, isContainer, Item, items, Kind } from "./cursor";
 import { judgeEntries, readEntries } from "./entries";
 import { findings, scopeInside, stripCount, subject } from "./findings";

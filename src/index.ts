@@ -3,7 +3,7 @@
 export { DestaleError, type ErrorCode } from "./base/errors";
 export { createEngine } from "./engine/engine";
 export type * from "./engine/types";
-export * from "./plan/builder";
+export * from "./planning/builder";
 export { bundledNames, bundledSchema } from "./schema/bundled";
 export { type DefaultChange, diffSchemas, type SchemaDiff } from "./schema/diff";
 export { parseSchema } from "./schema/parse";

@@ -1,6 +1,6 @@
 // The entries of a detailed diff.
 
-import { ChangeKind, Header } from "../../src/core/abi";
+import { ChangeKind, Header } from "../../src/wasm/abi";
 import { HEADER } from "../header";
 import { path, savedSteps, savePath } from "../path";
 import { Vector } from "../vector";

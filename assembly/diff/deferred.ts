@@ -1,7 +1,7 @@
 // Most elements of a large set are the same bytes on both sides, and need no reading. So a diff
 // starts with them as bytes, and this reads those that could be part of a difference.
 
-import { ValueType } from "../../src/core/abi";
+import { ValueType } from "../../src/wasm/abi";
 import { failed } from "../header";
 import { Attribute } from "../schema";
 import { contains, Text } from "../text";

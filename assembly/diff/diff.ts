@@ -1,6 +1,6 @@
 // Pulumi's detailed diff of two values. docs/hooks.md has the rules.
 
-import { AttributeFlag, ChangeKind } from "../../src/core/abi";
+import { AttributeFlag, ChangeKind } from "../../src/wasm/abi";
 import { enterIndex, enterKey, leave } from "../path";
 import { Attribute, Block, UNTYPED } from "../schema";
 import { equal, findMember } from "../values/equal";

@@ -1,7 +1,7 @@
 // A hash of a set element that leaves out whatever may differ without anybody having edited it:
 // stripped attributes, ignored paths, and outputs.
 
-import { AttributeFlag } from "../../src/core/abi";
+import { AttributeFlag } from "../../src/wasm/abi";
 import { enterIndex, enterKey, leave } from "../path";
 import { Attribute } from "../schema";
 import { longHashOf, mix } from "../text";

@@ -1,7 +1,7 @@
 // Finds which old element of a set became which new one. Each round takes what the last left open,
 // in time that grows in line with it.
 
-import { ValueType } from "../../src/core/abi";
+import { ValueType } from "../../src/wasm/abi";
 import { failed } from "../header";
 import { enterIndex, leave } from "../path";
 import { Attribute } from "../schema";

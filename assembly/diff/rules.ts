@@ -1,6 +1,6 @@
 // What counts as a change, and what as a reason to replace.
 
-import { AttributeFlag } from "../../src/core/abi";
+import { AttributeFlag } from "../../src/wasm/abi";
 import { Reach, reachOf } from "../patterns";
 import { Attribute } from "../schema";
 import { readDeferred } from "../values/build";

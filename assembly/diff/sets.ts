@@ -1,4 +1,4 @@
-import { AttributeFlag, ChangeKind } from "../../src/core/abi";
+import { AttributeFlag, ChangeKind } from "../../src/wasm/abi";
 import { failed } from "../header";
 import { enterIndex, leave } from "../path";
 import { Attribute } from "../schema";

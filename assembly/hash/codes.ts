@@ -1,6 +1,6 @@
 // The codes that terraform-plugin-sdk v2 gives to set elements: the CRC-32 of a serialisation.
 
-import { AttributeFlag, Header, ValueType } from "../../src/core/abi";
+import { AttributeFlag, Header, ValueType } from "../../src/wasm/abi";
 import { HEADER } from "../header";
 import { Attribute, Block } from "../schema";
 import { Char } from "../text";

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, Status } from "../../src/core/abi";
+import { MAX_DEPTH, Status } from "../../src/wasm/abi";
 import { items, pushItem } from "../cursor";
 import { fail, failed } from "../header";
 import { indexMembers } from "../members";

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, Status } from "../../src/core/abi";
+import { MAX_DEPTH, Status } from "../../src/wasm/abi";
 import { notedEnd, noteEnd } from "../ends";
 import { fail } from "../header";
 import { byteAt, Char } from "../text";

@@ -1,7 +1,7 @@
 // Each function takes the address of a token and returns the address after it, or fails the call.
 // A document ends in zero bytes, which no token holds, so nothing here checks a bound.
 
-import { Status } from "../../src/core/abi";
+import { Status } from "../../src/wasm/abi";
 import { fail } from "../header";
 import { byteAt, Char, hexValue, isDigit, LOWER_CASE } from "../text";
 

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, Status } from "../../src/core/abi";
+import { MAX_DEPTH, Status } from "../../src/wasm/abi";
 import { isContainer, Kind } from "../cursor";
 import { fail } from "../header";
 import { byteAt } from "../text";

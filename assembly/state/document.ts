@@ -1,7 +1,7 @@
 // The first pass over a state: it checks every byte and lists the resources, whatever the order
 // of their members.
 
-import { Header, Mark, Shape } from "../../src/core/abi";
+import { Header, Mark, Shape } from "../../src/wasm/abi";
 import { Kind } from "../cursor";
 import { headerWord, setHeaderWord } from "../header";
 import { readContainer, readObject } from "../json/containers";

@@ -1,6 +1,6 @@
 // The tables of a state's resources, their types and their providers.
 
-import { Header, Shape } from "../../src/core/abi";
+import { Header, Shape } from "../../src/wasm/abi";
 import { allocate } from "../arena";
 import { items, Kind } from "../cursor";
 import { failed, HEADER } from "../header";

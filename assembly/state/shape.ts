@@ -1,4 +1,4 @@
-import { Header, Shape } from "../../src/core/abi";
+import { Header, Shape } from "../../src/wasm/abi";
 import { Kind } from "../cursor";
 import { headerWord, setHeaderWord } from "../header";
 import { json } from "../json/cursor";

@@ -1,6 +1,6 @@
 // Reads a value of either encoding into nodes. What is stale is for the walk's own judge to say.
 
-import { AttributeFlag, FindingFlag, ValueType } from "../../src/core/abi";
+import { AttributeFlag, FindingFlag, ValueType } from "../../src/wasm/abi";
 import { Cursor, isContainer, items, Kind } from "../cursor";
 import { judgeEntries, readEntries } from "../entries";
 import { scopeInside, setRecording } from "../findings";

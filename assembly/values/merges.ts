@@ -1,4 +1,4 @@
-import { FindingFlag } from "../../src/core/abi";
+import { FindingFlag } from "../../src/wasm/abi";
 import { Cursor } from "../cursor";
 import { findings } from "../findings";
 import { failed } from "../header";

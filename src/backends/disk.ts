@@ -1,8 +1,8 @@
 import { type BigIntStats, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { usage } from "../base/errors";
-import { readState, type Room } from "../state/read";
-import * as write from "../state/write";
+import { readState, type Room } from "../files/read";
+import * as write from "../files/write";
 import { moved } from "./store";
 
 /** A file on disk, as it was when it was read. */

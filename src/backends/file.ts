@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { usage } from "../base/errors";
-import { readStream } from "../state/read";
-import { PRIVATE, unfinishedPath } from "../state/write";
+import { readStream } from "../files/read";
+import { PRIVATE, unfinishedPath } from "../files/write";
 import { DiskFile } from "./disk";
 import { BACKUP_FORMAT, type Store } from "./store";
 

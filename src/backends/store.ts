@@ -1,6 +1,6 @@
 import { DestaleError } from "../base/errors";
-import type { Room } from "../state/read";
-import type { Access, Slices } from "../state/write";
+import type { Room } from "../files/read";
+import type { Access, Slices } from "../files/write";
 
 /** Where a state lives. It is plain data, since it goes to workers and into plans and run logs. */
 export type Address =

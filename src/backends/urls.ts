@@ -4,7 +4,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DestaleError, usage } from "../base/errors";
-import { accountHome } from "../base/home";
+import { accountHome } from "../pulumi/home";
 import type { Stack } from "./store";
 
 const THROUGH_CLI = "pulumi:";

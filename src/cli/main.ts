@@ -1,13 +1,11 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { messageOf } from "../base/errors";
+import { packageVersion } from "../base/package";
 import { printable } from "../base/printable";
 import { addExecCommand } from "./exec/command";
 import { addSchemaCommands } from "./schema/command";
 import { addStateCommands } from "./states/command";
-
-// eslint-disable-next-line @typescript-eslint/no-require-imports
-const { version } = require("../../package.json") as { version: string };
 
 const EXAMPLES = `
 Examples:
@@ -17,7 +15,7 @@ Examples:
 
 const program = new Command("destale")
   .description("Removes stale Terraform defaults from Pulumi state.")
-  .version(version)
+  .version(packageVersion())
   .enablePositionalOptions()
   .showHelpAfterError("(--help shows the options)")
   .addHelpText("after", EXAMPLES);

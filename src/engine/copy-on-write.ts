@@ -2,8 +2,8 @@
 // else keeps its identity, its prototype and its exact numbers and strings.
 
 import { DestaleError } from "../base/errors";
-import { DEFAULTS_KEY, isSigned } from "../base/wire";
-import type { RawFinding } from "../core/results";
+import { DEFAULTS_KEY, isSigned } from "../pulumi/special-values";
+import type { RawFinding } from "../wasm/results";
 
 type Container = Record<string | number, unknown>;
 

@@ -1,6 +1,6 @@
-import { formatPath } from "../base/paths";
-import { ChangeKind } from "../core/abi";
-import type { RawChange } from "../core/results";
+import { formatPath } from "../pulumi/property-paths";
+import { ChangeKind } from "../wasm/abi";
+import type { RawChange } from "../wasm/results";
 import type { DiffKind, DiffResult, PropertyDiff } from "./types";
 
 const KINDS: Record<ChangeKind, [inPlace: DiffKind, replacing: DiffKind]> = {

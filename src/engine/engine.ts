@@ -1,10 +1,10 @@
 import { isUint8Array } from "node:util/types";
 import { DestaleError } from "../base/errors";
 import { isRecord } from "../base/objects";
-import { Policy } from "../core/abi";
-import { Core, type Walked } from "../core/core";
-import { joined } from "../core/edits";
-import { planResource } from "../plan/plan";
+import { Policy } from "../wasm/abi";
+import { Core, type Walked } from "../wasm/core";
+import { joined } from "../wasm/edits";
+import { planResource } from "../planning/plan";
 import { Catalog } from "../schema/catalog";
 import { type CompiledResource, compileResource } from "../schema/compile";
 import { offsetOfSet } from "../schema/lookup";
@@ -18,7 +18,7 @@ import { describeFinding, isStripped } from "./findings";
 import { Migration } from "./migration";
 import { pack } from "./pack";
 import { packPlain } from "./pack-plain";
-import { project } from "./project";
+import { project } from "./judged-part";
 import { Selection } from "./selection";
 import type { Engine, EngineOptions, Finding, StateOptions, StripOptions } from "./types";
 

@@ -1,6 +1,6 @@
-import { formatPath } from "../base/paths";
-import { FindingFlag, Policy, Reason } from "../core/abi";
-import type { RawFinding } from "../core/results";
+import { formatPath } from "../pulumi/property-paths";
+import { FindingFlag, Policy, Reason } from "../wasm/abi";
+import type { RawFinding } from "../wasm/results";
 import type { CompiledResource } from "../schema/compile";
 import type { Finding, FindingReason, StateFinding, StateOptions } from "./types";
 

@@ -1,11 +1,11 @@
 import type { DestaleError } from "../base/errors";
 import { computeOnDemand } from "../base/objects";
-import type { Core } from "../core/core";
-import type { Edits } from "../core/edits";
-import { type Form, unwrap, wrap } from "../core/form";
-import type { LoadedState, StateWalk } from "../core/state";
+import type { Core } from "../wasm/core";
+import type { Edits } from "../wasm/edits";
+import { type Form, unwrap, wrap } from "../files/saved-form";
+import type { LoadedState, StateWalk } from "../wasm/state";
 import type { Catalog, CatalogEntry } from "../schema/catalog";
-import { type Cipher, type CipherFor, toWireForm } from "./cipher";
+import { type Cipher, type CipherFor, toWireForm } from "../pulumi/stored-secrets";
 import { describeStateFinding, policyOf } from "./findings";
 import { checkOutline } from "./outline";
 import type { Selection } from "./selection";

@@ -2,8 +2,8 @@
 
 import { DestaleError, type ErrorCode } from "../base/errors";
 import { positionOf } from "../base/position";
-import { Mark, Shape } from "../core/abi";
-import type { Outline } from "../core/state";
+import { Mark, Shape } from "../wasm/abi";
+import type { Outline } from "../wasm/state";
 
 const NEWEST_VERSION = 4;
 

@@ -1,8 +1,8 @@
 // msgpack for plain data, where packing is most of the work: a diff of two large values. It beats
 // msgpackr by spelling each key once, and leaves to it all that JSON could not hold.
 
-import { MAX_DEPTH } from "../core/abi";
-import { checkSize } from "../core/limits";
+import { MAX_DEPTH } from "../wasm/abi";
+import { checkSize } from "../wasm/limits";
 import { notPlainData, pack } from "./pack";
 
 /** A key's bytes, and the key that came after it last time, as it mostly will again. */

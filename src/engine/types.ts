@@ -1,4 +1,4 @@
-import type { PlanResult } from "../plan/types";
+import type { PlanResult } from "../planning/types";
 import type { JsonValue } from "../schema/types";
 
 /** A resource's inputs, with Pulumi's names and in its wire form. */

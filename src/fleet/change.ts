@@ -2,9 +2,9 @@
 
 import type { Release, Store, Writer } from "../backends/store";
 import { hasCode, messageOf } from "../base/errors";
-import { sha256 } from "../state/crypto";
-import { ownRoom } from "../state/read";
-import type { Slices } from "../state/write";
+import { sha256 } from "../files/crypto";
+import { ownRoom } from "../files/read";
+import type { Slices } from "../files/write";
 import type { Journal } from "./journal";
 import type { Intent, Task, Write } from "./types";
 

@@ -2,12 +2,12 @@
 
 import type { Store } from "../backends/store";
 import { messageOf } from "../base/errors";
-import type { Core } from "../core/core";
+import type { Core } from "../wasm/core";
 import { Migration } from "../engine/migration";
 import { Selection } from "../engine/selection";
-import type { Verifier } from "../probe/verifier";
+import type { Verifier } from "../plugins/verifier";
 import { Catalog, type CatalogEntry } from "../schema/catalog";
-import { passphraseCipher } from "../state/passphrase";
+import { passphraseCipher } from "../files/passphrase";
 import { schemasOf } from "./schemas";
 import type { Finding, Job, Task, Usage } from "./types";
 
@@ -69,7 +69,7 @@ export class Examiner {
   }
 
   private async verify(migration: Migration): Promise<void> {
-    this.verifier ??= import("../probe/verifier").then(
+    this.verifier ??= import("../plugins/verifier").then(
       ({ Verifier }) => new Verifier(schemasOf(this.job.schemas), this.note),
     );
     const { supplied, unanswered } = await (

@@ -6,7 +6,7 @@ import { basename, dirname, join } from "node:path";
 import type { Address, Writer } from "../backends/store";
 import { DestaleError, hasCode, messageOf } from "../base/errors";
 import { isRecord } from "../base/objects";
-import { flush, writeAll } from "../state/write";
+import { flush, writeAll } from "../files/write";
 import type { Intent, Write } from "./types";
 
 export const LOG_FORMAT = 1;

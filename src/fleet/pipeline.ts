@@ -3,11 +3,11 @@
 import { openStore } from "../backends/open";
 import type { Store } from "../backends/store";
 import { hasCode } from "../base/errors";
-import { Core } from "../core/core";
+import { Core } from "../wasm/core";
 import { defaultDebug, logStrips } from "../engine/debug";
 import type { ScanResult } from "../engine/types";
-import { sha256 } from "../state/crypto";
-import { writeResult, writeStandardOutput } from "../state/write";
+import { sha256 } from "../files/crypto";
+import { writeResult, writeStandardOutput } from "../files/write";
 import { Examiner } from "./examiner";
 import { followPlan } from "./follow-plan";
 import type { Journal } from "./journal";

@@ -1,7 +1,7 @@
 import type { Store } from "../backends/store";
 import { DestaleError, messageOf } from "../base/errors";
-import { sha256 } from "../state/crypto";
-import { ownRoom } from "../state/read";
+import { sha256 } from "../files/crypto";
+import { ownRoom } from "../files/read";
 import { change, isResultOf, prepare } from "./change";
 import type { Journal } from "./journal";
 import { emptyReport } from "./reports";

@@ -5,8 +5,8 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { keyOf } from "../backends/store";
 import { messageOf, usage } from "../base/errors";
-import { crypto } from "../state/crypto";
-import { keepFile, makeFolder, PRIVATE } from "../state/write";
+import { crypto } from "../files/crypto";
+import { keepFile, makeFolder, PRIVATE } from "../files/write";
 import { Journal, LOG_ENDING, LOG_FORMAT, readLog, type Start, thisProcess } from "./journal";
 import type { Write } from "./types";
 

@@ -1,9 +1,9 @@
 // Reading back reports and plans, which people may have edited, or saved through PowerShell.
 
-import { readNamedFile } from "../base/files";
+import { readNamedFile } from "../files/named";
 import { isRecord } from "../base/objects";
-import { formatPath } from "../base/paths";
-import { parseJson } from "../core/json";
+import { formatPath } from "../pulumi/property-paths";
+import { parseJson } from "../files/json";
 import { type Report, STATUSES } from "./types";
 
 /** A type's name, the allowed strings, an array's one element, or members. A name with `?` is optional. */

@@ -1,4 +1,4 @@
-import { readNamedFile } from "../base/files";
+import { readNamedFile } from "../files/named";
 import { type BundledSchema, bundledSources } from "../schema/bundled";
 import { Catalog } from "../schema/catalog";
 import { parseSchema } from "../schema/parse";

@@ -2,9 +2,9 @@
 
 import type { Stack } from "../backends/store";
 import { usage } from "../base/errors";
-import { readNamedFile } from "../base/files";
-import { unwrap } from "../core/form";
-import { digest } from "../state/crypto";
+import { readNamedFile } from "../files/named";
+import { unwrap } from "../files/saved-form";
+import { digest } from "../files/crypto";
 import type { Shard } from "./types";
 
 export interface Choice {

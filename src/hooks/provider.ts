@@ -1,4 +1,4 @@
-import { typeOfUrn } from "../base/urn";
+import { typeOfUrn } from "../pulumi/urn";
 import { createEngine } from "../engine/engine";
 import type { EngineOptions, Inputs } from "../engine/types";
 import type { Schema } from "../schema/types";

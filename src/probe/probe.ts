@@ -1,8 +1,8 @@
 import { usage } from "../base/errors";
 import { camelCase } from "../schema/names";
 import type { ResourceSchema, Schema } from "../schema/types";
-import { type Binary, byVersion } from "./binaries";
-import { hasNamespaces, inSandbox, NO_NAMESPACE } from "./isolation/sandbox";
+import { type Binary, byVersion } from "../plugins/binaries";
+import { hasNamespaces, inSandbox, NO_NAMESPACE } from "../plugins/sandbox/sandbox";
 import { merge, type Resources, settle, suspectsIn } from "./merge";
 import type { Examined, Progress, RunOptions, Survey, Suspect } from "./survey";
 

@@ -1,8 +1,8 @@
 import { isRecord } from "../base/objects";
-import { buildResource, buildSchema } from "../plan/builder/define";
-import { expectFields } from "../plan/builder/rules";
-import type { AttributeMap, PlannedOf } from "../plan/builder/types";
-import { isOutputOnly, type Node, resourceNode } from "../plan/node";
+import { buildResource, buildSchema } from "../planning/builder/define";
+import { expectFields } from "../planning/builder/rules";
+import type { AttributeMap, PlannedOf } from "../planning/builder/types";
+import { isOutputOnly, type Node, resourceNode } from "../planning/node";
 import type { Schema } from "../schema/types";
 import { schemaError } from "../schema/validate";
 import type { AnyResource, Provider, ProviderDefinition, ResourceDefinition } from "./types";

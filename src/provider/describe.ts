@@ -1,10 +1,10 @@
 // What the reference docs and the package schema say of an attribute.
 
 import { codeSpan, plainText } from "../base/markdown";
-import { describeValue } from "../plan/builder/defaults";
-import { isSensitive } from "../plan/secrets";
-import { type Node, UNKNOWABLE } from "../plan/node";
-import type { Described } from "../plan/types";
+import { describeValue } from "../planning/builder/defaults";
+import { isSensitive } from "../planning/secrets";
+import { type Node, UNKNOWABLE } from "../planning/node";
+import type { Described } from "../planning/types";
 
 /** A program may leave out a required attribute that Check fills in. */
 export function mustBeGiven({ schema }: Node): boolean {

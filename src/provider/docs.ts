@@ -1,5 +1,5 @@
 import { codeSpan } from "../base/markdown";
-import { isOutputOnly, type Node, resourceNode } from "../plan/node";
+import { isOutputOnly, type Node, resourceNode } from "../planning/node";
 import type { Schema } from "../schema/types";
 import { validateSchema } from "../schema/validate";
 import { describe, mustBeGiven, textOf } from "./describe";

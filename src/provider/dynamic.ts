@@ -3,8 +3,8 @@
 
 import { usage } from "../base/errors";
 import { printable } from "../base/printable";
-import { hideSensitive } from "../plan/secrets";
-import type { Values } from "../plan/wire";
+import { hideSensitive } from "../planning/secrets";
+import type { Values } from "../planning/wire";
 import type { CheckFailure } from "./check/types";
 import { resourcesOf, tokenOf } from "./define";
 import { InitFailure } from "./failure";

@@ -1,6 +1,6 @@
 // The public surface of `destale/provider`. What is not named here may change in any release.
 
-export * from "../plan/builder";
+export * from "../planning/builder";
 export { createCheck } from "./check/check";
 export type * from "./check/types";
 export { defineProvider, defineResource, schemaOf } from "./define";

@@ -2,9 +2,9 @@
 // send that value as the user's own, and a changed default would wait for every SDK to be rebuilt.
 
 import { defined } from "../base/objects";
-import { isOutputOnly, type Node, resourceNode } from "../plan/node";
-import { isSensitive } from "../plan/secrets";
-import type { Kind } from "../plan/types";
+import { isOutputOnly, type Node, resourceNode } from "../planning/node";
+import { isSensitive } from "../planning/secrets";
+import type { Kind } from "../planning/types";
 import { configNode, schemaOf } from "./define";
 import { describe, mustBeGiven, textOf } from "./describe";
 import type { Provider } from "./types";

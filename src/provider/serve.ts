@@ -43,7 +43,7 @@ export async function listen(provider: Provider, args: readonly string[] = []): 
   /* eslint-disable @typescript-eslint/no-require-imports */
   const { Host } = require("./grpc/host") as typeof import("./grpc/host");
   const { handlersFor } = require("./grpc/handlers") as typeof import("./grpc/handlers");
-  const rpc = require("../rpc/server") as typeof import("../rpc/server");
+  const rpc = require("../plugins/grpc/server") as typeof import("../plugins/grpc/server");
   /* eslint-enable @typescript-eslint/no-require-imports */
   const host = new Host();
   for (const each of args) host.attach(each);

@@ -1,6 +1,6 @@
-import type { AnyShape } from "../plan/builder/define";
-import type { AttributeMap, InputsOf, PlannedOf, ResourceShape, StateOf } from "../plan/builder/types";
-import type { Awaitable } from "../plan/types";
+import type { AnyShape } from "../planning/builder/define";
+import type { AttributeMap, InputsOf, PlannedOf, ResourceShape, StateOf } from "../planning/builder/types";
+import type { Awaitable } from "../planning/types";
 
 export interface Context<Client = unknown> {
   /** What the provider's `configure` returned, or else its config. */

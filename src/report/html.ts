@@ -3,7 +3,7 @@
 import { printable } from "../base/printable";
 import { countStrips } from "../engine/findings";
 import { type Report, type StackReport, STATUSES } from "../fleet/types";
-import { digest } from "../state/crypto";
+import { digest } from "../files/crypto";
 import { type PageData, type PageStack, showStacks } from "./page/script";
 import { STYLE } from "./page/style";
 import { RISKS } from "./risks";

@@ -8,9 +8,9 @@
 // and the chunks of the types in the state.
 
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
 import { usage } from "../base/errors";
+import { packageFile } from "../base/package";
 import type { SchemaSource } from "./catalog";
 import type { ResourceSchema, Schema } from "./types";
 import { majorOf } from "./version";
@@ -33,7 +33,7 @@ class Pack {
   private readonly opened = new Map<number, string>();
 
   constructor(provider: string) {
-    const bytes = readFileSync(join(__dirname, "../../schemas", `${provider}.bin`));
+    const bytes = readFileSync(packageFile(`schemas/${provider}.bin`));
     const end = 4 + bytes.readUInt32BE(0);
     this.header = JSON.parse(bytes.toString("utf8", 4, end)) as Header;
     this.body = bytes.subarray(end);

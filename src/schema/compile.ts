@@ -1,7 +1,7 @@
-// Lays one resource type out for the core. src/core/abi.ts names the fields.
+// Lays one resource type out for the core. src/wasm/abi.ts names the fields.
 
-import { AttributeField, AttributeFlag, BlockField, ValueType } from "../core/abi";
-import type { CompiledType } from "../core/compiled";
+import { AttributeField, AttributeFlag, BlockField, ValueType } from "../wasm/abi";
+import type { CompiledType } from "../wasm/compiled";
 import { isRetired } from "./gate";
 import { Layout } from "./layout";
 import { type Member, membersOf } from "./names";

@@ -1,4 +1,4 @@
-import { parseJson } from "../core/json";
+import { parseJson } from "../files/json";
 import type { Schema } from "./types";
 import { validateSchema } from "./validate";
 

@@ -2,7 +2,7 @@
 
 import { DestaleError } from "../base/errors";
 import { isRecord } from "../base/objects";
-import { formatPath } from "../base/paths";
+import { formatPath } from "../pulumi/property-paths";
 import { didYouMean } from "../base/spelling";
 import { ATTRIBUTE_TYPES, type AttributeSchema, type ResourceSchema, type Schema } from "./types";
 

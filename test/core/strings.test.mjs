@@ -1,6 +1,6 @@
 import { equal } from "node:assert/strict";
 import { test } from "uvu";
-import { Core } from "../../dist/core/core.js";
+import { Core } from "../../dist/wasm/core.js";
 
 function accepts(read) {
   try {

@@ -2,7 +2,7 @@
 
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Core } from "../../dist/core/core.js";
+import { Core } from "../../dist/wasm/core.js";
 import { Migration } from "../../dist/engine/migration.js";
 import { Selection } from "../../dist/engine/selection.js";
 import { Catalog } from "../../dist/schema/catalog.js";

@@ -1,7 +1,7 @@
 import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
 import { createCipheriv, createDecipheriv, pbkdf2Sync, randomBytes } from "node:crypto";
 import { test } from "uvu";
-import { SECRET_SIGNATURE, SIGNATURE_KEY } from "../../dist/base/wire.js";
+import { SECRET_SIGNATURE, SIGNATURE_KEY } from "../../dist/pulumi/special-values.js";
 import { defaults, exported, filesIn, resource, STALE, Workspace } from "../support/stacks.mjs";
 
 const PASSPHRASE = { PULUMI_CONFIG_PASSPHRASE: "open sesame" };

@@ -2,7 +2,7 @@ import { deepEqual, equal, match, throws } from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "uvu";
-import { findBinary } from "../../dist/probe/binaries.js";
+import { findBinary } from "../../dist/plugins/binaries.js";
 import { temporaryFolder } from "../support/places.mjs";
 import { schemaCommand } from "./command.mjs";
 

@@ -16,8 +16,8 @@ import {
 } from "destale/provider";
 import { test } from "uvu";
 import * as protocol from "../../dist/provider/grpc/protocol.js";
-import { RpcClient } from "../../dist/rpc/client.js";
-import { handle, serve } from "../../dist/rpc/server.js";
+import { RpcClient } from "../../dist/plugins/grpc/client.js";
+import { handle, serve } from "../../dist/plugins/grpc/server.js";
 import { secret } from "../support/wire.mjs";
 
 const urn = "urn:pulumi:dev::shop::p:index:Thing::web";

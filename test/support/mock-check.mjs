@@ -1,4 +1,4 @@
-import { SECRET_SIGNATURE, SIGNATURE_KEY } from "../../dist/base/wire.js";
+import { SECRET_SIGNATURE, SIGNATURE_KEY } from "../../dist/pulumi/special-values.js";
 
 export const secret = (value) => ({ [SIGNATURE_KEY]: SECRET_SIGNATURE, value });
 

@@ -4,8 +4,8 @@ import { spawn } from "node:child_process";
 import { parse, resolve } from "node:path";
 import { DestaleError, hasCode, messageOf, usage } from "../../base/errors";
 import { isRecord } from "../../base/objects";
-import { ownRoom, readStream } from "../../state/read";
-import type { Slices } from "../../state/write";
+import { ownRoom, readStream } from "../../files/read";
+import type { Slices } from "../../files/write";
 import { withRetries } from "../retry";
 
 const LOCKED = /currently locked|\[409\]|update is (currently )?in progress/i;

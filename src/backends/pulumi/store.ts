@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isRecord } from "../../base/objects";
-import { SIGNATURE_KEY } from "../../base/wire";
-import { sha256 } from "../../state/crypto";
-import { keepFile, makeFolder, PRIVATE, type Slices, unfinishedPath } from "../../state/write";
+import { SIGNATURE_KEY } from "../../pulumi/special-values";
+import { sha256 } from "../../files/crypto";
+import { keepFile, makeFolder, PRIVATE, type Slices, unfinishedPath } from "../../files/write";
 import { BACKUP_FORMAT, moved, type Store, type Writer } from "../store";
 import { askPulumi, runPulumi } from "./cli";
 

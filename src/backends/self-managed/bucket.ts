@@ -1,5 +1,5 @@
-import type { Room } from "../../state/read";
-import type { Access, Slices } from "../../state/write";
+import type { Room } from "../../files/read";
+import type { Access, Slices } from "../../files/write";
 
 export interface Entry {
   key: string;

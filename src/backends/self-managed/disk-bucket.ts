@@ -2,9 +2,9 @@ import fs from "node:fs";
 import { dirname } from "node:path";
 import { hasCode } from "../../base/errors";
 import { isRecord } from "../../base/objects";
-import { digest } from "../../state/crypto";
-import { ownRoom, type Room } from "../../state/read";
-import * as write from "../../state/write";
+import { digest } from "../../files/crypto";
+import { ownRoom, type Room } from "../../files/read";
+import * as write from "../../files/write";
 import { DiskFile } from "../disk";
 import type { Bucket, Entry, StoredState } from "./bucket";
 

@@ -1,9 +1,9 @@
 import type { Readable } from "node:stream";
 import * as s3 from "@aws-sdk/client-s3";
 import { hasCode, messageOf } from "../../base/errors";
-import { checkSize } from "../../core/limits";
-import { ownRoom, readStream } from "../../state/read";
-import { PRIVATE, type Slices } from "../../state/write";
+import { checkSize } from "../../wasm/limits";
+import { ownRoom, readStream } from "../../files/read";
+import { PRIVATE, type Slices } from "../../files/write";
 import { withRetries } from "../retry";
 import { moved } from "../store";
 import type { Bucket, Entry, StoredState } from "./bucket";

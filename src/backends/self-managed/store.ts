@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { DestaleError, hasCode } from "../../base/errors";
-import type { Room } from "../../state/read";
-import type { Access, Slices } from "../../state/write";
+import type { Room } from "../../files/read";
+import type { Access, Slices } from "../../files/write";
 import { moved, type Release, type Store, type Writer } from "../store";
 import type { Bucket, Entry, StoredState } from "./bucket";
 import { DiskBucket } from "./disk-bucket";

@@ -1,6 +1,6 @@
 import { printable } from "../../base/printable";
-import { execute } from "../../proxy/exec";
-import type { Judgeship } from "../../proxy/schemas";
+import { execute } from "../../exec/exec";
+import type { Judgeship } from "../../exec/schemas";
 import { summarize } from "./summary";
 
 export async function runExec([command = "", ...args]: string[], schemaFiles: string[]): Promise<number> {
@@ -13,6 +13,6 @@ export async function runExec([command = "", ...args]: string[], schemaFiles: st
 
 async function loadJudges(files: string[]): Promise<Judgeship[]> {
   const { chooseSchemas } = await import("../../fleet/schemas");
-  const { judgesOf } = await import("../../proxy/schemas");
+  const { judgesOf } = await import("../../exec/schemas");
   return judgesOf(chooseSchemas(files).given);
 }

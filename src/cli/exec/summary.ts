@@ -1,6 +1,6 @@
-import type { ExecResult } from "../../proxy/exec";
-import type { Judgeship } from "../../proxy/schemas";
-import type { Strip } from "../../proxy/tally";
+import type { ExecResult } from "../../exec/exec";
+import type { Judgeship } from "../../exec/schemas";
+import type { Strip } from "../../exec/tally";
 import { counted, number, someOf } from "../../report/words";
 
 /** The warnings of a run, then what it stripped. */

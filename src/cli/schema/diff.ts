@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readNamedFile } from "../../base/files";
+import { readNamedFile } from "../../files/named";
 import { BUNDLED_PROVIDERS, bundledSchema } from "../../schema/bundled";
 import { diffSchemas } from "../../schema/diff";
 import { parseSchema } from "../../schema/parse";

@@ -3,17 +3,17 @@ import { availableParallelism } from "node:os";
 import { dirname, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { messageOf, usage } from "../../base/errors";
-import { readNamedFile } from "../../base/files";
+import { readNamedFile } from "../../files/named";
 import { isRecord } from "../../base/objects";
 import { printable } from "../../base/printable";
-import { parseJson } from "../../core/json";
-import { findBinary } from "../../probe/binaries";
+import { parseJson } from "../../files/json";
+import { findBinary } from "../../plugins/binaries";
 import { everyAttribute } from "../../probe/merge";
 import { probe, type Probed } from "../../probe/probe";
 import type { Progress, RunOptions } from "../../probe/survey";
 import { counted, number } from "../../report/words";
 import { validateSchema } from "../../schema/validate";
-import { writeResult, writeStandardOutput } from "../../state/write";
+import { writeResult, writeStandardOutput } from "../../files/write";
 import { say } from "../terminal";
 
 export interface ProbeFlags {

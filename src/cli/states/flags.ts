@@ -1,5 +1,5 @@
 import type { StateOptions } from "../../engine/types";
-import type { PaceChoice } from "../../fleet/pace";
+import type { PaceChoice } from "../../fleet/threads/pace";
 import type { Shard } from "../../fleet/types";
 
 export interface Flags extends StateOptions, PaceChoice {

@@ -10,7 +10,7 @@ import type { Job, Report, Task } from "../../fleet/types";
 import { paintFor } from "../../report/style";
 import { formatText } from "../../report/text";
 import { counted } from "../../report/words";
-import { sha256 } from "../../state/crypto";
+import { sha256 } from "../../files/crypto";
 import { checkCanAsk, confirm, say } from "../terminal";
 import type { Flags } from "./flags";
 import { checkReportPaths } from "./outputs";

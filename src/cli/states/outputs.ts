@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Stack } from "../../backends/store";
 import { usage } from "../../base/errors";
-import { unwrap } from "../../core/form";
+import { unwrap } from "../../files/saved-form";
 import type { Task } from "../../fleet/types";
 
 /** Gives each state its place under `--out`, and refuses what would lose one. */

@@ -4,7 +4,7 @@ import type { Report, StackReport } from "../../fleet/types";
 import { jsonPieces } from "../../report/json";
 import { paintFor } from "../../report/style";
 import { formatText, type Hints } from "../../report/text";
-import { type Slices, writeResult } from "../../state/write";
+import { type Slices, writeResult } from "../../files/write";
 import type { Flags } from "./flags";
 
 export async function show(

@@ -3,8 +3,8 @@
 import type { Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
 import { usage } from "../../base/errors";
-import { dispatch } from "../../fleet/dispatch";
-import { paceFor } from "../../fleet/pace";
+import { dispatch } from "../../fleet/threads/dispatch";
+import { paceFor } from "../../fleet/threads/pace";
 import { chooseSchemas, describeSchemas } from "../../fleet/schemas";
 import { inShard, missingStacks, readNames, select } from "../../fleet/select";
 import type { Job, Outcome, Report, Task } from "../../fleet/types";

@@ -4,7 +4,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { JsonValue } from "../../schema/types";
-import { shareOut } from "../supervisor";
+import { shareOut } from "../../plugins/supervisor";
 import type { Examined, Progress, Suspect } from "../survey";
 import { planUpdate } from "./defaults";
 import { explore, type Scene } from "./explore";

@@ -1,6 +1,6 @@
 // A resource's schema as a tree of fields. Each holds the attribute that the probe fills in.
 
-import type { Decoded } from "../../rpc/messages";
+import type { Decoded } from "../../pulumi/protocol/messages";
 import type { AttributeType } from "../../schema/types";
 import { isInput, MAX_FIELDS, type Surveyed, type SurveyedAttributes } from "../survey";
 import { Nesting, type Protocol } from "./protocol";

@@ -2,9 +2,9 @@
 
 import { spawn } from "node:child_process";
 import { DestaleError, messageOf } from "../../base/errors";
-import { type Address, RpcClient } from "../../rpc/client";
-import { firstLine } from "../../rpc/plugin";
-import type { Running } from "../supervisor";
+import { type Address, RpcClient } from "../../plugins/grpc/client";
+import { firstLine } from "../../plugins/launch";
+import type { Running } from "../../plugins/supervisor";
 import { protocol, type Protocol } from "./protocol";
 
 export interface RunningProvider extends Running {

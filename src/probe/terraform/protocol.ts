@@ -1,7 +1,7 @@
 // The parts of Terraform's plugin protocols 5 and 6 that a probe uses.
 
-import { bool, bytes, int, mapOf, message, optional, repeated, string } from "../../rpc/messages";
-import { method } from "../../rpc/method";
+import { bool, bytes, int, mapOf, message, optional, repeated, string } from "../../pulumi/protocol/messages";
+import { method } from "../../pulumi/protocol/method";
 
 export enum Nesting {
   Single = 1,

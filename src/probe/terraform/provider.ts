@@ -1,6 +1,6 @@
 import { DestaleError, usage } from "../../base/errors";
 import { didYouMean } from "../../base/spelling";
-import { Supervisor, whyFailed } from "../supervisor";
+import { Supervisor, whyFailed } from "../../plugins/supervisor";
 import type { RunOptions } from "../survey";
 import { type Field, type Tree, treeOf } from "./fields";
 import { launchProvider, type RunningProvider } from "./launch";

@@ -1,4 +1,4 @@
-import { shareOut } from "../supervisor";
+import { shareOut } from "../../plugins/supervisor";
 import { MAX_FIELDS, type Progress, type Survey, type SurveyedResource } from "../survey";
 import { learnDefaults } from "./defaults";
 import { explore } from "./explore";

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import type { AutoNameOptions } from "../../plan/types";
+import type { AutoNameOptions } from "../../planning/types";
 import type { CheckContext } from "./types";
 
 const HEX = "0123456789abcdef";

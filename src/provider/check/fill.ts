@@ -2,12 +2,12 @@
 // so that whatever it does not touch stays exactly as it came.
 
 import { isRecord } from "../../base/objects";
-import type { Diagnostics } from "../../plan/diagnostics";
-import { resolveDefault } from "../../plan/fill";
-import { isOutputOnly, type Node, UNKNOWABLE, UNLISTED } from "../../plan/node";
-import { read, reshaped } from "../../plan/read";
-import { mapChildrenInTurn, type Path } from "../../plan/values";
-import { DEFAULTS_KEY, isSecret, isSigned, opened, secret, type Values } from "../../plan/wire";
+import type { Diagnostics } from "../../planning/diagnostics";
+import { resolveDefault } from "../../planning/fill";
+import { isOutputOnly, type Node, UNKNOWABLE, UNLISTED } from "../../planning/node";
+import { read, reshaped } from "../../planning/read";
+import { mapChildrenInTurn, type Path } from "../../planning/values";
+import { DEFAULTS_KEY, isSecret, isSigned, opened, secret, type Values } from "../../planning/wire";
 import { isRetired } from "../../schema/gate";
 import { defaultsIn, oldChild, oldElements } from "./olds";
 import { checkFilled, checkGiven, isSet, type Members, rivalsOf } from "./rules";

@@ -1,11 +1,11 @@
 // Finds the stored object that an object of the new inputs continues.
 
 import { isRecord } from "../../base/objects";
-import { type Node, UNLISTED } from "../../plan/node";
-import { pairElements } from "../../plan/pairing";
-import { read, reshaped } from "../../plan/read";
-import { childAt, mapChildren, type Step } from "../../plan/values";
-import { DEFAULTS_KEY, isSecret, isSigned, opened, secret } from "../../plan/wire";
+import { type Node, UNLISTED } from "../../planning/node";
+import { pairElements } from "../../planning/pairing";
+import { read, reshaped } from "../../planning/read";
+import { childAt, mapChildren, type Step } from "../../planning/values";
+import { DEFAULTS_KEY, isSecret, isSigned, opened, secret } from "../../planning/wire";
 
 /** Undefined when the object has no list, which is not the same as an empty one. */
 export function defaultsIn(object: unknown): unknown[] | undefined {

@@ -1,7 +1,7 @@
-import type { Diagnostics } from "../../plan/diagnostics";
-import { isOutputOnly, type Node } from "../../plan/node";
-import { isNull, type Path } from "../../plan/values";
-import { isUnknown, opened } from "../../plan/wire";
+import type { Diagnostics } from "../../planning/diagnostics";
+import { isOutputOnly, type Node } from "../../planning/node";
+import { isNull, type Path } from "../../planning/values";
+import { isUnknown, opened } from "../../planning/wire";
 
 /** One object's values, by Pulumi name. */
 export type Members = Map<string, unknown>;

@@ -1,12 +1,12 @@
 // Where a bridge-style default's first value comes from.
 
 import { own } from "../../base/objects";
-import { formatPath } from "../../base/paths";
-import { type Node, UNLISTED } from "../../plan/node";
-import { read } from "../../plan/read";
-import type { BridgeDefault, Kind } from "../../plan/types";
-import type { Path } from "../../plan/values";
-import { holds, isSecret, isUnknown, UNKNOWN, type Values } from "../../plan/wire";
+import { formatPath } from "../../pulumi/property-paths";
+import { type Node, UNLISTED } from "../../planning/node";
+import { read } from "../../planning/read";
+import type { BridgeDefault, Kind } from "../../planning/types";
+import type { Path } from "../../planning/values";
+import { holds, isSecret, isUnknown, UNKNOWN, type Values } from "../../planning/wire";
 import { makeName } from "./auto-name";
 import type { CheckContext, CheckOptions } from "./types";
 

@@ -1,4 +1,4 @@
-import type { Values } from "../../plan/wire";
+import type { Values } from "../../planning/wire";
 
 export interface CheckOptions {
   /**

@@ -1,8 +1,8 @@
-import { typeOfUrn } from "../../base/urn";
-import type { Values } from "../../plan/wire";
-import { GetPluginInfo } from "../../rpc/pulumi";
-import { handle, type Handler } from "../../rpc/server";
-import { Code, RpcError } from "../../rpc/status";
+import { typeOfUrn } from "../../pulumi/urn";
+import type { Values } from "../../planning/wire";
+import { GetPluginInfo } from "../../pulumi/protocol/provider";
+import { handle, type Handler } from "../../plugins/grpc/server";
+import { Code, RpcError } from "../../plugins/grpc/status";
 import type { CheckResult } from "../check/types";
 import { InitFailure } from "../failure";
 import { packageSchema } from "../package-schema";

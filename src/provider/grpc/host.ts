@@ -1,5 +1,5 @@
 import { printable } from "../../base/printable";
-import { RpcClient } from "../../rpc/client";
+import { RpcClient } from "../../plugins/grpc/client";
 import { nameOfUrn } from "../check/check";
 import type { Call } from "../runtime/resource";
 import { Log, SEVERITIES } from "./protocol";

@@ -1,9 +1,9 @@
 // The calls of Pulumi's provider protocol that a provider of resources answers, and the engine's Log.
 
-import { bool, bytes, double, int, mapOf, message, repeated, string } from "../../rpc/messages";
-import { method } from "../../rpc/method";
-import { Check, empty, PROVIDER } from "../../rpc/pulumi";
-import { struct } from "../../rpc/struct";
+import { bool, bytes, double, int, mapOf, message, repeated, string } from "../../pulumi/protocol/messages";
+import { method } from "../../pulumi/protocol/method";
+import { Check, empty, PROVIDER } from "../../pulumi/protocol/provider";
+import { struct } from "../../pulumi/protocol/struct";
 
 /** Each enum's values, in the order of their numbers. */
 export const AUTONAMING_MODES = ["propose", "enforce", "disable"] as const;

@@ -2,10 +2,10 @@
 // today's, and must not land in the state.
 
 import { own } from "../../base/objects";
-import type { Node } from "../../plan/node";
-import { plan } from "../../plan/plan";
-import { hideSensitive, keepSecrets } from "../../plan/secrets";
-import { isSecret, isUnknown, opened, secret, type Values } from "../../plan/wire";
+import type { Node } from "../../planning/node";
+import { plan } from "../../planning/plan";
+import { hideSensitive, keepSecrets } from "../../planning/secrets";
+import { isSecret, isUnknown, opened, secret, type Values } from "../../planning/wire";
 import { check } from "../check/check";
 import type { CheckResult } from "../check/types";
 import { report } from "./resource";

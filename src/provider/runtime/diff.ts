@@ -1,11 +1,11 @@
 import { own } from "../../base/objects";
-import { formatPath } from "../../base/paths";
+import { formatPath } from "../../pulumi/property-paths";
 import { createEngine } from "../../engine/engine";
 import type { DiffKind, Engine, PropertyDiff } from "../../engine/types";
-import type { Node } from "../../plan/node";
-import { read } from "../../plan/read";
-import { childrenOf, equal } from "../../plan/values";
-import { holds, isSecret, type Values } from "../../plan/wire";
+import type { Node } from "../../planning/node";
+import { read } from "../../planning/read";
+import { childrenOf, equal } from "../../planning/values";
+import { holds, isSecret, type Values } from "../../planning/wire";
 import type { AttributeSchema } from "../../schema/types";
 
 export interface StateDiff {

@@ -2,9 +2,9 @@
 // drift, so it is applied here again, with the prior state.
 
 import { isRecord } from "../../base/objects";
-import { isOutputOnly, type Node } from "../../plan/node";
-import { counterparts } from "../../plan/pairing";
-import { mapChildren } from "../../plan/values";
+import { isOutputOnly, type Node } from "../../planning/node";
+import { counterparts } from "../../planning/pairing";
+import { mapChildren } from "../../planning/values";
 
 const STEP = /\["((?:[^"\\]|\\.)*)"\]|\[([^\]]*)\]|([^.[]+)/g;
 

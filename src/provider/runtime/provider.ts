@@ -1,7 +1,7 @@
 import { createEngine } from "../../engine/engine";
-import { type Node, resourceNode } from "../../plan/node";
-import { read } from "../../plan/read";
-import type { Values } from "../../plan/wire";
+import { type Node, resourceNode } from "../../planning/node";
+import { read } from "../../planning/read";
+import type { Values } from "../../planning/wire";
 import type { ResourceSchema } from "../../schema/types";
 import { check } from "../check/check";
 import type { CheckContext, CheckResult } from "../check/types";

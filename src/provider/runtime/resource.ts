@@ -1,17 +1,17 @@
 // One resource type's life, for any host. Its methods take and give wire form.
 
 import { isRecord } from "../../base/objects";
-import { formatPath } from "../../base/paths";
+import { formatPath } from "../../pulumi/property-paths";
 import type { Engine } from "../../engine/types";
-import { Diagnostics, formatDiagnostic } from "../../plan/diagnostics";
-import { nullWriteOnly } from "../../plan/fill";
-import type { Node } from "../../plan/node";
-import { type Plan, plan } from "../../plan/plan";
-import { read } from "../../plan/read";
-import { hideSensitive, isSensitive, keepSecrets } from "../../plan/secrets";
-import type { Diagnostic } from "../../plan/types";
-import { childAt } from "../../plan/values";
-import { UNKNOWN, type Values } from "../../plan/wire";
+import { Diagnostics, formatDiagnostic } from "../../planning/diagnostics";
+import { nullWriteOnly } from "../../planning/fill";
+import type { Node } from "../../planning/node";
+import { type Plan, plan } from "../../planning/plan";
+import { read } from "../../planning/read";
+import { hideSensitive, isSensitive, keepSecrets } from "../../planning/secrets";
+import type { Diagnostic } from "../../planning/types";
+import { childAt } from "../../planning/values";
+import { UNKNOWN, type Values } from "../../planning/wire";
 import { defaultsIn } from "../check/olds";
 import { InitFailure, isPartialFailure } from "../failure";
 import type { AnyResource, Context } from "../types";

@@ -1,10 +1,10 @@
 // Turns plans into states, and states into inputs. All in plain values.
 
-import { isOutputOnly, type Node } from "../../plan/node";
-import { counterparts, grewFrom, sourcesOfPlan } from "../../plan/pairing";
-import { holdsConfigured } from "../../plan/propose";
-import { childrenOf, equal, mapChildren, type Path } from "../../plan/values";
-import { UNKNOWN } from "../../plan/wire";
+import { isOutputOnly, type Node } from "../../planning/node";
+import { counterparts, grewFrom, sourcesOfPlan } from "../../planning/pairing";
+import { holdsConfigured } from "../../planning/propose";
+import { childrenOf, equal, mapChildren, type Path } from "../../planning/values";
+import { UNKNOWN } from "../../planning/wire";
 
 /**
  * Puts the prior values back where a plan marked computed attributes unknown: that they may change

@@ -2,15 +2,15 @@
 
 import { deepStrictEqual, equal, ok } from "node:assert/strict";
 import { test } from "uvu";
-import { guardProvider } from "../../../dist/proxy/provider.js";
-import { Tally } from "../../../dist/proxy/tally.js";
-import { RpcClient } from "../../../dist/rpc/client.js";
-import { MAX_MESSAGE_BYTES } from "../../../dist/rpc/framing.js";
-import { bytes, message } from "../../../dist/rpc/messages.js";
-import { method } from "../../../dist/rpc/method.js";
-import { PROVIDER } from "../../../dist/rpc/pulumi.js";
-import { handle, serve } from "../../../dist/rpc/server.js";
-import { struct } from "../../../dist/rpc/struct.js";
+import { guardProvider } from "../../../dist/exec/provider.js";
+import { Tally } from "../../../dist/exec/tally.js";
+import { RpcClient } from "../../../dist/plugins/grpc/client.js";
+import { MAX_MESSAGE_BYTES } from "../../../dist/plugins/grpc/framing.js";
+import { bytes, message } from "../../../dist/pulumi/protocol/messages.js";
+import { method } from "../../../dist/pulumi/protocol/method.js";
+import { PROVIDER } from "../../../dist/pulumi/protocol/provider.js";
+import { handle, serve } from "../../../dist/plugins/grpc/server.js";
+import { struct } from "../../../dist/pulumi/protocol/struct.js";
 
 const change = message({ olds: [3, bytes], news: [4, struct] });
 const olds = Buffer.alloc(MAX_MESSAGE_BYTES - 100, "0123456789abcdefg");

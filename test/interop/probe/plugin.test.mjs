@@ -4,7 +4,7 @@ import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
-import { Verifier } from "../../../dist/probe/verifier.js";
+import { Verifier } from "../../../dist/plugins/verifier.js";
 import { temporaryFolder } from "../../support/places.mjs";
 import { attributesOf, defaultsIn } from "../../support/schemas.mjs";
 import { exported } from "../../support/stacks.mjs";

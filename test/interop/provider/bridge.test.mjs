@@ -3,8 +3,8 @@
 import { deepEqual, ok } from "node:assert/strict";
 import { createCheck } from "destale/provider";
 import { test } from "uvu";
-import { launchPlugin } from "../../../dist/rpc/plugin.js";
-import { Check } from "../../../dist/rpc/pulumi.js";
+import { launchPlugin } from "../../../dist/plugins/launch.js";
+import { Check } from "../../../dist/pulumi/protocol/provider.js";
 import { ACME, acmeSchema } from "../support/acme.mjs";
 import { isolate } from "../support/sandbox.mjs";
 

@@ -1,0 +1,64 @@
+import { messageOf, usage } from "../base/errors";
+import type { Plugin } from "../plugins/installed";
+import { startCommand } from "./command";
+import { postJanitor } from "./janitor";
+import type { Judgeship } from "./schemas";
+import type { Proxy } from "./server";
+import { Stage } from "./stage";
+import { openSwitchboard } from "./switchboard";
+import { Tally } from "./tally";
+import { type Leftovers, tearDown } from "./teardown";
+
+export interface ExecResult extends Leftovers {
+  status: number;
+  tally: Tally;
+  /** The providers that ran behind a proxy. */
+  proxied: Plugin[];
+}
+
+/** Runs a command with a proxy in front of each provider that a Pulumi engine under it starts. */
+export async function execute(
+  command: string,
+  args: readonly string[],
+  judges: readonly Judgeship[],
+): Promise<ExecResult> {
+  if (process.platform === "win32") {
+    throw usage("exec needs Linux or macOS: use WSL, or `destale migrate`");
+  }
+  const tally = new Tally();
+  const proxied = new Set<Plugin>();
+  const problems: string[] = [];
+
+  async function guard(plugin: Plugin | undefined, port: number): Promise<Proxy | undefined> {
+    if (!plugin) return undefined;
+    try {
+      const { guardProvider } = await import("./provider");
+      const proxy = await guardProvider(port, judges.find((each) => each.covers(plugin))?.judge, tally);
+      proxied.add(plugin);
+      return proxy;
+    } catch (error) {
+      problems.push(`${plugin.binary} ran without the proxy: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  const stage = Stage.create();
+  let closeSwitchboard, dismissJanitor, status, leftovers;
+  try {
+    const { plugins, env } = stage.build();
+    closeSwitchboard = openSwitchboard(stage, (id, port) => guard(plugins[id], port));
+    const running = startCommand(command, args, env);
+    if (running.target) dismissJanitor = postJanitor(stage, running.target);
+    // The proxy's code loads while the engine starts.
+    [status] = await Promise.all([running.status, import("./provider")]);
+  } finally {
+    closeSwitchboard?.();
+    try {
+      leftovers = tearDown(stage, { hasFailed: status !== 0 });
+    } finally {
+      await dismissJanitor?.();
+    }
+  }
+  problems.push(...leftovers.problems);
+  return { status, tally, proxied: [...proxied], installed: leftovers.installed, problems };
+}

@@ -1,0 +1,28 @@
+// Cleans up after a destale that was killed. Until then it is only a shell that waits on a pipe.
+
+import { spawn } from "node:child_process";
+import { packageFile } from "../base/package";
+import type { Stage } from "./stage";
+
+/** Returns the function that dismisses it. */
+export function postJanitor(stage: Stage, target: number): () => Promise<void> {
+  const command = [
+    process.execPath,
+    packageFile("dist/exec/after-kill.js"),
+    stage.root,
+    stage.userHome,
+    String(target),
+  ];
+  const janitor = spawn("/bin/sh", ["-c", 'read -r line || exec "$@"', "destale", ...command], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  const gone = new Promise<void>((resolve) =>
+    janitor.on("error", () => resolve()).on("exit", () => resolve()),
+  );
+  janitor.stdin.on("error", () => {});
+  return () => {
+    janitor.stdin.end("\n");
+    return gone;
+  };
+}

@@ -1,0 +1,105 @@
+// Hands stacks to threads, within the limits on memory, failures and changes.
+
+import { Pipeline } from "../pipeline";
+import { hasStrips, SharedFindings } from "../reports";
+import type { Job, Outcome, Task } from "../types";
+
+/** Stacks start until their texts add up to this. A larger one runs alone. */
+const BYTES_IN_FLIGHT = 128 * 2 ** 20;
+
+export interface Thread {
+  /** How many more stacks it can be given now. */
+  free: number;
+  run(task: Task): Promise<Outcome>;
+}
+
+export interface Pace {
+  /** This one included. */
+  threads: number;
+  /** How many stacks each thread has in flight. */
+  lanes: number;
+  /** How many more wait at a worker, so that it never waits for this thread. */
+  queue: number;
+}
+
+export interface Controls {
+  /** Stop after this many stacks with something to strip. */
+  limit?: number;
+  maxFailures?: number;
+  /** Stacks in flight still finish. */
+  signal?: AbortSignal;
+  onOutcome?(outcome: Outcome, task: Task): void;
+  onNote?: (message: string) => void;
+}
+
+/** An outcome for each of the first tasks, in their order. The rest were not reached. */
+export async function dispatch(
+  job: Job,
+  tasks: readonly Task[],
+  pace: Pace,
+  controls: Controls,
+): Promise<Outcome[]> {
+  const { limit = Infinity, maxFailures = Infinity, signal } = controls;
+  const outcomes: Outcome[] = [];
+  const threads: Thread[] = [];
+  const shared = new SharedFindings();
+  let [next, running, bytes, changed, failures] = [0, 0, 0, 0, 0];
+  let wake = (): void => undefined;
+
+  const mayStart = (task: Task): boolean =>
+    !signal?.aborted &&
+    failures < maxFailures &&
+    changed + running < limit &&
+    (running === 0 || bytes + (task.size ?? 0) <= BYTES_IN_FLIGHT);
+
+  async function start(thread: Thread, task: Task, index: number): Promise<void> {
+    thread.free--;
+    running++;
+    bytes += task.size ?? 0;
+    const outcome = (outcomes[index] = await thread.run(task));
+    thread.free++;
+    running--;
+    bytes -= task.size ?? 0;
+    const { report, wrote } = outcome;
+    if (report) shared.share(report);
+    if (report?.status === "failed") failures++;
+    if (job.log ? wrote : report && hasStrips(report)) changed++;
+    controls.onOutcome?.(outcome, task);
+    outcome.usage = undefined;
+    wake();
+  }
+
+  const workers =
+    pace.threads > 1
+      ? (await import("./workers")).startWorkers(job, pace, (thread) => {
+          threads.unshift(thread);
+          wake();
+        })
+      : undefined;
+  const pipeline = new Pipeline(job, controls.onNote);
+  try {
+    threads.push(thisThread(pipeline, pace));
+    for (;;) {
+      for (const thread of threads) {
+        for (let task; thread.free > 0 && (task = tasks[next]) && mayStart(task);)
+          void start(thread, task, next++);
+      }
+      if (running === 0) return outcomes;
+      await new Promise<void>((resolve) => (wake = resolve));
+    }
+  } finally {
+    workers?.stop();
+    await pipeline.examiner.close();
+  }
+}
+
+function thisThread(pipeline: Pipeline, { lanes }: Pace): Thread {
+  return {
+    free: lanes,
+    async run(task) {
+      // Reading a local file never yields, and workers' results, timers and signals need their turn.
+      await new Promise(setImmediate);
+      return pipeline.run(task);
+    },
+  };
+}

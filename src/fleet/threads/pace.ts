@@ -1,0 +1,40 @@
+import { availableParallelism } from "node:os";
+import type { Pace } from "./dispatch";
+import type { Job, Task } from "../types";
+
+/** A worker takes about as long to start as this many stacks, or bytes, take to scan. */
+const WORTH_A_THREAD = { stacks: 100, bytes: 64 * 2 ** 20 };
+const MOST_THREADS = 8;
+
+/** Stacks in flight: enough to hide the waits for a disk's flushes, for S3, and for the Pulumi CLI. */
+const IN_FLIGHT = { writing: 8, s3: 16, pulumi: 4 };
+
+export interface PaceChoice {
+  threads?: number;
+  concurrency?: number;
+}
+
+export function paceFor(job: Job, tasks: readonly Task[], chosen: PaceChoice): Pace {
+  const throughCli = tasks.some(({ address }) => address.kind === "pulumi");
+  const onS3 = tasks.some(({ address }) => address.kind === "backend" && address.url.startsWith("s3:"));
+  const waits = throughCli ? IN_FLIGHT.pulumi : onS3 ? IN_FLIGHT.s3 : job.log ? IN_FLIGHT.writing : undefined;
+  const concurrency = chosen.concurrency ?? waits;
+  // Standard streams and inherited pipes belong to the main thread, and the CLI is a process of its own.
+  const mainOnly = tasks.some(
+    ({ size, error, address }) => size === undefined && !error && address.kind !== "backend",
+  );
+  // Each thread would start its own plugins to verify with.
+  const wanted = mainOnly || job.verify ? 1 : (chosen.threads ?? usefulThreads(tasks));
+  const threads = Math.max(1, Math.min(wanted, tasks.length, concurrency ?? Infinity));
+  if (concurrency === undefined) return { threads, lanes: 1, queue: 7 };
+  return { threads, lanes: Math.floor(concurrency / threads), queue: 0 };
+}
+
+function usefulThreads(tasks: readonly Task[]): number {
+  const bytes = tasks.reduce((total, { size = 0 }) => total + size, 0);
+  // Any stack may then need half a second to derive its key.
+  const deriving =
+    "PULUMI_CONFIG_PASSPHRASE" in process.env || "PULUMI_CONFIG_PASSPHRASE_FILE" in process.env;
+  const worth = 1 + tasks.length / (deriving ? 8 : WORTH_A_THREAD.stacks) + bytes / WORTH_A_THREAD.bytes;
+  return Math.min(Math.floor(worth), availableParallelism(), MOST_THREADS);
+}

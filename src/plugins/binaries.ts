@@ -1,0 +1,78 @@
+// Finds the program that an argument names: a path, or `aws@7.1.0` in Pulumi's plugin cache.
+
+import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { hasCode, messageOf, usage } from "../base/errors";
+import { BINARY_PREFIX, installedPlugins, isProgram, pulumiHome } from "./installed";
+
+export interface Binary {
+  path: string;
+  kind: "terraform" | "pulumi";
+  /** As far as its file name, or its folder's, tells. */
+  name: string;
+  version: string | undefined;
+}
+
+const PREFIXES = { terraform: "terraform-provider-", pulumi: BINARY_PREFIX };
+const VERSION = /\d+\.\d+\.\d+(?:-[\w.]+)?/;
+
+export function findBinary(argument: string): Binary {
+  const [, name, version] = /^([\w-]+)@v?(\d[\w.+-]*)$/.exec(argument) ?? [];
+  if (name && !existsSync(argument)) return cachedPlugin(name, version);
+  try {
+    const path = resolve(argument);
+    return binaryAt(statSync(path).isDirectory() ? onlyBinaryIn(path) : path);
+  } catch (error) {
+    const cause = hasCode(error, "EACCES") ? "not executable" : messageOf(error);
+    const mayBePlugin = hasCode(error, "ENOENT") && /^[\w-]+$/.test(argument);
+    const advice = `. Name an installed plugin as ${argument}@VERSION: \`pulumi plugin ls\` lists them`;
+    throw usage(`${argument}: ${cause}${mayBePlugin ? advice : ""}`);
+  }
+}
+
+/** The newest installed version that is `version` or starts with it, as `7.1.0` does with `7`. */
+export function cachedPlugin(name: string, version: string | undefined): Binary {
+  const cache = join(pulumiHome(), "plugins");
+  const file = BINARY_PREFIX + name + (process.platform === "win32" ? ".exe" : "");
+  const executable = (each: string): string => join(cache, `resource-${name}-v${each}`, file);
+  const installed = [...installedPlugins(cache).values()]
+    .filter((each) => each.kind === "resource" && each.name === name && existsSync(executable(each.version)))
+    .map((each) => each.version)
+    .sort(byVersion);
+  const found = installed.findLast((each) => !version || `${each}.`.startsWith(`${version}.`));
+  if (found) return { path: executable(found), kind: "pulumi", name, version: found };
+  const others = installed.length > 0 ? `, only ${installed.join(", ")}` : "";
+  const install = `pulumi plugin install resource ${name} ${version && VERSION.test(version) ? version : "VERSION"}`;
+  const wanted = version ? `${name}@${version}` : name;
+  throw usage(`${cache} has no plugin ${wanted}${others}. Get it with: ${install}`);
+}
+
+/** A pre-release comes before its release. */
+export function byVersion(a: string, b: string): number {
+  const key = (version: string): string => (version.includes("-") ? version : `${version}-z`);
+  return key(a).localeCompare(key(b), "en", { numeric: true });
+}
+
+function kindOf(file: string): Binary["kind"] | undefined {
+  if (file.startsWith(PREFIXES.terraform)) return "terraform";
+  return file.startsWith(PREFIXES.pulumi) ? "pulumi" : undefined;
+}
+
+function binaryAt(path: string): Binary {
+  const file = basename(path);
+  const kind = kindOf(file);
+  if (!kind) throw new Error(`expected a program named ${PREFIXES.terraform}NAME or ${PREFIXES.pulumi}NAME`);
+  accessSync(path, constants.X_OK);
+  const name = file.slice(PREFIXES[kind].length).replace(/(_v?\d.*|\.exe)$/, "");
+  const version = VERSION.exec(file.replace(/_x\d.*/, ""))?.[0] ?? VERSION.exec(basename(dirname(path)))?.[0];
+  return { path, kind, name, version };
+}
+
+function onlyBinaryIn(folder: string): string {
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .map((entry) => join(folder, entry))
+    .filter((path) => kindOf(basename(path)) && isProgram(path));
+  const [only] = paths;
+  if (only && paths.length === 1) return only;
+  throw new Error(`expected one provider in this folder, and found ${paths.length}`);
+}

@@ -1,0 +1,60 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { LOOPBACK } from "../grpc/session";
+import { MARK_UUID } from "../../probe/mark";
+
+/** All that a provider gets to see. Nothing in it comes from the user's environment. */
+export function environment(home: string, stub: string): NodeJS.ProcessEnv {
+  const { host } = new URL(stub);
+  return {
+    HOME: home,
+    USERPROFILE: home,
+    TMPDIR: home,
+    TEMP: home,
+    // No helper, such as a cloud's command line, is there to be asked for credentials.
+    PATH: home,
+    // Windows cannot open a socket without it.
+    ...(process.env.SYSTEMROOT && { SYSTEMROOT: process.env.SYSTEMROOT }),
+
+    HTTP_PROXY: stub,
+    HTTPS_PROXY: stub,
+    AWS_EC2_METADATA_DISABLED: "true",
+    AWS_ENDPOINT_URL: stub,
+    GCE_METADATA_HOST: host,
+    ARM_PROVIDER_ENHANCED_VALIDATION: "false",
+    CHECKPOINT_DISABLE: "1",
+
+    // Logging, and collecting a heap full of schemas, would take most of a provider's time.
+    TF_LOG_SDK: "off",
+    TF_LOG_SDK_PROTO: "off",
+    TF_LOG_SDK_FRAMEWORK: "off",
+    TF_LOG_SDK_HELPER_SCHEMA: "off",
+    TF_LOG_SDK_MUX: "off",
+    GOGC: "400",
+    GOMEMLIMIT: "1500MiB",
+  };
+}
+
+/** Stands in for every server. It refuses in a way that clients do not retry, but gives Azure a token. */
+export async function startStub(): Promise<string> {
+  const server = createServer((request, response) => {
+    const wantsToken = request.url?.startsWith("/token");
+    response.writeHead(wantsToken ? 200 : 403, { "content-type": "application/json" });
+    response.end(JSON.stringify(wantsToken ? madeUpToken() : {}));
+  });
+  server.on("connect", (_, socket) => socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n"));
+  await once(server.listen(0, LOOPBACK).unref(), "listening");
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+}
+
+function madeUpToken(): object {
+  const part = (value: object): string => Buffer.from(JSON.stringify(value)).toString("base64url");
+  const claims = { oid: MARK_UUID, tid: MARK_UUID, appid: MARK_UUID };
+  return {
+    access_token: `${part({ alg: "none" })}.${part(claims)}.`,
+    token_type: "Bearer",
+    expires_in: "86400",
+    expires_on: String(Math.floor(Date.now() / 1000) + 86400),
+  };
+}

@@ -1,0 +1,92 @@
+// Providers run under a worker process, which has an empty home and environment and, on Linux, a network
+// namespace that holds nothing but its own loopback.
+
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { DestaleError } from "../../base/errors";
+import { packageFile } from "../../base/package";
+import type { Progress } from "../../probe/survey";
+import type { Jobs, Reply, Request } from "./worker";
+
+export const NO_NAMESPACE =
+  "this system gives no network namespace: the provider runs without credentials and behind a proxy " +
+  "that refuses everything, but could still open a connection of its own";
+
+const SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+const UNSHARE = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+
+let namespaces: boolean | undefined;
+
+export function hasNamespaces(): boolean {
+  namespaces ??=
+    process.platform === "linux" &&
+    spawnSync("unshare", [...UNSHARE, "true"], { env: { PATH: SYSTEM_PATH }, stdio: "ignore" }).status === 0;
+  return namespaces;
+}
+
+interface Waiting {
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+  progress: Progress | undefined;
+}
+
+export class Sandbox {
+  private readonly worker: ChildProcess;
+  private readonly gone: Promise<void>;
+  private readonly waiting = new Map<number, Waiting>();
+  private requests = 0;
+
+  constructor() {
+    const home = mkdtempSync(join(tmpdir(), "destale-"));
+    const node = [process.execPath, packageFile("dist/plugins/sandbox/worker.js"), home];
+    const [command = "", ...args] = hasNamespaces() ? ["unshare", ...UNSHARE, ...node] : node;
+    // Detached, it is spared Ctrl-C, and cleans up when it finds that this process has gone.
+    this.worker = spawn(command, args, {
+      cwd: home,
+      env: { PATH: SYSTEM_PATH, SYSTEMROOT: process.env.SYSTEMROOT },
+      detached: process.platform !== "win32",
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    this.worker.on("message", (reply: Reply) => this.receive(reply));
+    this.gone = new Promise((resolve) => this.worker.on("exit", resolve).on("error", resolve)).then(() => {
+      for (const each of this.waiting.values()) each.reject(new Error("the provider's sandbox ended early"));
+      rmSync(home, { recursive: true, force: true });
+    });
+  }
+
+  run<Name extends keyof Jobs>(
+    job: Name,
+    input: Parameters<Jobs[Name]>[0],
+    progress?: Progress,
+  ): ReturnType<Jobs[Name]> {
+    const request: Request = { id: this.requests++, job, input };
+    return new Promise((resolve, reject) => {
+      this.waiting.set(request.id, { resolve, reject, progress });
+      this.worker.send(request, (error) => error && reject(error));
+    }) as ReturnType<Jobs[Name]>;
+  }
+
+  async close(): Promise<void> {
+    if (this.worker.connected) this.worker.disconnect();
+    await this.gone;
+  }
+
+  private receive(reply: Reply): void {
+    const waiting = this.waiting.get(reply.id);
+    if ("progress" in reply) return waiting?.progress?.(...reply.progress);
+    this.waiting.delete(reply.id);
+    if ("error" in reply) waiting?.reject(new DestaleError("unreadable", reply.error));
+    else waiting?.resolve(reply.result);
+  }
+}
+
+export async function inSandbox<T>(work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
+  const sandbox = new Sandbox();
+  try {
+    return await work(sandbox);
+  } finally {
+    await sandbox.close();
+  }
+}

@@ -1,0 +1,77 @@
+import { isRecord } from "../base/objects";
+import { cachedPlugin } from "./binaries";
+import { hasNamespaces, NO_NAMESPACE, Sandbox } from "./sandbox/sandbox";
+
+/** A schema in use. `asked` is the version that the user named, if any. */
+export interface VerifyTarget {
+  provider: string;
+  version?: string | undefined;
+  asked?: string | undefined;
+}
+
+interface Strip {
+  path: string;
+  reason: string;
+}
+
+export interface Verdicts<S> {
+  /** The plugin would still supply these. */
+  supplied: S[];
+  /** Its Check failed or cannot tell, as for a Plugin Framework resource. These must stay too. */
+  unanswered: S[];
+}
+
+/** Asks the target version's own plugin, from the plugin cache, whether each strip is right. */
+export class Verifier {
+  private sandbox: Sandbox | undefined;
+  private readonly paths = new Map<string, string>();
+
+  /** `note` gets the name of each plugin as it comes into use. */
+  constructor(
+    private readonly targets: readonly VerifyTarget[],
+    private readonly note: (message: string) => void = () => {},
+  ) {}
+
+  /** `inputs` are in wire form. Throws if a plugin that it needs is not installed, or does not start. */
+  async verify<S extends Strip>(
+    resources: readonly { urn: string; type: string; inputs: unknown; strips: readonly S[] }[],
+  ): Promise<Verdicts<S>> {
+    const verdicts: Verdicts<S> = { supplied: [], unanswered: [] };
+    for (const { urn, type, inputs, strips } of resources) {
+      // A changed default is adopted just because the plugin still has one.
+      const claims = strips.filter(({ reason }) => reason !== "changed");
+      if (claims.length === 0) continue;
+      const question = { path: this.pluginFor(type), urn, inputs: isRecord(inputs) ? inputs : {} };
+      const { keys } = await this.open().run("askPlugin", question);
+      const answers = new Map(keys.map(({ path, answer }) => [path, answer]));
+      for (const strip of claims) {
+        const answer = answers.get(strip.path);
+        if (answer !== "dropped") verdicts[answer === "supplied" ? "supplied" : "unanswered"].push(strip);
+      }
+    }
+    return verdicts;
+  }
+
+  /** Ends the plugins. */
+  async close(): Promise<void> {
+    await this.sandbox?.close();
+    this.sandbox = undefined;
+  }
+
+  private open(): Sandbox {
+    if (!this.sandbox && !hasNamespaces()) this.note(NO_NAMESPACE);
+    return (this.sandbox ??= new Sandbox());
+  }
+
+  /** The version that the user named, or else the newest installed one of the schema's major version. */
+  private pluginFor(type: string): string {
+    const [provider = ""] = type.split(":", 1);
+    const known = this.paths.get(provider);
+    if (known) return known;
+    const target = this.targets.find((each) => each.provider === provider);
+    const plugin = cachedPlugin(provider, target?.asked ?? /\d+/.exec(target?.version ?? "")?.[0]);
+    this.note(`verifying with the plugin ${provider} ${plugin.version}`);
+    this.paths.set(provider, plugin.path);
+    return plugin.path;
+  }
+}

@@ -1,0 +1,73 @@
+// Finds what `__defaults` lists in inputs for which there is no schema to follow.
+
+import { isRecord, own } from "../base/objects";
+import { formatPath } from "./property-paths";
+import { DEFAULTS_KEY, isSecret, isSigned, opened } from "./special-values";
+import type { Struct } from "./protocol/struct";
+
+/** Secrets take no step. */
+export type Steps = readonly (string | number)[];
+
+export interface ListedKey {
+  steps: Steps;
+  /** As in a finding: `ingress[0].protocol`, and `ingress.protocol`. */
+  path: string;
+  attribute: string;
+}
+
+/** Every entry of every list. */
+export function listedKeys(inputs: Struct): ListedKey[] {
+  const found: ListedKey[] = [];
+  const visit = (value: unknown, parent: Steps): void => {
+    const open = opened(value);
+    if (Array.isArray(open)) open.forEach((element, index) => visit(element, [...parent, index]));
+    if (!isBlock(open)) return;
+    const listed = new Set(listOf(open)?.filter((entry) => typeof entry === "string"));
+    for (const key of listed) {
+      const steps = [...parent, key];
+      const attribute = formatPath(steps.filter((step) => typeof step === "string"));
+      found.push({ steps, path: formatPath(steps), attribute });
+    }
+    for (const [key, member] of Object.entries(open)) {
+      if (typeof member === "object") visit(member, [...parent, key]);
+    }
+  };
+  visit(inputs, []);
+  return found;
+}
+
+/** The value at a path, out of its secret. `undefined` if there is none. */
+export function valueAt(inputs: unknown, steps: Steps): unknown {
+  let value = opened(inputs);
+  for (const step of steps) {
+    if (typeof step === "number") value = Array.isArray(value) ? opened(value[step]) : undefined;
+    else value = isBlock(value) ? opened(own(value, step)) : undefined;
+  }
+  return value;
+}
+
+export function listOf(block: unknown): unknown[] | undefined {
+  const list = isBlock(block) ? own(block, DEFAULTS_KEY) : undefined;
+  return Array.isArray(list) ? list : undefined;
+}
+
+/** A copy in which `change` has been through each object, outermost first. Secrets stay secret. */
+export function mapBlocks(inputs: Struct, change: (block: Struct, steps: Steps) => Struct): Struct {
+  const visit = (value: unknown, steps: Steps): unknown => {
+    if (isSecret(value)) return { ...value, value: visit(value.value, steps) };
+    if (Array.isArray(value)) return value.map((element, index) => visit(element, [...steps, index]));
+    if (!isBlock(value)) return value;
+    const members = Object.entries(change(value, steps));
+    return Object.fromEntries(members.map(([key, member]) => [key, visit(member, [...steps, key])]));
+  };
+  return visit(inputs, []) as Struct;
+}
+
+export function withMembers(block: Struct, keeps: (key: string) => boolean): Struct {
+  return Object.fromEntries(Object.entries(block).filter(([key]) => keeps(key)));
+}
+
+/** Not a secret, an asset, an archive, an output or a resource reference. */
+function isBlock(value: unknown): value is Struct {
+  return isRecord(value) && !isSigned(value);
+}

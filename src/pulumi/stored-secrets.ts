@@ -1,0 +1,44 @@
+import { isRecord } from "../base/objects";
+import { SECRET_SIGNATURE, SIGNATURE_KEY, UNKNOWN } from "./special-values";
+
+/** Opens and seals one stack's secrets. A plaintext is JSON. */
+export interface Cipher {
+  open(ciphertext: string): Uint8Array;
+  seal(plaintext: Uint8Array): string;
+}
+
+/** Given a deployment's `secrets_providers`. It is asked only when something has to be opened. */
+export type CipherFor = (secretsProvider: unknown) => Cipher | undefined;
+
+/** Turns stored secrets into the wire's. One that cannot be opened becomes an unknown. */
+export function toWireForm(stored: unknown, cipher: () => Cipher | undefined, inSecret = false): unknown {
+  if (Array.isArray(stored)) return stored.map((element) => toWireForm(element, cipher, inSecret));
+  if (!isRecord(stored)) return stored;
+  if (stored[SIGNATURE_KEY] !== SECRET_SIGNATURE) {
+    const members = Object.entries(stored).map(([key, value]) => [key, toWireForm(value, cipher, inSecret)]);
+    return Object.fromEntries(members);
+  }
+  const value = "value" in stored ? stored.value : parseOrUnknown(plaintextOf(stored, cipher, inSecret));
+  if (value === UNKNOWN) return UNKNOWN;
+  return { [SIGNATURE_KEY]: SECRET_SIGNATURE, value: toWireForm(value, cipher, true) };
+}
+
+function plaintextOf(
+  { plaintext, ciphertext }: Record<string, unknown>,
+  cipher: () => Cipher | undefined,
+  inSecret: boolean,
+): string | undefined {
+  if (typeof plaintext === "string") return plaintext;
+  if (typeof ciphertext !== "string") return undefined;
+  if (inSecret) return ciphertext;
+  const opened = cipher()?.open(ciphertext);
+  return opened && new TextDecoder().decode(opened);
+}
+
+function parseOrUnknown(json = ""): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return UNKNOWN;
+  }
+}

@@ -1,0 +1,48 @@
+import { instantiateSync } from "@assemblyscript/loader";
+import type { Status } from "./abi";
+import binary from "./binary";
+
+/** assembly/index.ts, as the host sees it. An address past 2 GiB comes back negative. */
+export type CoreExports = {
+  memory: WebAssembly.Memory;
+  header(): number;
+  reset(): void;
+  allocate(size: number): number;
+  keep(): void;
+  checkJson(at: number, length: number): Status;
+  readState(at: number, length: number): Status;
+  endOfJson(at: number): number;
+  walkState(policy: number, vetoes: number, plaintexts: number, count: number): Status;
+  walkMsgpack(
+    type: number,
+    at: number,
+    length: number,
+    ignoreChanges: number,
+    replaceOnChanges: number,
+    policy: number,
+  ): Status;
+  diffMsgpack(
+    type: number,
+    at: number,
+    length: number,
+    ignoreChanges: number,
+    oldsAreOutputs: boolean,
+  ): Status;
+  hashSet(set: number, at: number, length: number): Status;
+};
+
+let compiled: WebAssembly.Module | undefined;
+
+/** The compiled core. A worker thread that is sent it passes it to `adoptCoreModule`, and compiles nothing. */
+export function coreModule(): WebAssembly.Module {
+  return (compiled ??= new WebAssembly.Module(binary));
+}
+
+export function adoptCoreModule(module: WebAssembly.Module): void {
+  compiled = module;
+}
+
+export function instantiateCore(): CoreExports {
+  // The loader's own object of exports is slow to look into.
+  return { ...instantiateSync(coreModule(), {}).instance.exports } as CoreExports;
+}

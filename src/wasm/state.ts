@@ -1,0 +1,184 @@
+import { Header, ProviderField, ResourceField, type Shape, Status, TypeField } from "./abi";
+import { editedSlices, type Edits } from "./edits";
+import { jsonFailure } from "./failures";
+import type { CompiledType } from "./compiled";
+import type { CoreMemory, Span } from "./memory";
+import { type OpenedSecret, resealedSlices } from "./opened-secrets";
+import { copyOfFindings, type RawFinding, readEdits, readFindings } from "./results";
+
+/** What the top of a document says. Places are offsets into its text. */
+export interface Outline {
+  marks: number;
+  version: { json: string; offset: number } | undefined;
+  features: { json: string; offset: number } | undefined;
+  pendingOffset: number | undefined;
+  shape: Shape;
+  shapeOffset: number;
+}
+
+export interface Coverage {
+  type: CompiledType;
+  /** Resources whose provider has a higher major version are left alone. */
+  major: number;
+}
+
+export interface StateWalk {
+  edits: Edits;
+  unknown: number;
+  sealed: number;
+  findingCount: number;
+  /** Works from a copy, and so also after the core's next job. */
+  readFindings: () => RawFinding[];
+}
+
+/** A JSON document that the core has read and checked. It lasts until the core's next job. */
+export class LoadedState {
+  readonly typeNames: string[] = [];
+  private coverage: readonly (Coverage | undefined)[] = [];
+  private readonly opened: OpenedSecret[] = [];
+  private plaintextsAt = 0;
+
+  constructor(
+    private readonly memory: CoreMemory,
+    private readonly input: Span,
+  ) {
+    checkJsonStatus(memory, input, memory.exports.readState(input.at, input.length));
+    for (let type = 0; type < memory.countOf(Header.Types); type++) {
+      const length = this.typeWord(type, TypeField.NameLength);
+      this.typeNames.push(memory.text(this.typeWord(type, TypeField.Name), length));
+    }
+  }
+
+  get text(): Buffer {
+    return this.memory.view(this.input);
+  }
+
+  get resourceCount(): number {
+    return this.memory.countOf(Header.Resources);
+  }
+
+  outline(): Outline {
+    const pendingAt = this.memory.header(Header.PendingAt);
+    return {
+      marks: this.memory.header(Header.Marks),
+      version: this.member(Header.VersionAt),
+      features: this.member(Header.FeaturesAt),
+      pendingOffset: pendingAt ? pendingAt - this.input.at : undefined,
+      shape: this.memory.header(Header.Shape),
+      shapeOffset: this.memory.header(Header.ShapeAt) - this.input.at,
+    };
+  }
+
+  /** Gives each of `typeNames` its schema, or none. */
+  cover(coverage: readonly (Coverage | undefined)[]): void {
+    this.coverage = coverage;
+    const first = this.memory.firstWordOf(Header.Types);
+    coverage.forEach((covered, type) => {
+      if (!covered) return;
+      const at = this.memory.place(covered.type);
+      this.memory.words[first + type * TypeField.Words + TypeField.Schema] = at;
+      this.memory.words[first + type * TypeField.Words + TypeField.Major] = covered.major;
+    });
+  }
+
+  /** `vetoes` has a byte for each finding of an earlier walk with this policy: 1 to leave it be. */
+  walk(policy: number, vetoes?: Uint8Array): StateWalk {
+    const { memory, input } = this;
+    const vetoesAt = vetoes ? memory.copyIn(vetoes).at : 0;
+    const status = memory.exports.walkState(policy, vetoesAt, this.plaintextsAt, this.opened.length);
+    checkJsonStatus(memory, input, status);
+    const tables = copyOfFindings(memory);
+    const types = this.coverage.map((covered) => covered?.type);
+    return {
+      edits: readEdits(memory, input),
+      unknown: memory.header(Header.Unknown),
+      sealed: memory.countOf(Header.Sealed),
+      findingCount: tables.count,
+      readFindings: () => readFindings(tables, types),
+    };
+  }
+
+  /** The deployment's `secrets_providers`. */
+  secretsProvider(): unknown {
+    return this.parseAt(this.memory.header(Header.SecretsProvidersAt));
+  }
+
+  /** Opens the secrets that the last walk found sealed, for the walks that follow. */
+  openSealed(open: (ciphertext: string) => Uint8Array): void {
+    const { memory, input } = this;
+    const first = memory.firstWordOf(Header.Sealed);
+    const records: number[] = [];
+    for (const at of new Set(memory.words.slice(first, first + memory.countOf(Header.Sealed)).sort())) {
+      const ciphertext = this.parseAt(at);
+      if (typeof ciphertext !== "string") continue;
+      const plaintext = memory.copyIn(open(ciphertext));
+      const plaintextStart = plaintext.at - input.at;
+      this.opened.push({
+        start: at - input.at,
+        end: this.endOf(at) - input.at,
+        plaintextStart,
+        plaintextEnd: plaintextStart + plaintext.length,
+      });
+      records.push(at, plaintext.at, plaintext.length);
+    }
+    this.plaintextsAt = memory.copyIn(new Uint8Array(Uint32Array.from(records).buffer)).at;
+  }
+
+  /** The document with a walk's edits. */
+  edited(edits: Edits, seal?: (plaintext: Uint8Array) => string): Uint8Array[] {
+    const { memory, input } = this;
+    if (!seal) return editedSlices(this.text, edits);
+    return resealedSlices(memory.bytes.subarray(input.at), input.length, edits, this.opened, seal);
+  }
+
+  /** A resource's inputs and its provider's, as stored. */
+  inputsOf(resource: number): { inputs: unknown; providerInputs: unknown } {
+    const first = this.memory.firstWordOf(Header.Providers);
+    const provider = first + this.resourceWord(resource, ResourceField.Provider) * ProviderField.Words;
+    return {
+      inputs: this.parseAt(this.resourceWord(resource, ResourceField.Inputs)),
+      providerInputs: this.parseAt(this.memory.word(provider + ProviderField.Inputs)),
+    };
+  }
+
+  /** After a walk: how many resources of a type it left alone for their newer provider. */
+  newerCount(type: number): number {
+    return this.typeWord(type, TypeField.Newer);
+  }
+
+  /** After a walk: whether a type with no schema has `__defaults` entries. */
+  hasUnjudgedEntries(type: number): boolean {
+    return this.typeWord(type, TypeField.Unjudged) !== 0;
+  }
+
+  private member(field: Header): Outline["version"] {
+    const at = this.memory.header(field);
+    return at === 0 ? undefined : { json: this.jsonAt(at), offset: at - this.input.at };
+  }
+
+  private jsonAt(at: number): string {
+    return this.memory.text(at, this.endOf(at) - at);
+  }
+
+  private parseAt(at: number): unknown {
+    return at === 0 ? undefined : JSON.parse(this.jsonAt(at));
+  }
+
+  private endOf(at: number): number {
+    return this.memory.exports.endOfJson(at) >>> 0;
+  }
+
+  private typeWord(type: number, field: TypeField): number {
+    return this.memory.word(this.memory.firstWordOf(Header.Types) + type * TypeField.Words + field);
+  }
+
+  private resourceWord(resource: number, field: ResourceField): number {
+    const first = this.memory.firstWordOf(Header.Resources);
+    return this.memory.word(first + resource * ResourceField.Words + field);
+  }
+}
+
+export function checkJsonStatus(memory: CoreMemory, input: Span, status: Status): void {
+  if (status === Status.Ok) return;
+  throw jsonFailure(status, memory.view(input), memory.header(Header.ErrorAt) - input.at);
+}
