@@ -1,21 +1,21 @@
+import { compileGlob, compilePathGlob, type Glob } from "../base/glob";
 import type { StateFinding } from "./types";
 
-interface Glob {
+interface Selector {
   text: string;
-  whole: RegExp;
-  /** Matches a path, or the start of one. */
-  prefix: RegExp;
+  whole: Glob;
+  path: Glob;
 }
 
 /** Picks findings by resource type, attribute path or URN, and remembers which globs were of use. */
 export class Selection {
-  private readonly only: Glob[];
-  private readonly exclude: Glob[];
-  private readonly matched = new Set<Glob>();
+  private readonly only: Selector[];
+  private readonly exclude: Selector[];
+  private readonly matched = new Set<Selector>();
 
   constructor(only: readonly string[] = [], exclude: readonly string[] = []) {
-    this.only = only.map(compileGlob);
-    this.exclude = exclude.map(compileGlob);
+    this.only = only.map(selectorOf);
+    this.exclude = exclude.map(selectorOf);
   }
 
   get picksAll(): boolean {
@@ -31,15 +31,10 @@ export class Selection {
     return [...this.only, ...this.exclude].filter((glob) => !this.matched.has(glob)).map(({ text }) => text);
   }
 
-  private anyMatches(globs: Glob[], { type, urn, path, attribute }: StateFinding): boolean {
+  private anyMatches(globs: Selector[], { type, urn, path, attribute }: StateFinding): boolean {
     let found = false;
     for (const glob of globs) {
-      if (
-        glob.whole.test(type) ||
-        glob.whole.test(urn) ||
-        glob.prefix.test(path) ||
-        glob.prefix.test(attribute)
-      ) {
+      if (glob.whole(type) || glob.whole(urn) || glob.path(path) || glob.path(attribute)) {
         this.matched.add(glob);
         found = true;
       }
@@ -48,11 +43,6 @@ export class Selection {
   }
 }
 
-/** Only `*` and `?` are special: tokens, URNs and paths are full of slashes, dots and brackets. */
-function compileGlob(text: string): Glob {
-  const source = text
-    .replace(/[\\^$.+()[\]{}|/]/g, "\\$&")
-    .replaceAll("?", ".")
-    .replace(/\*+/g, ".*");
-  return { text, whole: new RegExp(`^${source}$`, "su"), prefix: new RegExp(`^${source}($|[.[])`, "su") };
+function selectorOf(text: string): Selector {
+  return { text, whole: compileGlob(text), path: compilePathGlob(text) };
 }

@@ -35,17 +35,49 @@ export interface Finding {
   replacesRegardless?: true;
   /** In a state: without this value, its set element is equal to another, so that the set loses one. */
   mergesElements?: true;
+  /** The default has had several values, so an older provider may put back another than the stored one. */
+  defaultVaried?: true;
+  /** In a state: such a strip, kept because it may replace the resource and `allowReplace` was not given. */
+  needsAllowReplace?: true;
+  /** The strip leaves its object's `__defaults` empty, and the bridge's refresh deletes an empty list. */
+  emptiesDefaults?: true;
   /** Kept after all: asked, the provider said that it would still supply the value. */
   stillSupplied?: true;
   /** The schema's current default. */
   default?: JsonValue;
   /** The schema's former defaults. */
   formerDefaults?: readonly JsonValue[];
+  /** What the provider's upgrade guide says to do about this attribute. */
+  advice?: string;
 }
 
 export interface StateFinding extends Finding {
   urn: string;
   type: string;
+}
+
+export type HazardKind =
+  "type-removed" | "input-removed" | "shape-changed" | "replacement" | "ignored-default" | "newer-state";
+
+/** Something that an upgrade will or may break, and that no strip cures. It holds no value from the state. */
+export interface Hazard {
+  urn: string;
+  type: string;
+  /** A Pulumi property path. It is empty where the hazard is the whole resource's. */
+  path: string;
+  kind: HazardKind;
+  /** False where the provider may cope, so that only a rehearsal or a preview can tell. */
+  certain: boolean;
+  /** What to do, in whole sentences. It names no resource and no index, so equal hazards share it. */
+  advice: string;
+}
+
+/** One version of a provider, and how many of a state's resources use it. */
+export interface ProviderUse {
+  name: string;
+  /** Null when the state does not record it. */
+  version: string | null;
+  resources: number;
 }
 
 export interface EngineOptions {
@@ -69,8 +101,12 @@ export interface StateOptions {
   exclude?: readonly string[];
   /** Strip changed defaults too, so that the next deployment brings the new ones. */
   adoptChanged?: boolean;
-  /** With `adoptChanged`: even where that may replace the resource. */
+  /** Also strip a changed or varied default where that may replace the resource. */
   allowReplace?: boolean;
+  /** Judge only the resources of these providers, such as `aws`. An empty list means all. */
+  providers?: readonly string[];
+  /** Also look for hazards. The result then has `hazards`, `providers` and `unjudged`. */
+  hazards?: boolean;
 }
 
 export interface MigrateOptions extends StateOptions {
@@ -110,6 +146,11 @@ export interface ScanResult {
   notes: string[];
   /** Why `migrate` would refuse this document. */
   warnings: string[];
+  /** With the option `hazards`, as are the next two. */
+  hazards?: Hazard[];
+  providers?: ProviderUse[];
+  /** Providers in use that have no schema, and resource types whose hazards could not be judged. */
+  unjudged?: string[];
 }
 
 export interface MigrateResult extends ScanResult {
