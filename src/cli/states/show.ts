@@ -5,27 +5,27 @@ import { jsonPieces } from "../../report/json";
 import { paintFor } from "../../report/style";
 import { formatText, type Hints } from "../../report/text";
 import { type Slices, writeResult } from "../../files/write";
+import { print, type StandardStream } from "../print";
 import type { Flags } from "./flags";
 
+/** Prints the report in the forms that the flags ask for, and returns the exit status that it calls for. */
 export async function show(
   report: Report,
   flags: Flags,
   hints: Hints,
-  stream = process.stdout as NodeJS.WriteStream,
-): Promise<void> {
+  stream: StandardStream = process.stdout,
+): Promise<number> {
   if (flags.json) {
-    for (const piece of jsonPieces(report)) {
-      // Wait for a slow reader, rather than hold the whole text.
-      await new Promise((resolve) => stream.write(piece, resolve));
-    }
+    await print(jsonPieces(report), stream);
   } else if (report.stacks.length !== 1 || report.stacks[0]?.error === undefined) {
     // A lone stack's error is on standard error already, and is all that there is to say.
-    stream.write(formatText(report, paintFor(stream), hints));
+    await print(formatText(report, paintFor(stream), hints), stream);
   }
   if (flags.html !== undefined) {
     const { formatHtml } = await import("../../report/html");
     await save(flags.html, [Buffer.from(formatHtml(report))]);
   }
+  return exitStatus(report.stacks, flags);
 }
 
 export async function save(path: string, slices: Slices): Promise<void> {
