@@ -6,8 +6,9 @@ import type { StateOptions } from "../engine/types";
 import type { SchemaSource } from "../schema/catalog";
 import type { ResourceSchema, Schema } from "../schema/types";
 import { validateSchema } from "../schema/validate";
+import { atLeast, boolean, listOf, number, oneOf, optional, text } from "../base/shape";
 import { hasStrips } from "./reports";
-import { checkShape, readReport, type Shape } from "./saved";
+import { checkShape, readReport } from "./saved";
 import { openCatalog } from "./schemas";
 import type { Job, Outcome, Report, StackReport, Task } from "./types";
 
@@ -21,17 +22,17 @@ export interface Plan extends Report {
   stacks: PlannedStack[];
 }
 
-const PLAN: Shape = {
-  plan: { options: { "adoptChanged?": "boolean", "allowReplace?": "boolean" }, schemas: [{}] },
-  stacks: [
-    {
-      "state?": {
-        address: { kind: new Set(["file", "backend", "pulumi"]) },
-        ...{ sha256: "string", relative: "string", "size?": "number" },
-      },
-    },
-  ],
-};
+const OPTIONS = atLeast({ adoptChanged: optional(boolean), allowReplace: optional(boolean) });
+
+const STATE = atLeast({
+  address: atLeast({ kind: oneOf(["file", "backend", "pulumi"]) }),
+  ...{ sha256: text, relative: text, size: optional(number) },
+});
+
+const PLAN = atLeast({
+  plan: atLeast({ options: OPTIONS, schemas: listOf(atLeast({})) }),
+  stacks: listOf(atLeast({ state: optional(STATE) })),
+});
 
 export function makePlan(
   report: Report,
@@ -59,8 +60,7 @@ export function readPlan(path: string): Plan {
     const plan = report as Plan;
     plan.plan.schemas.forEach((schema) => validateSchema(schema));
     plan.stacks.forEach(({ state }, index) => {
-      const shape: Shape =
-        state?.address.kind === "file" ? { path: "string" } : { url: "string", name: "string" };
+      const shape = atLeast(state?.address.kind === "file" ? { path: text } : { url: text, name: text });
       if (state) checkShape(state.address, shape, ["stacks", index, "state", "address"]);
     });
     return plan;

@@ -2,41 +2,35 @@
 
 import { readNamedFile } from "../files/named";
 import { isRecord } from "../base/objects";
+import { anything, atLeast, boolean, listOf, number, oneOf, optional, type Shape, text } from "../base/shape";
 import { formatPath } from "../pulumi/property-paths";
 import { parseJson } from "../files/json";
 import { type Report, STATUSES } from "./types";
 
-/** A type's name, the allowed strings, an array's one element, or members. A name with `?` is optional. */
-export type Shape =
-  "any" | "string" | "number" | "boolean" | Set<unknown> | [Shape] | { [member: string]: Shape };
+const texts = listOf(text);
 
-const FINDING: Shape = {
-  ...{ urn: "string", type: "string", path: "string", attribute: "string", reason: "string" },
-  ...{ verdict: new Set(["strip", "keep"]), replaceRisk: "boolean", inSet: "boolean", ignored: "boolean" },
-  "formerDefaults?": ["any"],
-};
+const FINDING = atLeast({
+  ...{ urn: text, type: text, path: text, attribute: text, reason: text },
+  ...{ verdict: oneOf(["strip", "keep"]), replaceRisk: boolean, inSet: boolean, ignored: boolean },
+  formerDefaults: optional(listOf(anything)),
+});
 
-const STACK: Shape = {
-  ...{
-    source: "string",
-    status: new Set(STATUSES),
-    "error?": "string",
-    "out?": "string",
-    "backup?": "string",
-  },
-  ...{ resources: "number", sealedBlocks: "number", unknown: "number", excluded: "number" },
-  ...{ uncovered: ["string"], uncoveredTypes: ["string"], notes: ["string"], warnings: ["string"] },
-  findings: [FINDING],
-};
+const STACK = atLeast({
+  ...{ source: text, status: oneOf(STATUSES) },
+  ...{ error: optional(text), out: optional(text), backup: optional(text) },
+  ...{ resources: number, sealedBlocks: number, unknown: number, excluded: number },
+  ...{ uncovered: texts, uncoveredTypes: texts, notes: texts, warnings: texts },
+  findings: listOf(FINDING),
+});
 
-const REPORT: Shape = {
-  command: new Set(["scan", "migrate"]),
-  "runs?": ["string"],
-  "shard?": { index: "number", count: "number" },
-  schemas: [{ provider: "string", "version?": "string", source: "string" }],
-  "remaining?": "number",
-  stacks: [STACK],
-};
+const REPORT = atLeast({
+  command: oneOf(["scan", "migrate"]),
+  runs: optional(texts),
+  shard: optional(atLeast({ index: number, count: number })),
+  schemas: listOf(atLeast({ provider: text, version: optional(text), source: text })),
+  remaining: optional(number),
+  stacks: listOf(STACK),
+});
 
 /** `refine` checks what else the file must hold, and its errors get the file's name too. */
 export function readReport<T>(path: string, refine: (report: Report) => T): T {
@@ -50,19 +44,6 @@ export function readReport<T>(path: string, refine: (report: Report) => T): T {
 }
 
 export function checkShape(value: unknown, shape: Shape, steps: (string | number)[] = []): void {
-  const expected = (what: string): Error => new Error(`${formatPath(steps)}: expected ${what}`);
-  if (typeof shape === "string") {
-    if (shape !== "any" && typeof value !== shape) throw expected(`a ${shape}`);
-  } else if (shape instanceof Set) {
-    if (!shape.has(value)) throw expected(`one of ${[...shape].join(", ")}`);
-  } else if (Array.isArray(shape)) {
-    if (!Array.isArray(value)) throw expected("an array");
-    value.forEach((element, index) => checkShape(element, shape[0], [...steps, index]));
-  } else {
-    if (!isRecord(value)) throw expected("an object");
-    for (const [member, inner] of Object.entries(shape)) {
-      const name = member.replace("?", "");
-      if (name === member || value[name] !== undefined) checkShape(value[name], inner, [...steps, name]);
-    }
-  }
+  const problem = shape(value, 0);
+  if (problem) throw new Error(`${formatPath([...steps, ...problem.steps])}: ${problem.cause}`);
 }

@@ -1,26 +1,11 @@
-// Every schema is checked whole before use, so this builds no path and no message until one is due.
-
 import { DestaleError } from "../base/errors";
 import { isRecord } from "../base/objects";
 import { formatPath } from "../pulumi/property-paths";
-import { didYouMean } from "../base/spelling";
+import { atMost, expect, listOf, oneOf, Problem, recordOf, text } from "../base/shape";
 import { ATTRIBUTE_TYPES, type AttributeSchema, type ResourceSchema, type Schema } from "./types";
 
 /** Counts blocks, elements and the levels of a default. It also stops a schema that holds itself. */
 const MAX_SCHEMA_DEPTH = 64;
-
-class Problem {
-  readonly steps: (string | number)[] = [];
-
-  constructor(readonly cause: string) {}
-
-  within(step: string | number): this {
-    this.steps.unshift(step);
-    return this;
-  }
-}
-
-type Check = (value: unknown, depth: number) => Problem | undefined;
 
 export function validateSchema(schema: unknown): asserts schema is Schema {
   if (isRecord(schema) && (schema.deployment ?? schema.checkpoint)) {
@@ -35,51 +20,6 @@ export function validateSchema(schema: unknown): asserts schema is Schema {
 export function schemaError(steps: readonly (string | number)[], cause: string): DestaleError {
   const place = steps.length > 0 ? ` at ${formatPath(steps)}` : "";
   return new DestaleError("invalid-schema", `invalid schema${place}: ${cause}`);
-}
-
-function expect(what: string, holds: (value: unknown) => boolean): Check {
-  return (value) => (holds(value) ? undefined : new Problem(`expected ${what}`));
-}
-
-function listOf(check: Check): Check {
-  return (value, depth) => {
-    if (!Array.isArray(value)) return new Problem("expected an array");
-    for (let index = 0; index < value.length; index++) {
-      const problem = check(value[index], depth);
-      if (problem) return problem.within(index);
-    }
-    return undefined;
-  };
-}
-
-function recordOf(check: Check): Check {
-  return (value, depth) => {
-    if (!isRecord(value)) return new Problem("expected an object");
-    for (const key of Object.keys(value)) {
-      const problem = check(value[key], depth);
-      if (problem) return problem.within(key);
-    }
-    return undefined;
-  };
-}
-
-function fields<T>(checks: Record<keyof T, Check>, required: (keyof T & string)[]): Check {
-  const byName = new Map<string, Check>(Object.entries(checks));
-  return (value, depth) => {
-    if (!isRecord(value)) return new Problem("expected an object");
-    for (const key in value) {
-      const check = byName.get(key);
-      if (!check) return unknownField(key, byName.keys());
-      const problem = value[key] === undefined ? undefined : check(value[key], depth);
-      if (problem) return problem.within(key);
-    }
-    for (const key of required) if (value[key] === undefined) return new Problem("missing").within(key);
-    return undefined;
-  };
-}
-
-function unknownField(key: string, known: Iterable<string>): Problem {
-  return new Problem(`unknown field${didYouMean(key, known)}`).within(key);
 }
 
 function tooDeep(): Problem {
@@ -113,20 +53,17 @@ function contents({ type, attributes, element }: AttributeSchema): Problem | und
   return new Problem(`not allowed on the type "${type}"`).within(attributes ? "attributes" : "element");
 }
 
-const TYPES = new Set<unknown>(ATTRIBUTE_TYPES);
-
 const format = expect("1, the only schema format that this release reads", (value) => value === 1);
 const flag = expect("true or false", (value) => typeof value === "boolean");
-const text = expect("a string", (value) => typeof value === "string");
 const name = expect("a string that is not empty", (value) => typeof value === "string" && value !== "");
 const jsonValues = listOf(jsonValue);
 const jsonMembers = recordOf(jsonValue);
 const attributes = recordOf(attribute);
-const defaultValue = fields<{ value: unknown }>({ value: jsonValue }, ["value"]);
+const defaultValue = atMost<{ value: unknown }>({ value: jsonValue }, ["value"]);
 
-const attributeFields = fields<AttributeSchema>(
+const attributeFields = atMost<AttributeSchema>(
   {
-    type: expect(`one of ${ATTRIBUTE_TYPES.join(", ")}`, (value) => TYPES.has(value)),
+    type: oneOf(ATTRIBUTE_TYPES),
     attributes,
     element: attribute,
     name,
@@ -152,11 +89,11 @@ const attributeFields = fields<AttributeSchema>(
   ["type"],
 );
 
-const resource = fields<ResourceSchema>({ terraformName: name, description: text, attributes }, [
+const resource = atMost<ResourceSchema>({ terraformName: name, description: text, attributes }, [
   "attributes",
 ]);
 
-const wholeSchema = fields<Schema>(
+const wholeSchema = atMost<Schema>(
   {
     format,
     provider: name,
