@@ -28,6 +28,8 @@ export interface AttributeSchema {
   description?: string;
   /** Where a claim about this attribute was checked. */
   evidence?: string;
+  /** What to set in the program, where losing the former default changes what the resource does. */
+  advice?: string;
   default?: { value: JsonValue } | "func" | "none" | "unknown";
   formerDefaults?: readonly JsonValue[];
   required?: boolean;
@@ -54,6 +56,40 @@ export interface ResourceSchema {
   attributes: Attributes;
 }
 
+/** `object` names an entry of the resource type's `objects`. `any` also covers unions and assets. */
+export type PropertyType =
+  | "string"
+  | "number"
+  | "boolean"
+  | "any"
+  | { list: PropertyType; maxItems?: number }
+  | { map: PropertyType }
+  | { object: string };
+
+/** Every property of an object, by Pulumi's name. */
+export type Properties = Readonly<Record<string, PropertyType>>;
+
+/** A resource type as a Pulumi program sees it. */
+export interface PulumiType {
+  inputs: Properties;
+  outputs: Properties;
+  /** The objects inside its inputs and outputs. They may refer to each other, and to themselves. */
+  objects?: Readonly<Record<string, Properties>>;
+  /** Terraform's schema version, which a state records in `__meta`. */
+  schemaVersion?: number;
+  /** From the path of an input that is gone, without indexes, to the name of the input that replaces it. */
+  renamedInputs?: Readonly<Record<string, string>>;
+}
+
+export interface PulumiPackage {
+  /** A type that `types` lacks does not exist. */
+  exhaustive?: boolean;
+  /** By type token. The provider's own settings are the inputs of `pulumi:providers:NAME`. */
+  types: Readonly<Record<string, PulumiType>>;
+  /** From a former type token to the present one. */
+  aliases?: Readonly<Record<string, string>>;
+}
+
 export interface Schema {
   format: 1;
   provider: string;
@@ -66,4 +102,6 @@ export interface Schema {
   complete?: boolean;
   /** By Pulumi type token. */
   resources: Readonly<Record<string, ResourceSchema>>;
+  /** The package in Pulumi's own names and shapes, which hazards are judged by. */
+  pulumi?: PulumiPackage;
 }

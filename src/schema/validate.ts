@@ -1,8 +1,9 @@
 import { DestaleError } from "../base/errors";
-import { isRecord } from "../base/objects";
+import { isRecord, own } from "../base/objects";
 import { formatPath } from "../pulumi/property-paths";
-import { atMost, expect, listOf, oneOf, Problem, recordOf, text } from "../base/shape";
+import { atLeast, atMost, expect, listOf, oneOf, Problem, recordOf, text } from "../base/shape";
 import { ATTRIBUTE_TYPES, type AttributeSchema, type ResourceSchema, type Schema } from "./types";
+import type { PulumiPackage, PulumiType } from "./types";
 
 /** Counts blocks, elements and the levels of a default. It also stops a schema that holds itself. */
 const MAX_SCHEMA_DEPTH = 64;
@@ -53,9 +54,40 @@ function contents({ type, attributes, element }: AttributeSchema): Problem | und
   return new Problem(`not allowed on the type "${type}"`).within(attributes ? "attributes" : "element");
 }
 
+function propertyType(value: unknown, depth: number): Problem | undefined {
+  if (value === "string" || value === "number" || value === "boolean" || value === "any") return undefined;
+  if (depth >= MAX_SCHEMA_DEPTH) return tooDeep();
+  if (isRecord(value)) {
+    if ("list" in value) return listType(value, depth + 1);
+    if ("map" in value) return mapType(value, depth + 1);
+    if ("object" in value) return objectType(value, depth);
+  }
+  return new Problem(
+    'expected "string", "number", "boolean", "any", { "list": … }, { "map": … } or { "object": … }',
+  );
+}
+
+function pulumiType(value: unknown, depth: number): Problem | undefined {
+  return pulumiTypeFields(value, depth) ?? missingObject(value as PulumiType);
+}
+
+function missingObject({ inputs, outputs, objects = {} }: PulumiType): Problem | undefined {
+  function known(type: unknown): Problem | undefined {
+    if (!isRecord(type)) return undefined;
+    if (typeof type.object !== "string")
+      return known(type.list)?.within("list") ?? known(type.map)?.within("map");
+    return own(objects, type.object)
+      ? undefined
+      : new Problem('names no entry of "objects"').within("object");
+  }
+  const all = recordOf(known);
+  return atLeast({ inputs: all, outputs: all, objects: recordOf(all) })({ inputs, outputs, objects }, 0);
+}
+
 const format = expect("1, the only schema format that this release reads", (value) => value === 1);
 const flag = expect("true or false", (value) => typeof value === "boolean");
 const name = expect("a string that is not empty", (value) => typeof value === "string" && value !== "");
+const count = expect("a whole number, 0 or more", (value) => Number.isInteger(value) && Number(value) >= 0);
 const jsonValues = listOf(jsonValue);
 const jsonMembers = recordOf(jsonValue);
 const attributes = recordOf(attribute);
@@ -69,13 +101,14 @@ const attributeFields = atMost<AttributeSchema>(
     name,
     description: text,
     evidence: text,
+    advice: text,
     default: defaultField,
     formerDefaults: jsonValues,
     required: flag,
     optional: flag,
     computed: flag,
     forceNew: flag,
-    maxItems: expect("a whole number, 0 or more", (value) => Number.isInteger(value) && Number(value) >= 0),
+    maxItems: count,
     maxItemsOne: flag,
     deprecated: flag,
     removed: flag,
@@ -93,6 +126,29 @@ const resource = atMost<ResourceSchema>({ terraformName: name, description: text
   "attributes",
 ]);
 
+const listType = atMost<{ list: unknown; maxItems: unknown }>({ list: propertyType, maxItems: count }, [
+  "list",
+]);
+const mapType = atMost<{ map: unknown }>({ map: propertyType }, ["map"]);
+const objectType = atMost<{ object: unknown }>({ object: name }, ["object"]);
+const properties = recordOf(propertyType);
+
+const pulumiTypeFields = atMost<PulumiType>(
+  {
+    inputs: properties,
+    outputs: properties,
+    objects: recordOf(properties),
+    schemaVersion: count,
+    renamedInputs: recordOf(name),
+  },
+  ["inputs", "outputs"],
+);
+
+const pulumiPackage = atMost<PulumiPackage>(
+  { exhaustive: flag, types: recordOf(pulumiType), aliases: recordOf(name) },
+  ["types"],
+);
+
 const wholeSchema = atMost<Schema>(
   {
     format,
@@ -105,6 +161,7 @@ const wholeSchema = atMost<Schema>(
     sources: listOf(name),
     complete: flag,
     resources: recordOf(resource),
+    pulumi: pulumiPackage,
   },
   ["provider", "resources"],
 );
