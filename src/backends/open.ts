@@ -11,8 +11,8 @@ export async function openStore({ address, key }: Pick<Stack, "address" | "key">
     case "stdin":
       return standardInput;
     case "backend": {
-      const { BackendStore, openBucket } = await (selfManaged ??= import("./self-managed/store"));
-      return new BackendStore(await openBucket(address.url), address.name, key);
+      const { BackendStore, openStorage } = await (selfManaged ??= import("./self-managed/store"));
+      return new BackendStore(await openStorage(address.url), address.name, key);
     }
     case "pulumi": {
       const { PulumiStore } = await import("./pulumi/store");

@@ -41,9 +41,9 @@ export function stacksInFolder(folder: string, label: string): Promise<Stack[]> 
 }
 
 async function selfManaged(url: string, label: string): Promise<Stack[]> {
-  const { openBucket } = await import("./self-managed/store");
+  const { openStorage } = await import("./self-managed/store");
   const { listBackend } = await import("./self-managed/layout");
-  return listBackend(await openBucket(url), url, label.replace(/([^/])\/+$/, "$1"));
+  return listBackend(await openStorage(url), url, label.replace(/([^/])\/+$/, "$1"));
 }
 
 /** As Pulumi reads it: `file://~`, `file://./relative`, and no percent escapes. */

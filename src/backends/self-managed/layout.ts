@@ -2,7 +2,7 @@
 
 import { DestaleError } from "../../base/errors";
 import { BACKUP_FORMAT, type Stack, textSize } from "../store";
-import type { Bucket, Entry } from "./bucket";
+import type { BlobStorage, BlobInfo } from "./storage";
 
 const STACKS = ".pulumi/stacks/";
 const META = ".pulumi/meta.yaml";
@@ -22,18 +22,18 @@ export function backupKey(stateKey: string, writer: string): string {
 }
 
 /** Of one stack's files the newest is live. On a tie it is zstd, then gzip: the later name. */
-export function newer(a: Entry | undefined, b: Entry): Entry {
+export function newer(a: BlobInfo | undefined, b: BlobInfo): BlobInfo {
   return !a || b.modified > a.modified || (b.modified === a.modified && b.key > a.key) ? b : a;
 }
 
 /** `label` is what reports call the backend. */
-export async function listBackend(bucket: Bucket, url: string, label: string): Promise<Stack[]> {
-  const live = new Map<string, Entry>();
-  for (const entry of await bucket.list(STACKS)) {
+export async function listBackend(storage: BlobStorage, url: string, label: string): Promise<Stack[]> {
+  const live = new Map<string, BlobInfo>();
+  for (const entry of await storage.list(STACKS)) {
     const name = STATE_KEY.exec(entry.key.slice(STACKS.length))?.[1];
     if (name) live.set(name, newer(live.get(name), entry));
   }
-  const version = await layoutVersion(bucket);
+  const version = await layoutVersion(storage);
   const legacy = version === undefined ? [...live.keys()].some((name) => !name.includes("/")) : version === 0;
   return [...live]
     .filter(([name]) => name.includes("/") !== legacy)
@@ -47,8 +47,8 @@ export async function listBackend(bucket: Bucket, url: string, label: string): P
     }));
 }
 
-async function layoutVersion(bucket: Bucket): Promise<number | undefined> {
-  const meta = await bucket.get(META);
+async function layoutVersion(storage: BlobStorage): Promise<number | undefined> {
+  const meta = await storage.get(META);
   if (!meta) return undefined;
   const version = /^\s*\{?\s*"?version"?\s*:\s*(\d+)/m.exec(new TextDecoder().decode(meta))?.[1];
   if (version === "0" || version === "1") return Number(version);

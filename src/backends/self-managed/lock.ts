@@ -3,7 +3,7 @@
 import { hostname, userInfo } from "node:os";
 import { DestaleError } from "../../base/errors";
 import type { Release, Writer } from "../store";
-import type { Bucket } from "./bucket";
+import type { BlobStorage } from "./storage";
 import { lockFolder } from "./layout";
 
 const OUR_LOCK = /\/destale-([\w-]+)\.json$/;
@@ -12,7 +12,7 @@ export class StackLock {
   private readonly folder: string;
 
   constructor(
-    private readonly bucket: Bucket,
+    private readonly storage: BlobStorage,
     name: string,
     /** Called under the lock, before a dead writer's lock goes. */
     private readonly repair: (writer: string) => Promise<void>,
@@ -29,13 +29,13 @@ export class StackLock {
 
   async take(writer: Writer): Promise<Release> {
     const key = this.keyOf(writer.id);
-    const release = (): Promise<void> => this.bucket.remove(key);
+    const release = (): Promise<void> => this.storage.remove(key);
     await this.deadLocks(writer);
     try {
-      await this.bucket.put(key, Buffer.from(JSON.stringify(holder())));
+      await this.storage.put(key, Buffer.from(JSON.stringify(holder())));
       for (const dead of await this.deadLocks(writer)) {
         await this.repair(dead);
-        await this.bucket.remove(this.keyOf(dead));
+        await this.storage.remove(this.keyOf(dead));
       }
     } catch (error) {
       // The first error says more. A lock that stays is ours, and the next run clears it.
@@ -52,7 +52,7 @@ export class StackLock {
   /** The dead writers whose locks are there. Throws if anyone else's is. */
   private async deadLocks(writer: Writer): Promise<string[]> {
     const dead: string[] = [];
-    for (const { key } of await this.bucket.list(this.folder)) {
+    for (const { key } of await this.storage.list(this.folder)) {
       const name = key.slice(this.folder.length);
       if (name === "" || name.includes("/") || name.endsWith(".attrs")) continue;
       const owner = OUR_LOCK.exec(key)?.[1];
@@ -66,7 +66,7 @@ export class StackLock {
   private async locked(key: string): Promise<DestaleError> {
     let who = "";
     try {
-      const text = new TextDecoder().decode(await this.bucket.get(key));
+      const text = new TextDecoder().decode(await this.storage.get(key));
       const { username, hostname, pid, timestamp } = JSON.parse(text) as Partial<ReturnType<typeof holder>>;
       if (pid !== undefined) who = ` by ${username}@${hostname} (pid ${pid}) since ${timestamp}`;
     } catch {

@@ -3,23 +3,23 @@ import { DestaleError, hasCode } from "../../base/errors";
 import type { Room } from "../../files/read";
 import type { Access, Slices } from "../../files/write";
 import { moved, type Release, type Store, type Writer } from "../store";
-import type { Bucket, Entry, StoredState } from "./bucket";
-import { DiskBucket } from "./disk-bucket";
+import type { BlobStorage, BlobInfo, StoredState } from "./storage";
+import { DiskStorage } from "./disk-storage";
 import { backupKey, newer, stateKeys } from "./layout";
 import { StackLock } from "./lock";
 
-const buckets = new Map<string, Promise<Bucket>>();
+const storages = new Map<string, Promise<BlobStorage>>();
 
 /** One for each thread, so that its stacks share connections and credentials. */
-export function openBucket(url: string): Promise<Bucket> {
-  let bucket = buckets.get(url);
-  if (!bucket) {
-    bucket = url.startsWith("file:")
-      ? Promise.resolve(new DiskBucket(fileURLToPath(url)))
-      : import("./s3-bucket").then(({ S3Bucket }) => new S3Bucket(url));
-    buckets.set(url, bucket);
+export function openStorage(url: string): Promise<BlobStorage> {
+  let storage = storages.get(url);
+  if (!storage) {
+    storage = url.startsWith("file:")
+      ? Promise.resolve(new DiskStorage(fileURLToPath(url)))
+      : import("./s3-storage").then(({ S3Storage }) => new S3Storage(url));
+    storages.set(url, storage);
   }
-  return bucket;
+  return storage;
 }
 
 /** A stack in a self-managed backend. */
@@ -28,14 +28,14 @@ export class BackendStore implements Store {
   private readonly locks: StackLock;
 
   constructor(
-    private readonly bucket: Bucket,
+    private readonly storage: BlobStorage,
     private readonly name: string,
     private readonly listedKey: string | undefined,
   ) {
-    this.state = bucket.open(listedKey ?? "");
-    this.locks = new StackLock(bucket, name, async (writer) => {
+    this.state = storage.open(listedKey ?? "");
+    this.locks = new StackLock(storage, name, async (writer) => {
       const key = await this.liveKey();
-      await bucket.open(key).repair?.(writer, backupKey(key, writer));
+      await storage.open(key).repair?.(writer, backupKey(key, writer));
     });
   }
 
@@ -49,7 +49,7 @@ export class BackendStore implements Store {
     } catch (error) {
       if (!hasCode(error, "ENOENT")) throw error;
     }
-    this.state = this.bucket.open(await this.liveKey());
+    this.state = this.storage.open(await this.liveKey());
     return this.state.read(room);
   }
 
@@ -62,7 +62,7 @@ export class BackendStore implements Store {
   }
 
   backupPlace(writer: Writer): string {
-    return `${this.bucket.root}/${backupKey(this.state.key, writer.id)}`;
+    return `${this.storage.root}/${backupKey(this.state.key, writer.id)}`;
   }
 
   backUp(place: string): Promise<void> {
@@ -70,7 +70,7 @@ export class BackendStore implements Store {
   }
 
   async readBackup(place: string): Promise<Uint8Array> {
-    const bytes = await this.bucket.get(this.keyAt(place));
+    const bytes = await this.storage.get(this.keyAt(place));
     if (!bytes) throw new DestaleError("unreadable", "no such file");
     return bytes;
   }
@@ -82,11 +82,14 @@ export class BackendStore implements Store {
   }
 
   private keyAt(place: string): string {
-    return place.slice(this.bucket.root.length + 1);
+    return place.slice(this.storage.root.length + 1);
   }
 
   private async liveKey(): Promise<string> {
-    const live = (await this.bucket.find(stateKeys(this.name))).reduce<Entry | undefined>(newer, undefined);
+    const live = (await this.storage.find(stateKeys(this.name))).reduce<BlobInfo | undefined>(
+      newer,
+      undefined,
+    );
     if (!live) throw new DestaleError("unreadable", "the backend has no such stack");
     return live.key;
   }

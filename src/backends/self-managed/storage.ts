@@ -1,7 +1,7 @@
 import type { Room } from "../../files/read";
 import type { Access, Slices } from "../../files/write";
 
-export interface Entry {
+export interface BlobInfo {
   key: string;
   size: number;
   /** In milliseconds, with fractions. */
@@ -9,13 +9,13 @@ export interface Entry {
 }
 
 /** The storage under a self-managed backend. Keys are relative to its root, with forward slashes. */
-export interface Bucket {
+export interface BlobStorage {
   /** The root, as a path or a URL without options. */
   readonly root: string;
   /** Everything below a folder, at any depth, in no order. */
-  list(folder: string): Promise<Entry[]>;
+  list(folder: string): Promise<BlobInfo[]>;
   /** Those of some keys that exist. The first is a prefix of the others. */
-  find(keys: readonly string[]): Promise<Entry[]>;
+  find(keys: readonly string[]): Promise<BlobInfo[]>;
   /** Undefined if there is no such key. */
   get(key: string): Promise<Uint8Array | undefined>;
   /** For a small, new file that need not outlast the machine. */

@@ -6,7 +6,7 @@ import { ownRoom, readStream } from "../../files/read";
 import { PRIVATE, type Slices } from "../../files/write";
 import { withRetries } from "../retry";
 import { moved } from "../store";
-import type { Bucket, Entry, StoredState } from "./bucket";
+import type { BlobStorage, BlobInfo, StoredState } from "./storage";
 import { parseS3Url, type S3Location } from "./s3-url";
 
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -32,7 +32,7 @@ interface Download {
   headers: Headers;
 }
 
-export class S3Bucket implements Bucket {
+export class S3Storage implements BlobStorage {
   readonly root: string;
   private readonly location: S3Location;
   private readonly client: s3.S3Client;
@@ -50,9 +50,9 @@ export class S3Bucket implements Bucket {
     });
   }
 
-  async list(folder: string): Promise<Entry[]> {
+  async list(folder: string): Promise<BlobInfo[]> {
     const { bucket, prefix } = this.location;
-    const entries: Entry[] = [];
+    const entries: BlobInfo[] = [];
     let token: string | undefined;
     do {
       const input = { Bucket: bucket, Prefix: prefix + folder, ContinuationToken: token };
@@ -66,7 +66,7 @@ export class S3Bucket implements Bucket {
     return entries;
   }
 
-  async find(keys: readonly string[]): Promise<Entry[]> {
+  async find(keys: readonly string[]): Promise<BlobInfo[]> {
     return (await this.list(keys[0] ?? "")).filter(({ key }) => keys.includes(key));
   }
 

@@ -6,16 +6,16 @@ import { digest } from "../../files/crypto";
 import { ownRoom, type Room } from "../../files/read";
 import * as write from "../../files/write";
 import { DiskFile } from "../disk";
-import type { Bucket, Entry, StoredState } from "./bucket";
+import type { BlobStorage, BlobInfo, StoredState } from "./storage";
 
-export class DiskBucket implements Bucket {
+export class DiskStorage implements BlobStorage {
   constructor(readonly root: string) {}
 
-  list(folder: string): Promise<Entry[]> {
+  list(folder: string): Promise<BlobInfo[]> {
     return Promise.resolve(this.entries(this.keysBelow(folder)));
   }
 
-  find(keys: readonly string[]): Promise<Entry[]> {
+  find(keys: readonly string[]): Promise<BlobInfo[]> {
     return Promise.resolve(this.entries(keys));
   }
 
@@ -55,7 +55,7 @@ export class DiskBucket implements Bucket {
     });
   }
 
-  private entries(keys: readonly string[]): Entry[] {
+  private entries(keys: readonly string[]): BlobInfo[] {
     return keys.flatMap((key) => {
       const stats = fs.statSync(this.pathOf(key), { throwIfNoEntry: false });
       return stats?.isFile() ? [{ key, size: stats.size, modified: stats.mtimeMs }] : [];
@@ -69,10 +69,10 @@ class DiskState implements StoredState {
   private readonly attrs: string;
 
   constructor(
-    private readonly bucket: DiskBucket,
+    private readonly storage: DiskStorage,
     readonly key: string,
   ) {
-    this.file = new DiskFile(bucket.pathOf(key));
+    this.file = new DiskFile(storage.pathOf(key));
     this.attrs = `${this.file.path}.attrs`;
   }
 
@@ -85,8 +85,8 @@ class DiskState implements StoredState {
   }
 
   async copyTo(key: string): Promise<void> {
-    await this.bucket.makeFolderFor(key);
-    await this.file.copyTo(this.bucket.pathOf(key));
+    await this.storage.makeFolderFor(key);
+    await this.file.copyTo(this.storage.pathOf(key));
   }
 
   replace(slices: write.Slices, writer: string): Promise<void> {
@@ -95,7 +95,7 @@ class DiskState implements StoredState {
 
   async repair(writer: string, backup: string): Promise<void> {
     this.file.tidy(writer);
-    fs.rmSync(write.unfinishedPath(this.bucket.pathOf(backup)), { force: true });
+    fs.rmSync(write.unfinishedPath(this.storage.pathOf(backup)), { force: true });
     fs.rmSync(write.temporaryPath(this.attrs, writer), { force: true });
     await this.withAttrs([await this.read(ownRoom)], writer, () => Promise.resolve());
   }
