@@ -1,15 +1,22 @@
-// From a state's bytes to its findings, with its secrets opened and its strips verified.
+// From a state's bytes to its edits: the core's walk, and then each step that the rules ask for.
 
-import type { Store } from "../backends/store";
 import { messageOf } from "../base/errors";
-import type { Core } from "../wasm/core";
 import { Migration } from "../engine/migration";
 import { Selection } from "../engine/selection";
-import type { Verifier } from "../plugins/verifier";
-import { Catalog, type CatalogEntry } from "../schema/catalog";
 import { passphraseCipher } from "../files/passphrase";
+import { Catalog, type CatalogEntry } from "../schema/catalog";
+import type { Note } from "./modes/mode";
 import { schemasOf } from "./schemas";
-import type { Finding, Job, Task, Usage } from "./types";
+import type { Draft, Step } from "./steps/step";
+import type { Rules, Usage } from "./types";
+import type { Visit } from "./visit";
+
+/** In order: those that call off strips come before those that add edits. */
+async function stepsFor(rules: Rules, note: Note): Promise<Step[]> {
+  const steps: Step[] = [];
+  if (rules.verify) steps.push((await import("./steps/verify")).verifyStep(rules, note));
+  return steps;
+}
 
 /** Notes the providers that it is asked about, so that a report names only the schemas that mattered. */
 class WatchedCatalog extends Catalog {
@@ -28,55 +35,53 @@ class WatchedCatalog extends Catalog {
 export class Examiner {
   private readonly catalog: WatchedCatalog;
   private readonly selection: Selection;
-  private verifier: Promise<Verifier> | undefined;
+  private readonly steps: Promise<Step[]>;
 
   constructor(
-    private readonly job: Job,
-    private readonly note: (message: string) => void,
+    private readonly rules: Rules,
+    note: Note,
   ) {
-    this.catalog = new WatchedCatalog(schemasOf(job.schemas));
-    this.selection = new Selection(job.options.only, job.options.exclude);
+    this.catalog = new WatchedCatalog(schemasOf(rules.schemas));
+    this.selection = new Selection(rules.options.only, rules.options.exclude);
+    this.steps = stepsFor(rules, note);
   }
 
   get usage(): Usage {
     return { unmatched: this.selection.unmatched(), providers: [...this.catalog.providers] };
   }
 
-  async examine(core: Core, store: Store, task: Task, saved: Uint8Array): Promise<Migration> {
-    const migration = await this.open(core, store, task, saved);
-    // What was planned was verified then.
-    if (this.job.verify && !task.planned && migration.changesAnything) await this.verify(migration);
+  async examine(visit: Visit, saved: Uint8Array): Promise<Draft> {
+    return this.revise(visit, await this.walk(visit, saved));
+  }
+
+  /** The schemas' own strips, with the state's secrets opened where they can be. */
+  async walk(visit: Visit, saved: Uint8Array): Promise<Migration> {
+    const { store, task } = visit;
+    // Plaintext may go back through a pipe, but never into a copy.
+    const revealing = store.reveal !== undefined && task.out === undefined;
+    const options = { ...this.rules.options, cipherFor: revealing ? undefined : passphraseCipher };
+    const walk = async (bytes: Uint8Array): Promise<Migration> =>
+      new Migration(await visit.core(), this.catalog, bytes, options, this.selection);
+    const sealed = await walk(saved);
+    if (!revealing || sealed.result.sealedBlocks === 0) return sealed;
+    visit.leaveCore();
+    const warnings: string[] = [];
+    const revealed = await store.reveal?.().catch((error: unknown) => {
+      if (/incorrect passphrase/i.test(messageOf(error))) throw error;
+      warnings.push(`its secrets could not be opened: ${messageOf(error)}`);
+    });
+    const migration = await walk(revealed ?? saved);
+    migration.result.warnings.push(...warnings);
     return migration;
   }
 
+  async revise(visit: Visit, migration: Migration): Promise<Draft> {
+    let draft: Draft = migration;
+    for (const step of await this.steps) draft = await step.revise(draft, migration, visit);
+    return draft;
+  }
+
   async close(): Promise<void> {
-    await (await this.verifier)?.close();
-  }
-
-  private async open(core: Core, store: Store, task: Task, saved: Uint8Array): Promise<Migration> {
-    // Plaintext may go back through a pipe, but never into a copy.
-    const revealing = store.reveal !== undefined && task.out === undefined;
-    const options = { ...this.job.options, cipherFor: revealing ? undefined : passphraseCipher };
-    const walk = (bytes: Uint8Array): Migration =>
-      new Migration(core, this.catalog, bytes, options, this.selection);
-    const migration = walk(saved);
-    if (!revealing || migration.result.sealedBlocks === 0) return migration;
-    const revealed = await store.reveal?.().catch((error: unknown) => {
-      if (/incorrect passphrase/i.test(messageOf(error))) throw error;
-      migration.result.warnings.push(`its secrets could not be opened: ${messageOf(error)}`);
-    });
-    return revealed ? walk(revealed) : migration;
-  }
-
-  private async verify(migration: Migration): Promise<void> {
-    this.verifier ??= import("../plugins/verifier").then(
-      ({ Verifier }) => new Verifier(schemasOf(this.job.schemas), this.note),
-    );
-    const { supplied, unanswered } = await (
-      await this.verifier
-    ).verify<Finding>(migration.strippedResources());
-    migration.keep([...supplied, ...unanswered]);
-    for (const finding of supplied) finding.stillSupplied = true;
-    for (const finding of unanswered) finding.unverified = true;
+    for (const step of await this.steps) await step.close?.();
   }
 }

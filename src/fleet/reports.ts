@@ -1,6 +1,6 @@
 import type { Stack } from "../backends/store";
 import { hasCode, messageOf } from "../base/errors";
-import type { StateFinding } from "../engine/types";
+import type { ScanResult, StateFinding } from "../engine/types";
 import type { StackReport, Status } from "./types";
 
 export function emptyReport(source: string, status: Status): StackReport {
@@ -15,6 +15,12 @@ export function emptyReport(source: string, status: Status): StackReport {
     warnings: [],
     findings: [],
   };
+}
+
+export function reportOf({ source }: Stack, result: ScanResult, changed: "stale" | "migrated"): StackReport {
+  const status = result.sealedBlocks > 0 ? "partial" : hasStrips(result) ? changed : "clean";
+  // A planned result has both already, and a report starts with them.
+  return Object.assign({ source, status }, result, { source, status } as const);
 }
 
 export function errorReport({ source, address }: Stack, error: unknown): StackReport {

@@ -2,6 +2,7 @@
 
 import type { Stack } from "../backends/store";
 import { usage } from "../base/errors";
+import { compileGlob, type Glob } from "../base/glob";
 import { readNamedFile } from "../files/named";
 import { unwrap } from "../files/saved-form";
 import { digest } from "../files/crypto";
@@ -33,9 +34,9 @@ export function select<T extends Stack>(stacks: readonly T[], choice: Choice): T
     const cause = "--project, --stack and --stacks-from pick among the stacks of a backend";
     throw usage(`${cause}, and ${file.source} is a file`);
   }
-  const [projects, patterns, listed] = [project.map(globPattern), stack.map(globPattern), new Set(names)];
-  const passes = (globs: RegExp[], texts: string[]): boolean =>
-    globs.length === 0 || globs.some((glob) => texts.some((text) => glob.test(text)));
+  const [projects, patterns, listed] = [project.map(compileGlob), stack.map(compileGlob), new Set(names)];
+  const passes = (globs: Glob[], texts: string[]): boolean =>
+    globs.length === 0 || globs.some((glob) => texts.some(glob));
   return stacks.filter((each) => {
     if (each.error) return true;
     const { projectName, fullNames, stackName } = namesOf(each);
@@ -72,11 +73,4 @@ function namesOf({ address }: Stack): { projectName: string; stackName: string; 
   // A self-managed backend has one organization, with this name.
   if (address.kind === "backend" && parts.length === 2) fullNames.push(`organization/${address.name}`);
   return { projectName: parts.at(-2) ?? "", stackName: parts.at(-1) ?? "", fullNames };
-}
-
-function globPattern(glob: string): RegExp {
-  return new RegExp(
-    `^${glob.replace(/[^\w/-]/gu, (char) => ({ "*": ".*", "?": "." })[char] ?? `\\u{${char.codePointAt(0)?.toString(16)}}`)}$`,
-    "u",
-  );
 }

@@ -29,12 +29,23 @@ export interface StackReport extends ScanResult {
   out?: string;
   /** Where the former state is, when it was changed in place. */
   backup?: string;
+  /** Migrated by an earlier wave, and not by the command that made this report. */
+  earlier?: true;
 }
 
 /** What `--json` prints. */
 export interface Report {
   format: 1;
   command: "scan" | "migrate";
+  /** When the work began, and destale's version. Reports of 0.1.0 lack both. */
+  time?: string;
+  destale?: string;
+  /** The SHA-256 of the plan's file that was written, applied or shown. */
+  planSha256?: string;
+  /** What `--provider` limited the run to. */
+  onlyProviders?: string[];
+  /** In a merged report, the shards that it has no report of, as `I/N`. */
+  missingShards?: string[];
   /** The name that `destale rollback` takes. A report merged from several runs has them all. */
   runs?: string[];
   shard?: Shard;
@@ -50,26 +61,42 @@ export interface Shard {
   count: number;
 }
 
-/** What is the same for every stack of a run. It goes to the workers, so it is plain data. */
-export interface Job {
-  command: "scan" | "migrate" | "rollback";
+/** What decides a state's edits. */
+export interface Rules {
   schemas: SchemaChoice;
   options: StateOptions;
   /** Ask the provider's plugin about each strip. */
   verify?: boolean;
+}
+
+/** A mode, and its settings. It goes to the workers, so it is plain data. */
+export type Job =
+  { mode: "scan"; rules: Rules; hash?: boolean } | { mode: "copy"; rules: Rules } | MigrateJob | RollbackJob;
+
+export interface MigrateJob {
+  mode: "migrate";
+  rules: Rules;
+  /** The path of this process's log. */
+  log: string;
   /** A digest of what the user asked for. */
-  request?: string;
-  /** Hash each state, for a plan. */
-  hash?: boolean;
-  /** This process's log, when states are changed in place. */
-  log?: string;
+  request: string;
+}
+
+export interface RollbackJob {
+  mode: "rollback";
+  log: string;
+}
+
+/** Only the state with this hash may be changed, and only in this way. */
+export interface Approval {
+  sha256: string;
+  result: ScanResult;
 }
 
 export interface Task extends Stack {
   /** A file, or `-`, that gets the state instead of its own place. */
   out?: string;
-  /** Only this state may be changed, and only in this way. */
-  planned?: { sha256: string; result: ScanResult };
+  planned?: Approval;
   /** What the run has done to this stack so far, oldest first. */
   writes?: Write[];
 }

@@ -3,10 +3,10 @@ import { keyOf } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
 import { labelOf } from "../../backends/urls";
 import { usage } from "../../base/errors";
-import { jobOf, readPlan, tasksOf } from "../../fleet/plan";
+import { readPlan, rulesOf, tasksOf } from "../../fleet/saved-plans/plan";
 import { hasStrips } from "../../fleet/reports";
-import { Run, runFor } from "../../fleet/runs";
-import type { Job, Report, Task } from "../../fleet/types";
+import { Run, runFor } from "../../fleet/runs/runs";
+import type { Report, Rules, Task } from "../../fleet/types";
 import { paintFor } from "../../report/style";
 import { formatText } from "../../report/text";
 import { counted } from "../../report/words";
@@ -14,11 +14,11 @@ import { sha256 } from "../../files/crypto";
 import { checkCanAsk, confirm, say } from "../terminal";
 import type { Flags } from "./flags";
 import { checkReportPaths } from "./outputs";
-import { exitStatus, show } from "./show";
-import { jobFor, narrow, stacksFor, work } from "./work";
+import { show } from "./show";
+import { narrow, requestOf, work } from "./work";
 
 interface Request {
-  job: Job;
+  rules: Rules;
   tasks: Task[];
   /** What a plan says, of the stacks that are to change. */
   planned?: Report;
@@ -27,15 +27,13 @@ interface Request {
 export async function migrateInPlace(targets: string[], flags: Flags): Promise<number> {
   if (!flags.yes) checkCanAsk("pass --yes to migrate in place, or --out PATH to write a copy");
   const request: Request =
-    flags.plan === undefined
-      ? { job: jobFor("migrate", flags), tasks: await stacksFor(targets, flags) }
-      : await fromPlan(flags.plan, targets, flags);
-  const { job, planned } = request;
+    flags.plan === undefined ? await requestOf(targets, flags) : await fromPlan(flags.plan, targets, flags);
+  const { rules, planned } = request;
   checkReportPaths(request.tasks, [flags.html]);
 
   const { project, stack, stacksFrom, shard } = flags;
   const what = [process.cwd(), targets, flags.plan && resolve(flags.plan), project, stack, stacksFrom, shard];
-  const digest = sha256([Buffer.from(JSON.stringify([what, job]))]);
+  const digest = sha256([Buffer.from(JSON.stringify([what, { command: "migrate", ...rules }]))]);
   const run = flags.run === undefined ? runFor(digest) : new Run(flags.run);
   const agreed = flags.yes ? request.tasks : await ask(request, flags);
   const tasks = agreed.map((task) => ({ ...task, writes: run.writes.get(keyOf(task.address)) }));
@@ -47,7 +45,7 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
     digest,
   );
   const { report, outcomes, interrupted } = await work(
-    { ...job, log: journal.path, request: digest },
+    { mode: "migrate", rules, log: journal.path, request: digest },
     tasks,
     flags,
   );
@@ -60,8 +58,10 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
 
   const runs = changedAny ? [run.name] : undefined;
   const exports = tasks.some(({ address }) => address.kind === "file");
-  await show({ ...report, runs, schemas: planned?.schemas ?? report.schemas }, flags, { exports });
-  return interrupted ? 1 : exitStatus(report.stacks, flags);
+  const status = await show({ ...report, runs, schemas: planned?.schemas ?? report.schemas }, flags, {
+    exports,
+  });
+  return interrupted ? 1 : status;
 }
 
 async function fromPlan(path: string, targets: readonly string[], flags: Flags): Promise<Request> {
@@ -82,15 +82,15 @@ async function fromPlan(path: string, targets: readonly string[], flags: Flags):
   tasks = narrow(tasks, flags);
   const sources = new Set(tasks.map(({ source }) => source));
   const stacks = plan.stacks.filter(({ source }) => sources.has(source));
-  return { job: jobOf(plan), tasks, planned: { ...plan, remaining: undefined, stacks } };
+  return { rules: rulesOf(plan), tasks, planned: { ...plan, remaining: undefined, stacks } };
 }
 
 /** Shows what would change, and holds the run to just that. */
-async function ask({ job, tasks, planned }: Request, flags: Flags): Promise<Task[]> {
+async function ask({ rules, tasks, planned }: Request, flags: Flags): Promise<Task[]> {
   let preview = planned;
   let agreed = tasks;
   if (!preview) {
-    const { report, outcomes } = await work({ ...job, command: "scan", hash: true }, tasks, {
+    const { report, outcomes } = await work({ mode: "scan", rules, hash: true }, tasks, {
       ...flags,
       limit: undefined,
       maxFailures: undefined,

@@ -1,18 +1,18 @@
 import { usage } from "../../base/errors";
 import type { Flags } from "./flags";
 import { checkReportPaths, withOutputs } from "./outputs";
-import { exitStatus, show } from "./show";
-import { jobFor, stacksFor, work } from "./work";
+import { show } from "./show";
+import { requestOf, work } from "./work";
 
 export async function migrate(targets: string[], flags: Flags): Promise<number> {
   if (targets.length === 0 && flags.plan === undefined) throw usage("name a target, or give --plan FILE");
   const out = flags.out ?? (targets.includes("-") && flags.plan === undefined ? "-" : undefined);
   if (out === undefined) return (await import("./in-place")).migrateInPlace(targets, flags);
 
-  const job = jobFor("migrate", flags);
-  const tasks = withOutputs(await stacksFor(targets, flags), targets, out);
+  const { rules, tasks: stacks } = await requestOf(targets, flags);
+  const tasks = withOutputs(stacks, targets, out);
   checkReportPaths(tasks, [flags.html]);
-  const { report, interrupted } = await work(job, tasks, flags);
-  await show(report, flags, { exports: true }, out === "-" ? process.stderr : process.stdout);
-  return interrupted ? 1 : exitStatus(report.stacks, flags);
+  const { report, interrupted } = await work({ mode: "copy", rules }, tasks, flags);
+  const status = await show(report, flags, { exports: true }, out === "-" ? process.stderr : process.stdout);
+  return interrupted ? 1 : status;
 }

@@ -1,16 +1,16 @@
-import { mergeReports } from "../../fleet/merge";
-import { readReport } from "../../fleet/saved";
+import { mergeReports } from "../../fleet/saved-plans/merge";
+import { readReport } from "../../fleet/saved-plans/read";
 import type { Report } from "../../fleet/types";
 import { say } from "../terminal";
 import type { Flags } from "./flags";
-import { exitStatus, show } from "./show";
+import { show } from "./show";
 
 export async function report(files: string[], flags: Flags): Promise<number> {
   const saved = [...new Set(files)].map((file) => readReport(file, (each): [string, Report] => [file, each]));
   const merged = mergeReports(saved);
   for (const { source, error } of merged.report.stacks) if (error) say(`${source}: ${error}`);
-  await show(merged.report, flags, {});
-  if (merged.missing.length === 0) return exitStatus(merged.report.stacks, flags);
+  const status = await show(merged.report, flags, {});
+  if (merged.missing.length === 0) return status;
   say(`the report is incomplete: there is none for shard ${merged.missing.join(", ")}`);
   return 1;
 }

@@ -1,7 +1,7 @@
 import { usage } from "../../base/errors";
 import { printable } from "../../base/printable";
-import { listRuns, Run, runsFolder } from "../../fleet/runs";
-import type { Job, Task } from "../../fleet/types";
+import { listRuns, Run, runsFolder } from "../../fleet/runs/runs";
+import type { Task } from "../../fleet/types";
 import { paintFor } from "../../report/style";
 import { formatRollback } from "../../report/text";
 import { counted, someOf } from "../../report/words";
@@ -28,8 +28,7 @@ export async function rollback(name: string | undefined, flags: Flags): Promise<
   }
 
   const journal = await run.begin("rollback", []);
-  const job: Job = { command: "rollback", schemas: { given: [] }, options: {}, log: journal.path };
-  const { report, interrupted } = await work(job, tasks, flags);
+  const { report, interrupted } = await work({ mode: "rollback", log: journal.path }, tasks, flags);
   const undone = report.stacks.filter(({ error }) => error === undefined).length;
   if (undone === run.writes.size) await journal.append({ event: "finished" }).catch(() => undefined);
   const stacks = report.stacks.map(({ source, status, error }) => ({ source, status, error }));

@@ -2,8 +2,8 @@ import { usage } from "../../base/errors";
 import { shellWord } from "../../report/words";
 import type { Flags } from "./flags";
 import { checkReportPaths } from "./outputs";
-import { exitStatus, save, show } from "./show";
-import { jobFor, stacksFor, work } from "./work";
+import { save, show } from "./show";
+import { requestOf, work } from "./work";
 
 /** The flags that decide what a scan finds, and that its migration must be given again. */
 const CARRIED = [
@@ -23,18 +23,16 @@ export async function scan(targets: string[], flags: Flags): Promise<number> {
   const { plan } = flags;
   if (plan !== undefined && targets.includes("-"))
     throw usage("a plan cannot be made for standard input: name a file");
-  const job = { ...jobFor("scan", flags), hash: plan !== undefined };
-  const tasks = await stacksFor(targets, flags);
+  const { rules, tasks } = await requestOf(targets, flags);
   checkReportPaths(tasks, [plan, flags.html]);
-  const { report, outcomes } = await work(job, tasks, flags);
+  const { report, outcomes } = await work({ mode: "scan", rules, hash: plan !== undefined }, tasks, flags);
   if (plan !== undefined) {
-    const { makePlan } = await import("../../fleet/plan");
-    const text = JSON.stringify(makePlan(report, job, tasks, outcomes), null, 2);
+    const { makePlan } = await import("../../fleet/saved-plans/plan");
+    const text = JSON.stringify(makePlan(report, rules, tasks, outcomes), null, 2);
     await save(plan, [Buffer.from(`${text}\n`)]);
   }
   const words = plan === undefined ? migrateArguments(targets, flags) : ["--plan", plan];
-  await show(report, flags, { apply: `destale migrate ${words.map(shellWord).join(" ")}` });
-  return exitStatus(report.stacks, flags);
+  return show(report, flags, { apply: `destale migrate ${words.map(shellWord).join(" ")}` });
 }
 
 function migrateArguments(targets: readonly string[], flags: Flags): string[] {

@@ -7,7 +7,7 @@ import { dispatch } from "../../fleet/threads/dispatch";
 import { paceFor } from "../../fleet/threads/pace";
 import { chooseSchemas, describeSchemas } from "../../fleet/schemas";
 import { inShard, missingStacks, readNames, select } from "../../fleet/select";
-import type { Job, Outcome, Report, Task } from "../../fleet/types";
+import type { Job, Outcome, Report, Rules, Task } from "../../fleet/types";
 import { Progress } from "../../report/progress";
 import { counted } from "../../report/words";
 import { say } from "../terminal";
@@ -23,14 +23,19 @@ export interface Work {
   interrupted: boolean;
 }
 
-export function jobFor(command: "scan" | "migrate", flags: Flags): Job {
+/** What a command line asks for: the stacks, and the rules to judge them by. */
+export async function requestOf(
+  targets: readonly string[],
+  flags: Flags,
+): Promise<{ rules: Rules; tasks: Task[] }> {
   if (flags.allowReplace && !flags.adoptChanged)
     say("warning: --allow-replace has no effect without --adopt-changed");
   const schemas = chooseSchemas(flags.schema ?? [], flags.to ?? []);
-  return { command, schemas, options: stateOptions(flags), verify: flags.verify };
+  const tasks = await stacksFor(targets, flags);
+  return { rules: { schemas, options: stateOptions(flags), verify: flags.verify }, tasks };
 }
 
-export async function stacksFor(targets: readonly string[], flags: Flags): Promise<Stack[]> {
+async function stacksFor(targets: readonly string[], flags: Flags): Promise<Stack[]> {
   const names = listedNames(flags);
   const found = await findStacks(targets, names);
   if (found.length === 0 && !names) throw usage(NO_STATE);
@@ -64,8 +69,8 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
     tell("stopping once the stacks in flight are done. A second interrupt stops at once");
   };
   // Only writing is worth finishing. A scan, or a read from a pipe that may never end, stops at once.
-  const writesFiles = job.command !== "scan" && tasks.every(({ size }) => size !== undefined);
-  const signals = job.log !== undefined || writesFiles ? ["SIGINT", "SIGTERM", "SIGHUP"] : [];
+  const writesFiles = job.mode === "copy" && tasks.every(({ size }) => size !== undefined);
+  const signals = "log" in job || writesFiles ? ["SIGINT", "SIGTERM", "SIGHUP"] : [];
   for (const signal of signals) process.on(signal, stop);
 
   const providers = new Set<string>();
@@ -101,8 +106,8 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
   for (const { type } of resumed) providers.add(type.split(":", 1)[0] ?? "");
   if (remaining + resumed.length === 0)
     for (const glob of unmatched ?? []) say(`warning: no finding matches ${glob}`);
-  const command = job.command === "scan" ? "scan" : "migrate";
-  const schemas = describeSchemas(job.schemas, providers);
+  const command = job.mode === "scan" ? "scan" : "migrate";
+  const schemas = "rules" in job ? describeSchemas(job.rules.schemas, providers) : [];
   return {
     outcomes,
     report: { format: 1, command, shard: flags.shard, schemas, remaining: remaining || undefined, stacks },

@@ -1,26 +1,14 @@
 // Hands stacks to threads, within the limits on memory, failures and changes.
 
-import { Pipeline } from "../pipeline";
+import type { Mode, Note } from "../modes/mode";
+import { openMode } from "../modes/open";
 import { hasStrips, SharedFindings } from "../reports";
 import type { Job, Outcome, Task } from "../types";
+import type { Pace } from "./pace";
+import { runTask, type Thread } from "./run-task";
 
 /** Stacks start until their texts add up to this. A larger one runs alone. */
 const BYTES_IN_FLIGHT = 128 * 2 ** 20;
-
-export interface Thread {
-  /** How many more stacks it can be given now. */
-  free: number;
-  run(task: Task): Promise<Outcome>;
-}
-
-export interface Pace {
-  /** This one included. */
-  threads: number;
-  /** How many stacks each thread has in flight. */
-  lanes: number;
-  /** How many more wait at a worker, so that it never waits for this thread. */
-  queue: number;
-}
 
 export interface Controls {
   /** Stop after this many stacks with something to strip. */
@@ -29,7 +17,7 @@ export interface Controls {
   /** Stacks in flight still finish. */
   signal?: AbortSignal;
   onOutcome?(outcome: Outcome, task: Task): void;
-  onNote?: (message: string) => void;
+  onNote: Note;
 }
 
 /** An outcome for each of the first tasks, in their order. The rest were not reached. */
@@ -63,7 +51,7 @@ export async function dispatch(
     const { report, wrote } = outcome;
     if (report) shared.share(report);
     if (report?.status === "failed") failures++;
-    if (job.log ? wrote : report && hasStrips(report)) changed++;
+    if ("log" in job ? wrote : report && hasStrips(report)) changed++;
     controls.onOutcome?.(outcome, task);
     outcome.usage = undefined;
     wake();
@@ -76,9 +64,9 @@ export async function dispatch(
           wake();
         })
       : undefined;
-  const pipeline = new Pipeline(job, controls.onNote);
+  const mode = await openMode(job, controls.onNote);
   try {
-    threads.push(thisThread(pipeline, pace));
+    threads.push(thisThread(mode, pace));
     for (;;) {
       for (const thread of threads) {
         for (let task; thread.free > 0 && (task = tasks[next]) && mayStart(task);)
@@ -89,17 +77,17 @@ export async function dispatch(
     }
   } finally {
     workers?.stop();
-    await pipeline.examiner.close();
+    await mode.examiner?.close();
   }
 }
 
-function thisThread(pipeline: Pipeline, { lanes }: Pace): Thread {
+function thisThread(mode: Mode, { lanes }: Pace): Thread {
   return {
     free: lanes,
     async run(task) {
       // Reading a local file never yields, and workers' results, timers and signals need their turn.
       await new Promise(setImmediate);
-      return pipeline.run(task);
+      return runTask(mode, task);
     },
   };
 }

@@ -1,5 +1,4 @@
 import { availableParallelism } from "node:os";
-import type { Pace } from "./dispatch";
 import type { Job, Task } from "../types";
 
 /** A worker takes about as long to start as this many stacks, or bytes, take to scan. */
@@ -9,6 +8,15 @@ const MOST_THREADS = 8;
 /** Stacks in flight: enough to hide the waits for a disk's flushes, for S3, and for the Pulumi CLI. */
 const IN_FLIGHT = { writing: 8, s3: 16, pulumi: 4 };
 
+export interface Pace {
+  /** This one included. */
+  threads: number;
+  /** How many stacks each thread has in flight. */
+  lanes: number;
+  /** How many more wait at a worker, so that it never waits for this thread. */
+  queue: number;
+}
+
 export interface PaceChoice {
   threads?: number;
   concurrency?: number;
@@ -17,14 +25,21 @@ export interface PaceChoice {
 export function paceFor(job: Job, tasks: readonly Task[], chosen: PaceChoice): Pace {
   const throughCli = tasks.some(({ address }) => address.kind === "pulumi");
   const onS3 = tasks.some(({ address }) => address.kind === "backend" && address.url.startsWith("s3:"));
-  const waits = throughCli ? IN_FLIGHT.pulumi : onS3 ? IN_FLIGHT.s3 : job.log ? IN_FLIGHT.writing : undefined;
+  const waits = throughCli
+    ? IN_FLIGHT.pulumi
+    : onS3
+      ? IN_FLIGHT.s3
+      : "log" in job
+        ? IN_FLIGHT.writing
+        : undefined;
   const concurrency = chosen.concurrency ?? waits;
   // Standard streams and inherited pipes belong to the main thread, and the CLI is a process of its own.
   const mainOnly = tasks.some(
     ({ size, error, address }) => size === undefined && !error && address.kind !== "backend",
   );
   // Each thread would start its own plugins to verify with.
-  const wanted = mainOnly || job.verify ? 1 : (chosen.threads ?? usefulThreads(tasks));
+  const wanted =
+    mainOnly || ("rules" in job && job.rules.verify) ? 1 : (chosen.threads ?? usefulThreads(tasks));
   const threads = Math.max(1, Math.min(wanted, tasks.length, concurrency ?? Infinity));
   if (concurrency === undefined) return { threads, lanes: 1, queue: 7 };
   return { threads, lanes: Math.floor(concurrency / threads), queue: 0 };

@@ -2,12 +2,13 @@
 
 import { parentPort, workerData } from "node:worker_threads";
 import { adoptCoreModule } from "../../wasm/module";
-import { Pipeline } from "../pipeline";
+import { openMode } from "../modes/open";
+import { runTask } from "./run-task";
 import type { Reply, Request, WorkerData } from "./workers";
 
 const { job, lanes, core } = workerData as WorkerData;
 adoptCoreModule(core);
-const pipeline = new Pipeline(job);
+const mode = openMode(job, () => undefined);
 const queue: Request[] = [];
 let freeLanes = lanes;
 
@@ -17,7 +18,7 @@ function reply(message: Reply): void {
 
 async function work(): Promise<void> {
   freeLanes--;
-  for (let request; (request = queue.shift());) reply([request[0], await pipeline.run(request[1])]);
+  for (let request; (request = queue.shift());) reply([request[0], await runTask(await mode, request[1])]);
   freeLanes++;
 }
 

@@ -1,7 +1,8 @@
 import { Worker } from "node:worker_threads";
 import { packageFile } from "../../base/package";
 import { coreModule } from "../../wasm/module";
-import type { Pace, Thread } from "./dispatch";
+import type { Pace } from "./pace";
+import type { Thread } from "./run-task";
 import { errorReport } from "../reports";
 import type { Job, Outcome, Task } from "../types";
 

@@ -1,5 +1,5 @@
-import { usage } from "../base/errors";
-import type { Report, StackReport } from "./types";
+import { usage } from "../../base/errors";
+import type { Report, StackReport } from "../types";
 
 export interface Merged {
   report: Report;

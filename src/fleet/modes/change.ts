@@ -1,12 +1,12 @@
 // Replacing one state in place, in an order that can be stopped anywhere.
 
-import type { Release, Store, Writer } from "../backends/store";
-import { hasCode, messageOf } from "../base/errors";
-import { sha256 } from "../files/crypto";
-import { ownRoom } from "../files/read";
-import type { Slices } from "../files/write";
-import type { Journal } from "./journal";
-import type { Intent, Task, Write } from "./types";
+import type { Release, Store, Writer } from "../../backends/store";
+import { hasCode, messageOf } from "../../base/errors";
+import { sha256 } from "../../files/crypto";
+import { ownRoom } from "../../files/read";
+import type { Slices } from "../../files/write";
+import type { Journal } from "../runs/journal";
+import type { Intent, Task, Write } from "../types";
 
 /** Refuses a locked stack, and clears what the run's dead writers left. */
 export async function prepare(store: Store, task: Task, writer: Writer): Promise<void> {

@@ -3,11 +3,11 @@
 import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
-import type { Address, Writer } from "../backends/store";
-import { DestaleError, hasCode, messageOf } from "../base/errors";
-import { isRecord } from "../base/objects";
-import { flush, writeAll } from "../files/write";
-import type { Intent, Write } from "./types";
+import type { Address, Writer } from "../../backends/store";
+import { DestaleError, hasCode, messageOf } from "../../base/errors";
+import { isRecord } from "../../base/objects";
+import { flush, writeAll } from "../../files/write";
+import type { Intent, Write } from "../types";
 
 export const LOG_FORMAT = 1;
 export const LOG_ENDING = ".jsonl";

@@ -1,16 +1,16 @@
 // A plan is a scan's report, with all that it takes to apply it elsewhere and later: each state's
 // address and hash, and the part of the schemas that the strips rest on.
 
-import { type Address, keyOf } from "../backends/store";
-import type { StateOptions } from "../engine/types";
-import type { SchemaSource } from "../schema/catalog";
-import type { ResourceSchema, Schema } from "../schema/types";
-import { validateSchema } from "../schema/validate";
-import { atLeast, boolean, listOf, number, oneOf, optional, text } from "../base/shape";
-import { hasStrips } from "./reports";
-import { checkShape, readReport } from "./saved";
-import { openCatalog } from "./schemas";
-import type { Job, Outcome, Report, StackReport, Task } from "./types";
+import { type Address, keyOf } from "../../backends/store";
+import type { StateOptions } from "../../engine/types";
+import type { SchemaSource } from "../../schema/catalog";
+import type { ResourceSchema, Schema } from "../../schema/types";
+import { validateSchema } from "../../schema/validate";
+import { atLeast, boolean, listOf, number, oneOf, optional, text } from "../../base/shape";
+import { hasStrips } from "../reports";
+import { checkShape, readReport } from "./read";
+import { openCatalog } from "../schemas";
+import type { Outcome, Report, Rules, StackReport, Task } from "../types";
 
 interface PlannedStack extends StackReport {
   /** Only for a stack with strips. */
@@ -36,7 +36,7 @@ const PLAN = atLeast({
 
 export function makePlan(
   report: Report,
-  job: Job,
+  rules: Rules,
   tasks: readonly Task[],
   outcomes: readonly Outcome[],
 ): Plan {
@@ -45,11 +45,11 @@ export function makePlan(
     if (!stack) return [];
     return [sha256 && hasStrips(stack) ? { ...stack, state: { address, sha256, relative, size } } : stack];
   });
-  const { adoptChanged, allowReplace } = job.options;
+  const { adoptChanged, allowReplace } = rules.options;
   return {
     ...report,
     stacks,
-    plan: { options: { adoptChanged, allowReplace }, schemas: schemasFor(stacks, job) },
+    plan: { options: { adoptChanged, allowReplace }, schemas: schemasFor(stacks, rules) },
   };
 }
 
@@ -67,10 +67,10 @@ export function readPlan(path: string): Plan {
   });
 }
 
-export function jobOf({ plan }: Plan): Job {
+export function rulesOf({ plan }: Plan): Rules {
   const { adoptChanged, allowReplace } = plan.options;
   const given = plan.schemas.map((schema) => ({ schema, source: "plan" }));
-  return { command: "migrate", schemas: { given }, options: { adoptChanged, allowReplace } };
+  return { schemas: { given }, options: { adoptChanged, allowReplace } };
 }
 
 export function tasksOf({ stacks }: Plan): Task[] {
@@ -89,8 +89,8 @@ export function tasksOf({ stacks }: Plan): Task[] {
   return [...tasks.values()];
 }
 
-function schemasFor(stacks: readonly StackReport[], job: Job): Schema[] {
-  const catalog = openCatalog(job.schemas);
+function schemasFor(stacks: readonly StackReport[], rules: Rules): Schema[] {
+  const catalog = openCatalog(rules.schemas);
   const used = new Map<SchemaSource, Map<string, ResourceSchema>>();
   for (const { findings } of stacks) {
     for (const { type, verdict } of findings) {

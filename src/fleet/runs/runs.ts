@@ -3,12 +3,12 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { keyOf } from "../backends/store";
-import { messageOf, usage } from "../base/errors";
-import { crypto } from "../files/crypto";
-import { keepFile, makeFolder, PRIVATE } from "../files/write";
+import { keyOf } from "../../backends/store";
+import { messageOf, usage } from "../../base/errors";
+import { crypto } from "../../files/crypto";
+import { keepFile, makeFolder, PRIVATE } from "../../files/write";
 import { Journal, LOG_ENDING, LOG_FORMAT, readLog, type Start, thisProcess } from "./journal";
-import type { Write } from "./types";
+import type { Write } from "../types";
 
 export function runsFolder(): string {
   return resolve(process.env.DESTALE_HOME || join(homedir(), ".destale"), "runs");

@@ -1,14 +1,20 @@
-import type { Store } from "../backends/store";
-import { DestaleError, messageOf } from "../base/errors";
-import { sha256 } from "../files/crypto";
-import { ownRoom } from "../files/read";
+import type { Store } from "../../backends/store";
+import { DestaleError, messageOf } from "../../base/errors";
+import { sha256 } from "../../files/crypto";
+import { ownRoom } from "../../files/read";
 import { change, isResultOf, prepare } from "./change";
-import type { Journal } from "./journal";
-import { emptyReport } from "./reports";
-import type { Outcome, Task, Write } from "./types";
+import { Journal } from "../runs/journal";
+import { emptyReport } from "../reports";
+import type { Outcome, RollbackJob, Task, Write } from "../types";
+import type { Mode } from "./mode";
+
+export function rollbackMode({ log }: RollbackJob): Mode {
+  const journal = new Journal(log);
+  return { handle: ({ store, task }) => restore(store, task, journal) };
+}
 
 /** Gives a stack back what it held before the run, unless anyone has changed it since. */
-export async function restore(store: Store, task: Task, journal: Journal): Promise<Outcome> {
+async function restore(store: Store, task: Task, journal: Journal): Promise<Outcome> {
   await prepare(store, task, journal);
   const current = await store.read(ownRoom);
   const hash = sha256([current]);

@@ -1,11 +1,21 @@
 // Reading back reports and plans, which people may have edited, or saved through PowerShell.
 
-import { readNamedFile } from "../files/named";
-import { isRecord } from "../base/objects";
-import { anything, atLeast, boolean, listOf, number, oneOf, optional, type Shape, text } from "../base/shape";
-import { formatPath } from "../pulumi/property-paths";
-import { parseJson } from "../files/json";
-import { type Report, STATUSES } from "./types";
+import { readNamedFile } from "../../files/named";
+import { isRecord } from "../../base/objects";
+import {
+  anything,
+  atLeast,
+  boolean,
+  listOf,
+  number,
+  oneOf,
+  optional,
+  type Shape,
+  text,
+} from "../../base/shape";
+import { formatPath } from "../../pulumi/property-paths";
+import { parseJson } from "../../files/json";
+import { type Report, STATUSES } from "../types";
 
 const texts = listOf(text);
 

@@ -1,0 +1,26 @@
+import { openStore } from "../../backends/open";
+import { hasCode } from "../../base/errors";
+import type { Mode } from "../modes/mode";
+import { errorReport } from "../reports";
+import type { Outcome, Task } from "../types";
+import { Visit } from "../visit";
+
+export interface Thread {
+  /** How many more stacks it can be given now. */
+  free: number;
+  run(task: Task): Promise<Outcome>;
+}
+
+/** Never throws, so that one stack's failure does not stop the others. */
+export async function runTask(mode: Mode, task: Task): Promise<Outcome> {
+  let visit: Visit | undefined;
+  try {
+    if (task.error) throw new Error(task.error);
+    visit = new Visit(task, await openStore(task));
+    return { ...(await mode.handle(visit)), usage: mode.examiner?.usage };
+  } catch (error) {
+    return task.guessed && hasCode(error, "not-a-state") ? {} : { report: errorReport(task, error) };
+  } finally {
+    visit?.leaveCore();
+  }
+}

@@ -1,0 +1,57 @@
+import type { Store } from "../backends/store";
+import { ownRoom } from "../files/read";
+import type { Slices } from "../files/write";
+import { Core } from "../wasm/core";
+import type { Task } from "./types";
+
+/** A core's memory never shrinks, so one that held more than this is not used again. */
+const LARGE_BYTES = 32 * 2 ** 20;
+
+// An instance reserves gigabytes of address space, so a thread has one, and its stacks take turns.
+let core: Core | undefined;
+let holder: Visit | undefined;
+const waiting: (() => void)[] = [];
+
+/** One stack, while a mode works on it. */
+export class Visit {
+  constructor(
+    readonly task: Task,
+    readonly store: Store,
+  ) {}
+
+  /** A local state is read straight into the core, so its bytes last only until `leaveCore`. */
+  async read(): Promise<Uint8Array> {
+    if (isRemote(this.task)) return this.store.read(ownRoom);
+    const taken = await this.core();
+    return this.store.read((length) => taken.reserve(length));
+  }
+
+  /** Waits for this stack's turn, which lasts until `leaveCore` or the end of the visit. */
+  async core(): Promise<Core> {
+    while (holder && holder !== this) await new Promise<void>((resolve) => waiting.push(resolve));
+    // eslint-disable-next-line @typescript-eslint/no-this-alias
+    holder = this;
+    return (core ??= new Core());
+  }
+
+  leaveCore(): void {
+    if (holder !== this) return;
+    if ((this.task.size ?? 0) > LARGE_BYTES) core = undefined;
+    holder = undefined;
+    waiting.shift()?.();
+  }
+
+  /** Copies a document out of the core, so that other stacks go on while it is written. A large one stays. */
+  takeOut(document: Iterable<Uint8Array>): Slices {
+    const slices = [...document];
+    const length = slices.reduce((total, slice) => total + slice.length, 0);
+    if (length > LARGE_BYTES) return slices;
+    const copy = Buffer.concat(slices, length);
+    this.leaveCore();
+    return [copy];
+  }
+}
+
+export function isRemote({ address }: Task): boolean {
+  return address.kind === "pulumi" || (address.kind === "backend" && !address.url.startsWith("file:"));
+}
