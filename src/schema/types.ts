@@ -50,10 +50,18 @@ export interface AttributeSchema {
 
 export type Attributes = Readonly<Record<string, AttributeSchema>>;
 
+/**
+ * How a provider takes stored inputs and outputs from one schema version to the next. Paths are Pulumi's
+ * names at that step, without indexes. `to` is the new last name. Converted attributes are rewritten by code.
+ */
+export type Upgrade = { rename: string; to: string } | { convert: readonly string[] };
+
 export interface ResourceSchema {
   terraformName?: string;
   description?: string;
   attributes: Attributes;
+  /** Oldest first. Their count is the resource's schema version. */
+  upgrades?: readonly Upgrade[];
 }
 
 /** `object` names an entry of the resource type's `objects`. `any` also covers unions and assets. */

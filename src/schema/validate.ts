@@ -122,7 +122,13 @@ const attributeFields = atMost<AttributeSchema>(
   ["type"],
 );
 
-const resource = atMost<ResourceSchema>({ terraformName: name, description: text, attributes }, [
+const rename = atMost<{ rename: unknown; to: unknown }>({ rename: name, to: name }, ["rename", "to"]);
+const convert = atMost<{ convert: unknown }>({ convert: listOf(name) }, ["convert"]);
+const upgrades = listOf((value, depth) =>
+  (isRecord(value) && "convert" in value ? convert : rename)(value, depth),
+);
+
+const resource = atMost<ResourceSchema>({ terraformName: name, description: text, attributes, upgrades }, [
   "attributes",
 ]);
 
