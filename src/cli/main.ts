@@ -1,9 +1,10 @@
 #!/usr/bin/env node
-import { Command } from "commander";
-import { messageOf } from "../base/errors";
+import { Command, CommanderError } from "commander";
+import { hasCode, messageOf } from "../base/errors";
 import { packageVersion } from "../base/package";
 import { printable } from "../base/printable";
 import { addExecCommand } from "./exec/command";
+import { print } from "./print";
 import { addSchemaCommands } from "./schema/command";
 import { addStateCommands } from "./states/command";
 
@@ -13,10 +14,21 @@ Examples:
   destale migrate s3://acme-state --stack 'prod*'    remove it, in place
   destale exec -- pulumi up --refresh --run-program  or hide it from the provider`;
 
+let failed = false;
+
+function fail(error: unknown): void {
+  if (failed) return;
+  failed = true;
+  process.stderr.write(`destale: ${printable(messageOf(error))}\n`);
+  process.exitCode = 1;
+}
+
 const program = new Command("destale")
   .description("Removes stale Terraform defaults from Pulumi state.")
   .version(packageVersion())
   .enablePositionalOptions()
+  .configureOutput({ writeOut: (text) => void print(text).catch(fail) })
+  .exitOverride()
   .showHelpAfterError("(--help shows the options)")
   .addHelpText("after", EXAMPLES);
 
@@ -25,14 +37,15 @@ addStateCommands(program);
 addExecCommand(program);
 addSchemaCommands(program);
 
-// A reader such as `head` may leave early, or a terminal close. That must not stop a migration halfway.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
-  });
-}
+// A stream that fails must not stop a migration halfway. What is lost on standard error is in the report too.
+process.stderr.on("error", () => undefined);
+process.stdout.on("error", (error) => {
+  // A reader such as `head` may leave early, or a terminal close.
+  if (!hasCode(error, "EPIPE", "EIO")) process.once("exit", () => (process.exitCode = 1));
+});
 
 program.parseAsync().catch((error: unknown) => {
-  process.stderr.write(`destale: ${printable(messageOf(error))}\n`);
-  process.exitCode = 1;
+  // Commander has printed the help, or its own message.
+  if (!(error instanceof CommanderError)) fail(error);
+  else if (error.exitCode !== 0) process.exitCode = error.exitCode;
 });

@@ -52,18 +52,15 @@ export function openCatalog(choice: SchemaChoice): Catalog {
   return new Catalog(schemasOf(choice));
 }
 
-/** Those that were asked for, and the bundled ones of the providers that the states use. */
-export function describeSchemas(choice: SchemaChoice, providers: ReadonlySet<string>): SchemaUse[] {
+export function describeSchemas(choice: SchemaChoice): SchemaUse[] {
   return [
     ...choice.given.map(({ schema: { provider, version }, source }) => ({ provider, version, source })),
-    ...bundledFor(choice)
-      .filter(({ provider, asked }) => asked !== undefined || providers.has(provider))
-      .map(({ provider, version, asked }): SchemaUse => ({
-        provider,
-        version,
-        source: "bundled",
-        assumed: asked === undefined || undefined,
-      })),
+    ...bundledFor(choice).map(({ provider, version, asked }): SchemaUse => ({
+      provider,
+      version,
+      source: "bundled",
+      assumed: asked === undefined || undefined,
+    })),
   ];
 }
 

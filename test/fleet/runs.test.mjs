@@ -138,7 +138,8 @@ test("shards split the stacks, and their reports merge into the whole", async ()
     ok(report.stacks.length > 3);
     space.write(files[index], stdout);
   });
-  deepEqual((await space.json(["report", ...files])).report, (await space.json(["scan", "state"])).report);
+  const [merged, whole] = [await space.json(["report", ...files]), await space.json(["scan", "state"])];
+  deepEqual({ ...merged.report, time: "" }, { ...whole.report, time: "" });
 
   const incomplete = await space.run(["report", "1.json", "3.json"]);
   deepEqual(
@@ -155,7 +156,7 @@ test("one damaged stack of 2,000 fails alone, and threads do not change the repo
     ["1", "3"].map((threads) => space.json(["scan", "state", "--threads", threads])),
   );
   deepEqual([one.status, count(one, "stale"), one.statuses["p3/s1004"]], [1, 1999, "failed"]);
-  equal(three.stdout, one.stdout);
+  equal(three.stdout.replace(three.report.time, ""), one.stdout.replace(one.report.time, ""));
 });
 
 test.run();

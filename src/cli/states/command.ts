@@ -3,7 +3,7 @@ import type { Shard } from "../../fleet/types";
 import { collect, count } from "../options";
 import type { Flags } from "./flags";
 
-const TARGETS = `
+export const TARGETS = `
 Targets:
   FILE            an export or a checkpoint: plain, gzip or zstd
   FOLDER          the states below it, or its live stacks if it holds .pulumi/
@@ -23,7 +23,7 @@ function shard(value: string): Shard {
   return { index, count: parts };
 }
 
-function examples(...lines: string[]): string {
+export function examples(...lines: string[]): string {
   return `Examples:${lines.map((line) => `\n  ${line}`).join("")}`;
 }
 
@@ -34,7 +34,7 @@ function withReportOptions(command: Command): Command {
     .option("--html <file>", "also write it as one self-contained page");
 }
 
-function withFleetOptions(command: Command): Command {
+export function withFleetOptions(command: Command): Command {
   return command
     .optionsGroup("Which stacks:")
     .option("--project <glob>", "only these projects of a backend (repeatable)", collect)
@@ -48,8 +48,13 @@ function withFleetOptions(command: Command): Command {
     .option("--concurrency <n>", "stacks in flight (default: by the backend)", count());
 }
 
-function withStateOptions(command: Command, name: "scan" | "migrate"): Command {
-  command
+function providerName(value: string, earlier?: string[]): string[] {
+  if (/^[\w.-]+$/.test(value)) return collect(value, earlier);
+  throw new InvalidArgumentError("Expected a name such as aws. Its version goes after --to.");
+}
+
+export function withRuleOptions(command: Command): Command {
+  return command
     .optionsGroup("What to strip:")
     .option(
       "--to <provider@major>",
@@ -57,12 +62,19 @@ function withStateOptions(command: Command, name: "scan" | "migrate"): Command {
       collect,
     )
     .option("--schema <file>", "your own schema of that version, for any provider (repeatable)", collect)
+    .option("--provider <name>", "only this provider's resources (repeatable)", providerName)
     .option("--verify", "strip only what that version's installed plugin is seen to drop")
     .option("--only <glob>", "only findings with this type, attribute path or URN (repeatable)", collect)
     .option("--exclude <glob>", "leave such findings in place (repeatable)", collect)
     .option("--adopt-changed", "strip changed defaults too, so that the new ones arrive")
-    .option("--allow-replace", "with --adopt-changed: even where that may replace the resource");
-  withReportOptions(command).option("--all", "report every entry of __defaults, live ones too");
+    .option("--allow-replace", "strip changed and varied defaults even where that may replace the resource");
+}
+
+function withStateOptions(command: Command, name: "scan" | "migrate"): Command {
+  withReportOptions(withRuleOptions(command)).option(
+    "--all",
+    "report every entry of __defaults, live ones too",
+  );
   return withFleetOptions(command)
     .addHelpText("after", TARGETS)
     .action(async (targets: string[], flags: Flags) => {
@@ -98,6 +110,7 @@ export function addStateCommands(program: Command): void {
     )
     .addOption(
       new Option("--plan <file>", "do just what `scan --plan` saved").conflicts([
+        "provider",
         "only",
         "exclude",
         "all",

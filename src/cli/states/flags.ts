@@ -2,9 +2,10 @@ import type { StateOptions } from "../../engine/types";
 import type { PaceChoice } from "../../fleet/threads/pace";
 import type { Shard } from "../../fleet/types";
 
-export interface Flags extends StateOptions, PaceChoice {
+export interface Flags extends Omit<StateOptions, "providers" | "hazards">, PaceChoice {
   schema?: string[];
   to?: string[];
+  provider?: string[];
   verify?: boolean;
   json?: boolean;
   html?: string;
@@ -21,6 +22,13 @@ export interface Flags extends StateOptions, PaceChoice {
   maxFailures?: number;
 }
 
-export function stateOptions({ all, only, exclude, adoptChanged, allowReplace }: Flags): StateOptions {
-  return { all, only, exclude, adoptChanged, allowReplace };
+export function stateOptions({
+  all,
+  only,
+  exclude,
+  adoptChanged,
+  allowReplace,
+  provider,
+}: Flags): StateOptions {
+  return { all, only, exclude, adoptChanged, allowReplace, providers: provider, hazards: true };
 }

@@ -15,6 +15,7 @@ import { checkCanAsk, confirm, say } from "../terminal";
 import type { Flags } from "./flags";
 import { checkReportPaths } from "./outputs";
 import { show } from "./show";
+import { unchosenVersions } from "./unchosen";
 import { narrow, requestOf, work } from "./work";
 
 interface Request {
@@ -33,8 +34,11 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
 
   const { project, stack, stacksFrom, shard } = flags;
   const what = [process.cwd(), targets, flags.plan && resolve(flags.plan), project, stack, stacksFrom, shard];
-  const digest = sha256([Buffer.from(JSON.stringify([what, { command: "migrate", ...rules }]))]);
+  // Hazards change no edit. Without them, a run that an earlier release began has the same digest.
+  const options = { ...rules.options, hazards: undefined };
+  const digest = sha256([Buffer.from(JSON.stringify([what, { command: "migrate", ...rules, options }]))]);
   const run = flags.run === undefined ? runFor(digest) : new Run(flags.run);
+  if (flags.yes && planned) warnOfUnchosen(planned);
   const agreed = flags.yes ? request.tasks : await ask(request, flags);
   const tasks = agreed.map((task) => ({ ...task, writes: run.writes.get(keyOf(task.address)) }));
 
@@ -85,6 +89,10 @@ async function fromPlan(path: string, targets: readonly string[], flags: Flags):
   return { rules: rulesOf(plan), tasks, planned: { ...plan, remaining: undefined, stacks } };
 }
 
+function warnOfUnchosen({ schemas, stacks }: Report): void {
+  stacks.flatMap(unchosenVersions(schemas)).forEach(say);
+}
+
 /** Shows what would change, and holds the run to just that. */
 async function ask({ rules, tasks, planned }: Request, flags: Flags): Promise<Task[]> {
   let preview = planned;
@@ -105,6 +113,7 @@ async function ask({ rules, tasks, planned }: Request, flags: Flags): Promise<Ta
   const stale = preview.stacks.filter(hasStrips).length;
   if (stale === 0) return agreed;
   process.stderr.write(`${formatText(preview, paintFor(process.stderr), { asking: true })}\n`);
+  warnOfUnchosen(preview);
   const how = flags.limit !== undefined && flags.limit < stale ? `${flags.limit} of these ` : "";
   if (await confirm(`Migrate ${how}${counted(stale, "stack")} in place, keeping backups?`)) return agreed;
   throw usage("nothing was changed");

@@ -8,9 +8,9 @@ import { show } from "./show";
 export async function report(files: string[], flags: Flags): Promise<number> {
   const saved = [...new Set(files)].map((file) => readReport(file, (each): [string, Report] => [file, each]));
   const merged = mergeReports(saved);
-  for (const { source, error } of merged.report.stacks) if (error) say(`${source}: ${error}`);
-  const status = await show(merged.report, flags, {});
-  if (merged.missing.length === 0) return status;
-  say(`the report is incomplete: there is none for shard ${merged.missing.join(", ")}`);
+  for (const { source, error } of merged.stacks) if (error) say(`${source}: ${error}`);
+  const status = await show(merged, flags, {});
+  if (!merged.missingShards) return status;
+  say(`the report is incomplete: there is none for shard ${merged.missingShards.join(", ")}`);
   return 1;
 }

@@ -1,6 +1,7 @@
 import { usage } from "../../base/errors";
 import { printable } from "../../base/printable";
-import { listRuns, Run, runsFolder } from "../../fleet/runs/runs";
+import { runsFolder } from "../../fleet/runs/home";
+import { listRuns, Run } from "../../fleet/runs/runs";
 import type { Task } from "../../fleet/types";
 import { paintFor } from "../../report/style";
 import { formatRollback } from "../../report/text";

@@ -9,6 +9,7 @@ import { requestOf, work } from "./work";
 const CARRIED = [
   "schema",
   "to",
+  "provider",
   "only",
   "exclude",
   "adoptChanged",

@@ -3,15 +3,18 @@
 import type { Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
 import { usage } from "../../base/errors";
+import { packageVersion } from "../../base/package";
+import type { ProviderUse } from "../../engine/types";
 import { dispatch } from "../../fleet/threads/dispatch";
 import { paceFor } from "../../fleet/threads/pace";
 import { chooseSchemas, describeSchemas } from "../../fleet/schemas";
 import { inShard, missingStacks, readNames, select } from "../../fleet/select";
-import type { Job, Outcome, Report, Rules, Task } from "../../fleet/types";
+import type { Job, Outcome, Report, Rules, StackReport, Task } from "../../fleet/types";
 import { Progress } from "../../report/progress";
 import { counted } from "../../report/words";
 import { say } from "../terminal";
 import { type Flags, stateOptions } from "./flags";
+import { unchosenVersions } from "./unchosen";
 
 const NO_STATE =
   "no Pulumi state found there. A project's folder holds none: use `pulumi:`, or a file from `pulumi stack export`";
@@ -28,11 +31,17 @@ export async function requestOf(
   targets: readonly string[],
   flags: Flags,
 ): Promise<{ rules: Rules; tasks: Task[] }> {
-  if (flags.allowReplace && !flags.adoptChanged)
-    say("warning: --allow-replace has no effect without --adopt-changed");
   const schemas = chooseSchemas(flags.schema ?? [], flags.to ?? []);
   const tasks = await stacksFor(targets, flags);
   return { rules: { schemas, options: stateOptions(flags), verify: flags.verify }, tasks };
+}
+
+/** The providers' versions that the states name, from a pass that strips nothing. A pipe is left unread. */
+export async function providersIn(tasks: readonly Task[], flags: Flags): Promise<ProviderUse[]> {
+  const job: Job = { mode: "scan", rules: { schemas: { given: [] }, options: { hazards: true } } };
+  const rereadable = tasks.filter(({ size, address }) => size !== undefined || "name" in address);
+  const outcomes = await dispatch(job, rereadable, paceFor(job, rereadable, flags), { onNote: say });
+  return outcomes.flatMap(({ report }) => report?.providers ?? []);
 }
 
 async function stacksFor(targets: readonly string[], flags: Flags): Promise<Stack[]> {
@@ -57,6 +66,10 @@ function listedNames({ stacksFrom }: Flags): string[] | undefined {
 }
 
 export async function work(job: Job, tasks: readonly Task[], flags: Flags): Promise<Work> {
+  const time = new Date().toISOString();
+  const rules = "rules" in job ? job.rules : undefined;
+  const writes = job.mode === "copy" || job.mode === "migrate";
+  const unchosen = unchosenVersions(rules && writes ? describeSchemas(rules.schemas) : []);
   const progress = tasks.length > 1 ? new Progress(tasks.length, process.stderr) : undefined;
   const tell = (message: string): void => {
     progress?.clear();
@@ -82,7 +95,7 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
       maxFailures: flags.maxFailures,
       signal: stopping.signal,
       onNote: tell,
-      onOutcome({ report, usage }, { source }) {
+      onOutcome({ report, usage }, { source, planned }) {
         for (const provider of usage?.providers ?? []) providers.add(provider);
         if (usage)
           unmatched = (unmatched ?? usage.unmatched).filter((glob) => usage.unmatched.includes(glob));
@@ -90,6 +103,7 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
         if (!report) tell(`${source}: passed over, since it is not a Pulumi state`);
         if (report?.error) tell(`${source}: ${report.error}`);
         for (const warning of report?.warnings ?? []) tell(`warning: ${source}: ${warning}`);
+        if (report && !planned) unchosen(report).forEach(tell);
       },
     });
   } finally {
@@ -107,10 +121,34 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
   if (remaining + resumed.length === 0)
     for (const glob of unmatched ?? []) say(`warning: no finding matches ${glob}`);
   const command = job.mode === "scan" ? "scan" : "migrate";
-  const schemas = "rules" in job ? describeSchemas(job.rules.schemas, providers) : [];
+  const onlyProviders = rules?.options.providers?.slice();
+  const schemas = (rules ? describeSchemas(rules.schemas) : []).filter(
+    ({ provider, assumed }) =>
+      !assumed || (providers.has(provider) && onlyProviders?.includes(provider) !== false),
+  );
+  if (remaining === 0 && !flags.shard) checkProvidersUsed(onlyProviders ?? [], stacks);
   return {
     outcomes,
-    report: { format: 1, command, shard: flags.shard, schemas, remaining: remaining || undefined, stacks },
+    report: {
+      format: 1,
+      command,
+      time,
+      destale: packageVersion(),
+      onlyProviders,
+      shard: flags.shard,
+      schemas,
+      remaining: remaining || undefined,
+      stacks,
+    },
     interrupted: stopping.signal.aborted && remaining > 0,
   };
+}
+
+/** Under a misspelt name nothing would be judged, and every stack would be called clean. */
+function checkProvidersUsed(wanted: readonly string[], stacks: readonly StackReport[]): void {
+  for (const name of wanted) {
+    const uses = ({ providers, error }: StackReport): boolean =>
+      error !== undefined || providers?.some((use) => use.name === name) !== false;
+    if (!stacks.some(uses)) say(`warning: no stack uses the provider ${name}, so nothing of it was judged`);
+  }
 }

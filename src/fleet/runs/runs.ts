@@ -1,18 +1,14 @@
 // A run is a folder of logs: one for each process that worked on it, be that a shard, a rerun or a rollback.
 
 import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { keyOf } from "../../backends/store";
 import { messageOf, usage } from "../../base/errors";
 import { crypto } from "../../files/crypto";
 import { keepFile, makeFolder, PRIVATE } from "../../files/write";
+import { runsFolder } from "./home";
 import { Journal, LOG_ENDING, LOG_FORMAT, readLog, type Start, thisProcess } from "./journal";
 import type { Write } from "../types";
-
-export function runsFolder(): string {
-  return resolve(process.env.DESTALE_HOME || join(homedir(), ".destale"), "runs");
-}
 
 export class Run {
   readonly folder: string;
