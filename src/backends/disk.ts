@@ -1,60 +1,79 @@
-import { type BigIntStats, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import { type BigIntStats, lstatSync, readFileSync, realpathSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { usage } from "../base/errors";
+import { type Access, accessOf, PRIVATE } from "../files/access";
+import { flushFolder } from "../files/flush";
 import { readState, type Room } from "../files/read";
 import * as write from "../files/write";
 import { moved } from "./store";
 
+const SAME_FILE = ["dev", "ino", "size", "mtimeNs", "mode", "uid", "gid"] as const;
+
 /** A file on disk, as it was when it was read. */
 export class DiskFile {
   private stats: BigIntStats | undefined;
+  private knownTarget: string | undefined;
+  private knownAccess: Access | undefined;
 
   constructor(readonly path: string) {}
 
-  get access(): write.Access {
-    return this.stats?.isFile() ? write.accessOf(this.stats) : write.PRIVATE;
+  /** The file itself, where `path` is a symbolic link. */
+  get target(): string {
+    return (this.knownTarget ??= lstatSync(this.path).isSymbolicLink()
+      ? realpathSync.native(this.path)
+      : this.path);
+  }
+
+  get access(): Access {
+    return this.stats?.isFile() ? (this.knownAccess ??= accessOf(this.target, this.stats)) : PRIVATE;
   }
 
   async read(room: Room): Promise<Uint8Array> {
     const { bytes, stats } = await readState(this.path, room);
-    this.stats = stats;
+    [this.stats, this.knownTarget, this.knownAccess] = [stats, undefined, undefined];
     return bytes;
   }
 
-  /** The bytes in memory may be gone by now. `replace` proves that the file still held the same. */
-  async copyTo(path: string): Promise<void> {
-    this.checkUnmoved();
-    await write.keepFile(path, this.path, this.access);
+  /**
+   * `replace` never writes into the old file, so a second name for it is a backup that costs no copy and
+   * has the very same access. A file that has other names could be edited through them, so it is copied.
+   */
+  async backUp(path: string, narrowed?: Access): Promise<void> {
+    const { nlink } = this.checkUnmoved();
+    if (nlink === 1n && !narrowed && (await write.keepLink(this.target, path))) return;
+    // The bytes in memory may be gone by now. `replace` proves that the file still held the same.
+    await write.keepFile(path, [readFileSync(this.path)], narrowed ?? this.access);
   }
 
-  async replace(slices: write.Slices, writer: string): Promise<void> {
-    const target = realpathSync.native(this.path);
-    const temporary = write.temporaryPath(target, writer);
-    await write.createFile(temporary, slices, this.access);
+  /** `alongside` is called as soon as the file is replaced, and what it renames in that folder is flushed too. */
+  async replace(slices: write.Slices, writer: string, alongside?: () => void): Promise<void> {
+    const temporary = write.temporaryPath(this.target, writer);
+    await write.createFile(temporary, slices, { ...this.access, exact: true });
     try {
       this.checkUnmoved();
-      renameSync(temporary, target);
+      renameSync(temporary, this.target);
     } catch (error) {
-      rmSync(temporary, { force: true });
+      write.removeFile(temporary);
       throw error;
     }
-    await write.flushFolder(dirname(target));
+    alongside?.();
+    await Promise.all([flushFolder(dirname(this.target)), alongside && flushFolder(dirname(this.path))]);
   }
 
   /** Removes what a writer that died in `replace` left behind. */
   tidy(writer: string): void {
-    rmSync(write.temporaryPath(realpathSync.native(this.path), writer), { force: true });
+    write.removeFile(write.temporaryPath(this.target, writer));
   }
 
-  private checkUnmoved(): void {
+  private checkUnmoved(): BigIntStats {
     const then = this.stats;
     if (!then?.isFile()) {
       throw usage("not a regular file, so it cannot be changed in place: use --out");
     }
     const now = statSync(this.path, { bigint: true, throwIfNoEntry: false });
-    const same = (["dev", "ino", "size", "mtimeNs", "ctimeNs"] as const).every(
-      (key) => now?.[key] === then[key],
-    );
-    if (!same) throw moved();
+    if (!now || SAME_FILE.some((key) => now[key] !== then[key])) throw moved();
+    // The change time shows an edit that kept the size and the time, but it also moves when a name comes or goes.
+    if (now.ctimeNs !== then.ctimeNs && now.nlink === then.nlink) throw moved();
+    return now;
   }
 }

@@ -1,9 +1,13 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { usage } from "../base/errors";
 import { readStream } from "../files/read";
-import { PRIVATE, unfinishedPath } from "../files/write";
+import { PRIVATE, removeFile, unfinishedPath } from "../files/write";
 import { DiskFile } from "./disk";
+import { BackendLocator } from "./inside";
 import { BACKUP_FORMAT, type Store } from "./store";
+
+const PULUMIS_FOLDERS = /^(stacks|history|backups|destale)\//;
+const locator = new BackendLocator();
 
 /** An export or a checkpoint that belongs to no backend. Its backups lie beside it. */
 export function fileStore(path: string): Store {
@@ -13,13 +17,20 @@ export function fileStore(path: string): Store {
     get access() {
       return file.access;
     },
-    backupPlace: (writer) => `${path}.destale-${BACKUP_FORMAT}-${writer.id}.bak`,
-    backUp: (place) => file.copyTo(place),
+    backupPlace(writer) {
+      // Rewriting a stack's older file would make it the newest, and so the live one.
+      if (PULUMIS_FOLDERS.test(locator.locate(path)?.key ?? "")) {
+        throw usage("it lies in a backend and is not a live state, so it is not changed in place: use --out");
+      }
+      return `${path}.destale-${BACKUP_FORMAT}-${writer.id}.bak`;
+    },
+    backupAt: (place) => place,
+    backUp: (place) => file.backUp(place),
     readBackup: (place) => Promise.resolve(readFileSync(place)),
     replace: (slices, writer) => file.replace(slices, writer.id),
     tidy(writer, backup) {
       file.tidy(writer);
-      rmSync(unfinishedPath(backup), { force: true });
+      removeFile(unfinishedPath(backup));
     },
   };
 }
@@ -32,6 +43,7 @@ export const standardInput: Store = {
   read: (room) => readStream(process.stdin, room),
   access: PRIVATE,
   backupPlace: readOnly,
+  backupAt: readOnly,
   backUp: readOnly,
   readBackup: readOnly,
   replace: readOnly,

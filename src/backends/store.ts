@@ -46,8 +46,11 @@ export interface Store {
   readonly access: Access;
   /** Where this writer's backup goes. */
   backupPlace(writer: Writer): string;
+  /** Where a logged backup is now, since its backend may have moved. */
+  backupAt(place: string): string;
   /** Returns once a copy of what was read is durable. */
   backUp(place: string): Promise<void>;
+  /** Takes a place as it was logged. */
   readBackup(place: string): Promise<Uint8Array>;
   /** Atomic and durable. Throws `moved` if the state is no longer the one that was read. */
   replace(slices: Slices, writer: Writer): Promise<void>;

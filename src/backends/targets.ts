@@ -1,107 +1,126 @@
 // From the targets on a command line to the states that they name.
 
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, join, relative, resolve, sep } from "node:path";
-import { DestaleError, hasCode, messageOf } from "../base/errors";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
+import { DestaleError, hasCode, messageOf, usage } from "../base/errors";
+import { backendFolder, BackendLocator, DOT_PULUMI } from "./inside";
 import { keyOf, type Stack, textSize } from "./store";
 
 const STATE_FILE = /\.json(\.gz|\.zst)?$/i;
-const BACKEND_URL = /^(pulumi:|[a-z][a-z\d+.-]+:\/\/)/;
-const HIDDEN = ".pulumi";
+export const BACKEND_URL = /^(pulumi:|[a-z][a-z\d+.-]+:\/\/)/i;
+
+export interface FindOptions {
+  /** Only this organization's stacks, on a backend behind the Pulumi CLI. */
+  organization?: string;
+  /** Is told of what a search leaves out. */
+  note?: (message: string) => void;
+}
 
 /** In the order given, and each state once, however many names it has. */
-export async function findStacks(targets: readonly string[], names?: readonly string[]): Promise<Stack[]> {
+export async function findStacks(
+  targets: readonly string[],
+  names?: readonly string[],
+  options: FindOptions = {},
+): Promise<Stack[]> {
+  const search = new DiskSearch(options.note);
   const found = new Map<string, Stack>();
   for (const target of targets) {
-    for (const stack of await stacksOf(target, names)) {
-      const first = found.get(keyOf(stack.address));
+    const stacks = BACKEND_URL.test(target) ? stacksAtUrl(target, names, options) : search.at(target);
+    for (const stack of await stacks) {
+      if (options.organization !== undefined && stack.address.kind !== "pulumi") {
+        throw usage(`--organization is for backends behind the Pulumi CLI, and ${stack.source} is in none`);
+      }
+      const key = keyOf(stack.address);
+      const first = found.get(key);
       if (first) first.guessed &&= stack.guessed;
-      else found.set(keyOf(stack.address), stack);
+      else found.set(key, stack);
     }
   }
   return [...found.values()];
 }
 
-async function stacksOf(target: string, names: readonly string[] | undefined): Promise<Stack[]> {
-  if (target === "-") return [{ source: "-", address: { kind: "stdin" }, relative: "stdin.json" }];
-  if (!BACKEND_URL.test(target)) return new Search(target).at(target);
+async function stacksAtUrl(
+  target: string,
+  names: readonly string[] | undefined,
+  { organization }: FindOptions,
+): Promise<Stack[]> {
   const { labelOf, stacksAt } = await import("./urls");
   try {
-    return await stacksAt(target, names);
+    return await stacksAt(target, names, organization);
   } catch (error) {
     throw new DestaleError("unreadable", `${labelOf(target)}: ${messageOf(error)}`);
   }
 }
 
-class Search {
-  constructor(private readonly root: string) {}
+class DiskSearch {
+  private readonly locator = new BackendLocator();
+  /** A shell pattern can name every state of a backend, which is listed only once. */
+  private readonly listings = new Map<string, Promise<Map<string | undefined, Stack>>>();
 
-  async at(path: string): Promise<Stack[]> {
-    const guessed = path !== this.root;
-    const names = { source: path, relative: guessed ? relative(this.root, path) : basename(path) };
+  constructor(private readonly note: FindOptions["note"]) {}
+
+  /** `root` is the target that the search began at. */
+  async at(path: string, root = path): Promise<Stack[]> {
+    if (path === "-") return [{ source: "-", address: { kind: "stdin" }, relative: "stdin.json" }];
+    const guessed = path !== root;
+    const names = { source: path, relative: guessed ? relative(root, path) : basename(path) };
     try {
       const stats = statSync(path);
-      if (!stats.isFile() && !stats.isDirectory()) {
-        // A pipe has no real path, and one that a search met may never be written to.
-        return guessed ? [] : [{ ...names, address: { kind: "file", path: resolve(path) } }];
-      }
-      const real = realpathSync.native(path);
       if (stats.isDirectory()) {
-        if (existsSync(join(path, HIDDEN))) return await this.backendIn(path);
-        return (await insideBackend(real)) ?? (await this.below(path));
+        if (existsSync(`${path}/${DOT_PULUMI}`)) return await this.backendIn(path, root);
+        return (await this.liveStatesAt(path, true)) ?? (await this.below(path, root));
       }
-      const [live] = (await insideBackend(real)) ?? [];
-      const file: Stack = {
-        ...names,
-        address: { kind: "file", path: real },
-        size: textSize(real, stats.size),
-        guessed,
-      };
-      return [{ ...(live ?? file), ...names }];
+      // A pipe has no real path, and one that a search met may never be written to.
+      if (!stats.isFile())
+        return guessed ? [] : [{ ...names, address: { kind: "file", path: resolve(path) } }];
+      const [live] = (await this.liveStatesAt(path, false)) ?? [];
+      if (live) return [{ ...live, ...names }];
+      const real = realpathSync.native(path);
+      return [{ ...names, address: { kind: "file", path: real }, size: textSize(real, stats.size), guessed }];
     } catch (error) {
       return [{ ...names, address: { kind: "file", path: resolve(path) }, error: causeOf(error, path) }];
     }
   }
 
-  private async backendIn(folder: string): Promise<Stack[]> {
+  private async backendIn(folder: string, root: string): Promise<Stack[]> {
     const stacks = await (await import("./urls")).stacksInFolder(folder, folder);
-    return stacks.map((stack) => ({ ...stack, relative: join(relative(this.root, folder), stack.relative) }));
+    if (folder === root) return stacks;
+    return stacks.map((stack) => ({ ...stack, relative: join(relative(root, folder), stack.relative) }));
   }
 
-  private async below(folder: string): Promise<Stack[]> {
-    const entries = readdirSync(folder, { withFileTypes: true });
-    const names = entries.filter((entry) => isSearched(folder, entry)).map(({ name }) => name);
+  private async below(folder: string, root: string): Promise<Stack[]> {
+    const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
     const found: Stack[][] = [];
-    for (const name of names.sort()) found.push(await this.at(join(folder, name)));
+    for (const entry of entries) {
+      if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
+      const path = join(folder, entry.name);
+      // Such a link can loop, or lead to states that the user never meant.
+      if (entry.isSymbolicLink() && existsSync(`${path}/`)) {
+        this.note?.(`${path}: passed over, since it is a link to a folder. Name it to include it`);
+      } else if (entry.isDirectory() || STATE_FILE.test(entry.name)) found.push(await this.at(path, root));
+    }
     return found.flat();
   }
+
+  /** The live states at or below a path in a backend, and undefined for any other path. */
+  private async liveStatesAt(path: string, isFolder: boolean): Promise<Stack[] | undefined> {
+    const place = this.locator.locate(path);
+    if (!place) return undefined;
+    const listing = this.listings.get(place.folder) ?? listByKey(backendFolder(place.folder));
+    this.listings.set(place.folder, listing);
+    const stacks = await listing;
+    if (!isFolder) return [stacks.get(place.key) ?? []].flat();
+    return [...stacks.values()].filter(({ key }) => place.key === "" || key?.startsWith(`${place.key}/`));
+  }
+}
+
+async function listByKey(folder: string): Promise<Map<string | undefined, Stack>> {
+  const stacks = await (await import("./urls")).stacksInFolder(folder, folder);
+  return new Map(stacks.map((stack) => [stack.key, stack]));
 }
 
 function causeOf(error: unknown, path: string): string {
   const mayBeStackName = hasCode(error, "ENOENT") && /^\w[\w-]*$/.test(path);
   const advice = `. If it is a stack, use \`pulumi: --stack ${path}\`, or a file from \`pulumi stack export\``;
   return messageOf(error) + (mayBeStackName ? advice : "");
-}
-
-/** Links to files are followed. Links to folders are not, since they can loop. */
-function isSearched(folder: string, entry: Dirent): boolean {
-  if (entry.name.startsWith(".")) return false;
-  if (entry.isDirectory()) return entry.name !== "node_modules";
-  if (!STATE_FILE.test(entry.name)) return false;
-  return entry.isFile() || !statSync(join(folder, entry.name), { throwIfNoEntry: false })?.isDirectory();
-}
-
-const listings = new Map<string, Promise<Stack[]>>();
-
-/** The live states at or below a path inside `.pulumi/`. However they are named, they need their locks. */
-async function insideBackend(real: string): Promise<Stack[] | undefined> {
-  const at = (real + sep).lastIndexOf(sep + HIDDEN + sep);
-  if (at < 0) return undefined;
-  const folder = real.slice(0, at) || sep;
-  const { stacksInFolder } = await import("./urls");
-  // A shell pattern can name every state of a backend.
-  const listing = listings.get(folder) ?? stacksInFolder(folder, folder);
-  listings.set(folder, listing);
-  const wanted = `${relative(folder, real).replaceAll(sep, "/")}/`;
-  return (await listing).filter(({ key }) => `${key}/`.startsWith(wanted));
 }

@@ -1,32 +1,33 @@
 // Backends, by the URLs that `pulumi login` takes.
 
-import { existsSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { realpathSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DestaleError, usage } from "../base/errors";
 import { accountHome } from "../pulumi/home";
+import { backendFolder, DOT_PULUMI, dotPulumiOf } from "./inside";
+import { hasPassword, labelOf } from "./passwords";
+import { currentLogin } from "./pulumi/surroundings";
 import type { Stack } from "./store";
 
-const THROUGH_CLI = "pulumi:";
-const PASSWORD = /^([^/]*\/\/[^/:@]*):[^/]*@|([?&](?:password|sig)=)[^&]*/i;
+export { labelOf };
 
-/** A URL as reports show it: without options, which may be long, or a password. */
-export function labelOf(target: string): string {
-  return target.replace(PASSWORD, (found, user?: string) => (user ? `${user}@` : found)).replace(/\?.*/s, "");
-}
+const THROUGH_CLI = "pulumi:";
+const FILE = "file://";
 
 /** `names` spares the Pulumi CLI its listing, which one damaged stack can fail. */
-export async function stacksAt(target: string, names: readonly string[] | undefined): Promise<Stack[]> {
-  // The URL goes into plans and run logs.
-  if (PASSWORD.test(target)) {
-    throw usage("a URL with a password: put it in PULUMI_BACKEND_URL, and use the target `pulumi:`");
-  }
-  if (target.startsWith("file://")) return stacksInFolder(folderOf(target), labelOf(target));
-  if (target.startsWith("s3://")) return selfManaged(target.replace(/\/+(\?|$)/, "$1"), labelOf(target));
+export async function stacksAt(
+  target: string,
+  names: readonly string[] | undefined,
+  organization: string | undefined,
+): Promise<Stack[]> {
+  const direct = directUrl(target);
+  if (direct) return selfManaged(direct, labelOf(target));
 
-  const url = cliUrl(target.startsWith(THROUGH_CLI) ? target.slice(THROUGH_CLI.length) : target);
   const { listStackNames } = await import("./pulumi/cli");
-  return (names ?? (await listStackNames(url))).map((name) => ({
+  const url = cliUrl(target.startsWith(THROUGH_CLI) ? target.slice(THROUGH_CLI.length) : target);
+  const listed = names ?? (await listStackNames(url, organization));
+  return (organization === undefined ? listed : inOrganization(listed, organization)).map((name) => ({
     source: target === THROUGH_CLI ? target + name : `${labelOf(target)}#${name}`,
     address: { kind: "pulumi", url, name },
     relative: `${name}.json`,
@@ -34,10 +35,23 @@ export async function stacksAt(target: string, names: readonly string[] | undefi
 }
 
 export function stacksInFolder(folder: string, label: string): Promise<Stack[]> {
-  if (!existsSync(join(folder, ".pulumi"))) {
+  return selfManaged(folderUrl(folder), label);
+}
+
+/** The URL that addresses have for a backend which destale reaches by itself, and undefined for any other. */
+export function directUrl(target: string): string | undefined {
+  if (hasPassword(target)) {
+    throw usage("a URL with a password: put it in PULUMI_BACKEND_URL, and use the target `pulumi:`");
+  }
+  if (target.startsWith(FILE)) return folderUrl(folderOf(target));
+  return target.startsWith("s3://") ? target.replace(/^([^?]*?)\/+(\?|$)/, "$1$2") : undefined;
+}
+
+export function folderUrl(folder: string): string {
+  if (!dotPulumiOf(folder)) {
     throw new DestaleError("unreadable", "not a Pulumi backend: there is no .pulumi folder there");
   }
-  return selfManaged(pathToFileURL(realpathSync.native(folder)).href, label);
+  return pathToFileURL(realpathSync.native(folder)).href;
 }
 
 async function selfManaged(url: string, label: string): Promise<Stack[]> {
@@ -46,16 +60,37 @@ async function selfManaged(url: string, label: string): Promise<Stack[]> {
   return listBackend(await openStorage(url), url, label.replace(/([^/])\/+$/, "$1"));
 }
 
-/** As Pulumi reads it: `file://~`, `file://./relative`, and no percent escapes. */
+/** Pulumi makes the path absolute, and then reads the result as a URL once more. */
 function folderOf(url: string): string {
-  const path = url.slice("file://".length).replace(/\?.*/s, "");
-  if (path.startsWith("~")) return join(accountHome(), path.slice(2));
-  return resolve(process.platform === "win32" ? path.replace(/^\/(?=\w:)/, "") : path);
+  const [, path = "", query] = /^([^?#]*)(?:\?([^#]*))?/s.exec(absoluteFileUrl(url).slice(FILE.length)) ?? [];
+  if (/%(?![\da-f]{2})/i.test(path))
+    throw usage("a % in a URL starts an escape: write %25 for the sign itself");
+  // The prefix is put before each key as it is, so one without a last slash lengthens the name `.pulumi`.
+  const prefix = new URLSearchParams(query).get("prefix") ?? "";
+  return backendFolder(join(decodeURIComponent(path), prefix + DOT_PULUMI));
+}
+
+/** `file://~/state` and `file://./state`, in a form that means the same from any folder. */
+function absoluteFileUrl(url: string): string {
+  const [, path = "", query = ""] = /^([^?]*)(.*)$/s.exec(url.slice(FILE.length)) ?? [];
+  const local = process.platform === "win32" ? path.replace(/^\/(?=\w:)/, "") : path;
+  const absolute = path.startsWith("~") ? join(accountHome(), path.slice(2)) : resolve(local);
+  return FILE + absolute.replaceAll(sep, "/") + query;
 }
 
 /** The backend that a later rollback must reach, whatever the folder and the environment are by then. */
 function cliUrl(given: string): string {
-  const url = given || (process.env.PULUMI_BACKEND_URL ?? "");
-  if (PASSWORD.test(url)) return "";
-  return url.startsWith("file://") ? `file://${folderOf(url)}${/\?.*/s.exec(url)?.[0] ?? ""}` : url;
+  const named = given || process.env.PULUMI_BACKEND_URL;
+  const url = named || currentLogin();
+  if (!url.startsWith(FILE)) return !named || hasPassword(url) ? "" : url;
+  // Pulumi would make a new, empty backend where it finds none.
+  folderUrl(folderOf(url));
+  return named || !/^file:\/\/[/~]/.test(url) ? absoluteFileUrl(url) : "";
+}
+
+/** A name without an organization would otherwise mean the user's default one. */
+function inOrganization(names: readonly string[], organization: string): string[] {
+  return names
+    .map((name) => (name.split("/").length === 2 ? `${organization}/${name}` : name))
+    .filter((name) => name.toLowerCase().startsWith(`${organization.toLowerCase()}/`));
 }

@@ -1,6 +1,7 @@
 // Pulumi's passphrase secrets: AES-256-GCM, under a key from PBKDF2 with a salt for each stack.
 
-import { readFileSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
 import { DestaleError, messageOf } from "../base/errors";
 import { isRecord } from "../base/objects";
 import type { Cipher } from "../pulumi/stored-secrets";
@@ -11,6 +12,10 @@ const ROUNDS = 1_000_000;
 const KEY_BYTES = 32;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
+
+const SHARED_NAME = "destale: the text of PULUMI_CONFIG_PASSPHRASE_FILE";
+
+const keys = new Map<string, Buffer>();
 
 /** A cipher for a deployment's `secrets_providers`, if that is a passphrase and we have one. */
 export function passphraseCipher(provider: unknown): Cipher | undefined {
@@ -23,7 +28,7 @@ export function passphraseCipher(provider: unknown): Cipher | undefined {
   if (!salt || !check)
     throw new DestaleError("invalid-state", "invalid state: the passphrase's salt is damaged");
 
-  const key = crypto().pbkdf2Sync(given.text, Buffer.from(salt, "base64"), ROUNDS, KEY_BYTES, "sha256");
+  const key = keyFor(given.text, salt);
   if (decrypt(key, check)?.toString() !== "pulumi") {
     const cause = `wrong passphrase: the one in ${given.variable} does not open this stack's secrets`;
     throw new DestaleError("unreadable", cause);
@@ -41,6 +46,27 @@ export function passphraseCipher(provider: unknown): Cipher | undefined {
   };
 }
 
+/** Call this before starting a thread, which then gets the passphrase without reading a pipe again. */
+export function sharePassphrase(): void {
+  try {
+    passphrase();
+  } catch {
+    // The error belongs to the stacks that turn out to need a passphrase.
+  }
+}
+
+/** What a child `pulumi` needs in its environment. It cannot read our pipes or descriptors a second time. */
+export function passphraseVariables(): NodeJS.ProcessEnv {
+  const { PULUMI_CONFIG_PASSPHRASE: text, PULUMI_CONFIG_PASSPHRASE_FILE: file } = process.env;
+  if (text !== undefined || !file) return {};
+  const stats = statSync(file, { throwIfNoEntry: false });
+  // A shell's here-document is a file that has no name any more.
+  if (stats?.isFile() && stats.nlink > 0) return { PULUMI_CONFIG_PASSPHRASE_FILE: realpathSync.native(file) };
+  return stats
+    ? { PULUMI_CONFIG_PASSPHRASE: passphrase()?.text, PULUMI_CONFIG_PASSPHRASE_FILE: undefined }
+    : {};
+}
+
 /** As Pulumi has it: the variable wins even when it is empty, and the file's text is trimmed. */
 function passphrase(): { text: string; variable: string } | undefined {
   const { PULUMI_CONFIG_PASSPHRASE: text, PULUMI_CONFIG_PASSPHRASE_FILE: file } = process.env;
@@ -48,14 +74,23 @@ function passphrase(): { text: string; variable: string } | undefined {
   if (!file) return undefined;
   const variable = "PULUMI_CONFIG_PASSPHRASE_FILE";
   try {
+    // The file may be a pipe, which can be read only once.
+    const saved = (getEnvironmentData(SHARED_NAME) as string | undefined) ?? readFileSync(file, "utf8");
+    setEnvironmentData(SHARED_NAME, saved);
     // Go does not count a byte-order mark as space, so to Pulumi it is part of the passphrase.
-    return {
-      text: readFileSync(file, "utf8").replace(/^\p{White_Space}+|\p{White_Space}+$/gu, ""),
-      variable,
-    };
+    return { text: saved.replace(/^\p{White_Space}+|\p{White_Space}+$/gu, ""), variable };
   } catch (error) {
     throw new DestaleError("unreadable", `${variable}: ${file}: ${messageOf(error)}`);
   }
+}
+
+/** A key takes half a second to derive, and a stack is read twice when the user is asked first. */
+function keyFor(text: string, salt: string): Buffer {
+  const name = `${salt}:${text}`;
+  const key =
+    keys.get(name) ?? crypto().pbkdf2Sync(text, Buffer.from(salt, "base64"), ROUNDS, KEY_BYTES, "sha256");
+  keys.set(name, key);
+  return key;
 }
 
 function decrypt(key: Buffer, value: string): Buffer | undefined {

@@ -2,28 +2,16 @@
 
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { promisify } from "node:util";
 import { hasCode } from "../base/errors";
+import { type Access, grant, PRIVATE } from "./access";
+import { flush, flushFolder, flushPath } from "./flush";
+
+export { type Access, flush, PRIVATE };
 
 export type Slices = readonly Uint8Array[];
 
-/** Who may read a file. A copy of a state gets the state's. */
-export interface Access {
-  mode: number;
-  uid?: number;
-  gid?: number;
-}
-
-export const PRIVATE: Access = { mode: 0o600 };
-
 /** The most buffers that one `writev` takes. */
 const IOV_MAX = 1024;
-
-export const flush = promisify(fs.fsync);
-
-export function accessOf({ mode, uid, gid }: fs.BigIntStats): Access {
-  return { mode: Number(mode) & 0o7777, uid: Number(uid), gid: Number(gid) };
-}
 
 export function writeAll(fd: number, slices: Slices): void {
   for (let first = 0; first < slices.length; first += IOV_MAX) {
@@ -42,35 +30,55 @@ export function temporaryPath(path: string, writer: string): string {
   return join(dirname(path), `.${basename(path).slice(0, 200)}.${writer}.tmp`);
 }
 
-/** Makes a new file, or leaves none. Nobody else can read it until it has its owner. */
+/** Makes a new file, or leaves none. Nobody else can read it until it has its access. */
 export async function createFile(
   path: string,
   slices: Slices,
-  access: Access,
+  access: Access | undefined,
   durable = true,
 ): Promise<void> {
-  await finish(path, fs.openSync(path, "wx", PRIVATE.mode), access, durable, slices);
+  const fd = fs.openSync(path, "wx", access && PRIVATE.mode);
+  try {
+    try {
+      writeAll(fd, slices);
+      if (access) grant(fd, path, access);
+      if (durable) await flush(fd);
+    } finally {
+      fs.closeSync(fd);
+    }
+  } catch (error) {
+    removeFile(path);
+    throw error;
+  }
 }
 
-/** A durable file that has its name only once it is whole. The content is bytes, or a file to copy. */
-export async function keepFile(path: string, content: Slices | string, access: Access): Promise<void> {
+/** A durable file that has its name only once it is whole. */
+export async function keepFile(path: string, slices: Slices, access: Access): Promise<void> {
   const temporary = unfinishedPath(path);
-  fs.rmSync(temporary, { force: true });
-  if (typeof content === "string") {
-    fs.copyFileSync(content, temporary, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
-    // Windows flushes only a file that is open for writing.
-    await finish(
-      temporary,
-      fs.openSync(temporary, process.platform === "win32" ? "r+" : "r"),
-      access,
-      true,
-      [],
-    );
-  } else {
-    await createFile(temporary, content, access);
-  }
+  removeFile(temporary);
+  await createFile(temporary, slices, access);
   fs.renameSync(temporary, path);
   await flushFolder(dirname(path));
+}
+
+/** Gives a file a second, durable name. False where the system allows no such link. */
+export async function keepLink(existing: string, path: string): Promise<boolean> {
+  try {
+    fs.linkSync(existing, path);
+  } catch {
+    return false;
+  }
+  // Whoever wrote the file may not have flushed it.
+  await Promise.all([flushPath(path), flushFolder(dirname(path))]);
+  return true;
+}
+
+export function removeFile(path: string): void {
+  try {
+    fs.unlinkSync(path);
+  } catch (error) {
+    if (!hasCode(error, "ENOENT", "ENOTDIR")) throw error;
+  }
 }
 
 export function unfinishedPath(path: string): string {
@@ -91,11 +99,12 @@ export async function writeResult(path: string, slices: Slices, access?: Access)
   const target = existing ? fs.realpathSync(path) : path;
   fs.mkdirSync(dirname(target), { recursive: true });
   const temporary = temporaryPath(target, Math.random().toString(36).slice(2));
-  await finish(temporary, fs.openSync(temporary, "wx", access && PRIVATE.mode), access, false, slices);
+  await createFile(temporary, slices, access, false);
   try {
     fs.renameSync(temporary, target);
-  } finally {
-    fs.rmSync(temporary, { force: true });
+  } catch (error) {
+    removeFile(temporary);
+    throw error;
   }
 }
 
@@ -115,61 +124,18 @@ export async function writeStandardOutput(slices: Slices): Promise<void> {
 export async function makeFolder(path: string, access: Access): Promise<void> {
   if (fs.existsSync(path)) return;
   await makeFolder(dirname(path), access);
-  if (fs.mkdirSync(path, { recursive: true, mode: 0o700 }) === undefined) return;
-  if (process.platform !== "win32") {
-    const fd = fs.openSync(path, "r");
-    try {
-      grant(fd, access);
-    } finally {
-      fs.closeSync(fd);
-    }
-  }
+  addFolder(path, access);
   await flushFolder(dirname(path));
 }
 
-export async function flushFolder(path: string): Promise<void> {
+/** Makes one folder, unless it is there already. */
+export function addFolder(path: string, access: Access): void {
+  if (fs.mkdirSync(path, { recursive: true, mode: 0o700 }) === undefined) return;
   if (process.platform === "win32") return;
   const fd = fs.openSync(path, "r");
   try {
-    await flush(fd);
-  } catch (error) {
-    // Some network file systems cannot flush a folder.
-    if (!hasCode(error, "EINVAL", "ENOTSUP")) throw error;
+    grant(fd, path, { ...access, mode: access.mode | 0o700 });
   } finally {
     fs.closeSync(fd);
   }
-}
-
-async function finish(
-  path: string,
-  fd: number,
-  access: Access | undefined,
-  durable: boolean,
-  slices: Slices,
-) {
-  try {
-    try {
-      writeAll(fd, slices);
-      if (access) grant(fd, access);
-      if (durable) await flush(fd);
-    } finally {
-      fs.closeSync(fd);
-    }
-  } catch (error) {
-    fs.rmSync(path, { force: true });
-    throw error;
-  }
-}
-
-function grant(fd: number, { mode, uid, gid }: Access): void {
-  // Only root may give a file away. Anyone may pass it to a group of their own.
-  for (const owner of uid === undefined || gid === undefined ? [] : [uid, -1]) {
-    try {
-      fs.fchownSync(fd, owner, gid ?? -1);
-      break;
-    } catch (error) {
-      if (!hasCode(error, "EPERM", "EINVAL", "ENOTSUP")) throw error;
-    }
-  }
-  fs.fchmodSync(fd, mode);
 }

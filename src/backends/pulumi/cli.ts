@@ -1,31 +1,37 @@
 // Runs the user's own `pulumi`. States pass through pipes only.
 
 import { spawn } from "node:child_process";
-import { parse, resolve } from "node:path";
 import { DestaleError, hasCode, messageOf, usage } from "../../base/errors";
 import { isRecord } from "../../base/objects";
 import { ownRoom, readStream } from "../../files/read";
 import type { Slices } from "../../files/write";
+import { withoutPasswords } from "../passwords";
 import { withRetries } from "../retry";
+import { surroundings } from "./surroundings";
 
 const LOCKED = /currently locked|\[409\]|update is (currently )?in progress/i;
 const PASSING =
   /\[(429|50[0234])\]|StatusCode: (429|50[0234])|connection reset|i\/o timeout|handshake timeout/i;
+const RATE_LIMITED = /request rate-limit exceeded/i;
+/** Their waits add up to about a minute, so that a rate limit has time to lift. */
+const RATE_LIMIT_ATTEMPTS = 14;
 const LONGEST_MESSAGE = 400;
 
 /** For a command that changes nothing, and so can be tried again. */
 export function askPulumi(url: string, args: readonly string[]): Promise<Buffer> {
   return withRetries(
-    () => runPulumi(url, args),
+    () => despiteRateLimit(() => runPulumi(url, args)),
     (error) => PASSING.test(messageOf(error)),
   );
 }
 
+export function despiteRateLimit<T>(work: () => Promise<T>): Promise<T> {
+  return withRetries(work, (error) => RATE_LIMITED.test(messageOf(error)), RATE_LIMIT_ATTEMPTS);
+}
+
 export async function runPulumi(url: string, args: readonly string[], input: Slices = []): Promise<Buffer> {
   const child = spawn("pulumi", [...args, "--non-interactive", "--color=never"], {
-    // Inside a project, Pulumi refuses other projects' stacks and may write to the project's files.
-    cwd: parse(process.cwd()).root,
-    env: environment(url),
+    ...surroundings(url),
     // Out of reach of Ctrl-C, which must not cut an import short.
     detached: process.platform !== "win32",
   });
@@ -45,28 +51,27 @@ export async function runPulumi(url: string, args: readonly string[], input: Sli
   }
   const cause = errors.slice(Math.max(0, errors.indexOf("error: "))).replace(/^error: /, "");
   const message =
-    cause.replace(/\s+/g, " ").trim().slice(0, LONGEST_MESSAGE) || "it failed without a message";
+    withoutPasswords(cause).replace(/\s+/g, " ").trim().slice(0, LONGEST_MESSAGE) ||
+    "it failed without a message";
   throw new DestaleError(
     LOCKED.test(cause) ? "locked" : "unreadable",
     `pulumi ${args[0]} ${args[1]}: ${message}`,
   );
 }
 
-export async function listStackNames(url: string): Promise<string[]> {
-  const output = await askPulumi(url, ["stack", "ls", "--all", "--json", "--fully-qualify-stack-names"]);
+export async function listStackNames(url: string, organization: string | undefined): Promise<string[]> {
+  const only = organization === undefined ? [] : [`--organization=${organization}`];
+  const output = await askPulumi(url, [
+    "stack",
+    "ls",
+    "--all",
+    "--json",
+    "--fully-qualify-stack-names",
+    ...only,
+  ]);
   const listed: unknown = JSON.parse(output.toString());
   if (!Array.isArray(listed)) throw new DestaleError("unreadable", "pulumi stack ls did not print a list");
   return listed
     .flatMap((stack) => (isRecord(stack) && typeof stack.name === "string" ? [stack.name] : []))
     .sort();
-}
-
-function environment(url: string): NodeJS.ProcessEnv {
-  const env: NodeJS.ProcessEnv = { ...process.env, PULUMI_SKIP_UPDATE_CHECK: "true" };
-  if (url) env.PULUMI_BACKEND_URL = url;
-  for (const name of ["PULUMI_HOME", "PULUMI_CONFIG_PASSPHRASE_FILE", "GOOGLE_APPLICATION_CREDENTIALS"]) {
-    const path = env[name];
-    if (path) env[name] = resolve(path);
-  }
-  return env;
 }

@@ -1,11 +1,11 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isRecord } from "../../base/objects";
 import { SIGNATURE_KEY } from "../../pulumi/special-values";
 import { sha256 } from "../../files/crypto";
-import { keepFile, makeFolder, PRIVATE, type Slices, unfinishedPath } from "../../files/write";
+import { keepFile, makeFolder, PRIVATE, removeFile, type Slices, unfinishedPath } from "../../files/write";
 import { BACKUP_FORMAT, moved, type Store, type Writer } from "../store";
-import { askPulumi, runPulumi } from "./cli";
+import { askPulumi, despiteRateLimit, runPulumi } from "./cli";
 
 /** A stack behind the Pulumi CLI. What is hashed and backed up is its encrypted export. */
 export class PulumiStore implements Store {
@@ -32,6 +32,10 @@ export class PulumiStore implements Store {
     return join(writer.folder, `backups-${BACKUP_FORMAT}`, writer.id, file);
   }
 
+  backupAt(place: string): string {
+    return place;
+  }
+
   async backUp(place: string): Promise<void> {
     await makeFolder(dirname(place), { mode: 0o700 });
     await keepFile(place, [this.exported], PRIVATE);
@@ -42,13 +46,22 @@ export class PulumiStore implements Store {
   }
 
   /** Nothing is locked between an export and an import, so the gap is kept as short as it can be. */
-  async replace(slices: Slices): Promise<void> {
-    if (!this.exported.equals(await this.export())) throw moved();
-    await runPulumi(this.url, ["stack", "import", `--stack=${this.name}`], slices);
+  replace(slices: Slices): Promise<void> {
+    let tried = false;
+    return despiteRateLimit(async () => {
+      const now = await this.export();
+      if (!now.equals(this.exported)) {
+        // The limit may have hit only the CLI's wait for an import that went through.
+        if (tried && this.likeness([now]) === this.likeness(slices)) return;
+        throw moved();
+      }
+      tried = true;
+      await runPulumi(this.url, ["stack", "import", `--stack=${this.name}`], slices);
+    });
   }
 
   tidy(_writer: string, backup: string): void {
-    rmSync(unfinishedPath(backup), { force: true });
+    removeFile(unfinishedPath(backup));
   }
 
   /** An import encrypts secrets afresh and prints everything anew, but keeps plain values. */

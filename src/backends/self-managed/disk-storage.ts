@@ -1,36 +1,78 @@
 import fs from "node:fs";
-import { dirname } from "node:path";
+import { dirname, posix, sep } from "node:path";
 import { hasCode } from "../../base/errors";
-import { isRecord } from "../../base/objects";
-import { digest } from "../../files/crypto";
-import { ownRoom, type Room } from "../../files/read";
+import { type Access, accessOf, commonAccess } from "../../files/access";
+import { flushFolder } from "../../files/flush";
 import * as write from "../../files/write";
-import { DiskFile } from "../disk";
-import type { BlobStorage, BlobInfo, StoredState } from "./storage";
+import { DiskState } from "./disk-state";
+import { counterpartOf, STACKS, stateKeys } from "./layout";
+import type { BlobInfo, BlobStorage, StoredState } from "./storage";
 
 export class DiskStorage implements BlobStorage {
+  private readonly folders = new Map<string, { access: Access; linked: boolean }>();
+  private readonly madeFolders = new Map<string, Promise<void>>();
+
   constructor(readonly root: string) {}
 
-  list(folder: string): Promise<BlobInfo[]> {
-    return Promise.resolve(this.entries(this.keysBelow(folder)));
+  async list(folder: string, wanted: (key: string) => boolean): Promise<BlobInfo[]> {
+    const { files, folders } = await this.names(folder);
+    const keys = files.map((name) => folder + name);
+    for (const inner of folders) {
+      for (const name of (await this.names(`${folder}${inner}/`)).files)
+        keys.push(`${folder}${inner}/${name}`);
+    }
+    return this.find(keys.filter(wanted));
+  }
+
+  names(folder: string): Promise<{ files: string[]; folders: string[] }> {
+    const path = this.pathOf(folder);
+    const [files, folders]: [string[], string[]] = [[], []];
+    for (const entry of unlessMissing(() => fs.readdirSync(path, { withFileTypes: true })) ?? []) {
+      if (entry.isDirectory()) folders.push(entry.name);
+      else if (!entry.isSymbolicLink() || !fs.existsSync(`${path}${entry.name}/`)) files.push(entry.name);
+      // Pulumi deploys through a linked folder. One that only renames its neighbour holds nothing new.
+      else if (dirname(fs.realpathSync.native(path + entry.name)) !== fs.realpathSync.native(path)) {
+        folders.push(entry.name);
+      }
+    }
+    return Promise.resolve({ files, folders });
   }
 
   find(keys: readonly string[]): Promise<BlobInfo[]> {
-    return Promise.resolve(this.entries(keys));
+    const found: BlobInfo[] = [];
+    for (const key of keys) {
+      const stats = fs.statSync(this.pathOf(key), { throwIfNoEntry: false });
+      if (stats?.isFile()) found.push({ key, size: stats.size, modified: stats.mtimeMs });
+    }
+    return Promise.resolve(found);
   }
 
   get(key: string): Promise<Uint8Array | undefined> {
     return Promise.resolve(unlessMissing(() => fs.readFileSync(this.pathOf(key))));
   }
 
+  stream(key: string): Promise<AsyncIterable<Uint8Array> | undefined> {
+    const path = this.pathOf(key);
+    return Promise.resolve(unlessMissing(() => fs.createReadStream(path, { fd: fs.openSync(path, "r") })));
+  }
+
   async put(key: string, bytes: Uint8Array): Promise<void> {
-    await this.makeFolderFor(key);
     // Whoever deploys must be able to read who holds a lock.
-    await write.createFile(this.pathOf(key), [bytes], { mode: 0o644 }, false);
+    const create = (): Promise<void> => write.createFile(this.pathOf(key), [bytes], { mode: 0o644 }, false);
+    await create().catch((error: unknown) => {
+      if (!hasCode(error, "ENOENT")) throw error;
+      this.addFolders(posix.dirname(key));
+      return create();
+    });
+  }
+
+  async keep(key: string, slices: write.Slices, about: readonly string[]): Promise<void> {
+    await this.makeFolder(posix.dirname(key));
+    await write.keepFile(this.pathOf(key), slices, this.accessToAll(about));
   }
 
   remove(key: string): Promise<void> {
-    return Promise.resolve(fs.rmSync(this.pathOf(key), { force: true }));
+    return Promise.resolve(write.removeFile(this.pathOf(key)));
   }
 
   open(key: string): StoredState {
@@ -38,93 +80,62 @@ export class DiskStorage implements BlobStorage {
   }
 
   pathOf(key: string): string {
-    return `${this.root}/${key}`;
+    return this.root + sep + key;
+  }
+
+  /** Makes one of destale's own folders, durably. One that another thread made may not be flushed yet. */
+  makeFolder(key: string): Promise<void> {
+    if (key === ".") return Promise.resolve();
+    let made = this.madeFolders.get(key);
+    if (!made) {
+      made = this.makeFolder(posix.dirname(key)).then(() => {
+        write.addFolder(this.pathOf(key), this.folder(counterpartOf(key)).access);
+        return flushFolder(dirname(this.pathOf(key)));
+      });
+      this.madeFolders.set(key, made);
+      made.catch(() => this.madeFolders.delete(key));
+    }
+    return made;
+  }
+
+  /** Whether a link leads to a state's folder, so that folders outside the backend may be what guards it. */
+  isInLinkedFolder(key: string): boolean {
+    return this.folder(posix.dirname(key)).linked;
   }
 
   /** New folders are like the backend's own, so that a run as root shuts nobody out. */
-  makeFolderFor(key: string): Promise<void> {
-    const access = write.accessOf(fs.statSync(this.pathOf(".pulumi"), { bigint: true }));
-    return write.makeFolder(dirname(this.pathOf(key)), access);
+  private addFolders(key: string): void {
+    if (key === "." || fs.existsSync(this.pathOf(key))) return;
+    this.addFolders(posix.dirname(key));
+    write.addFolder(this.pathOf(key), this.folder(".").access);
   }
 
-  private keysBelow(folder: string): string[] {
-    const found = unlessMissing(() => fs.readdirSync(this.pathOf(folder), { withFileTypes: true })) ?? [];
-    return found.flatMap((entry) => {
-      if (entry.isDirectory()) return this.keysBelow(`${folder}${entry.name}/`);
-      return entry.name.endsWith(".attrs") ? [] : [folder + entry.name];
-    });
-  }
-
-  private entries(keys: readonly string[]): BlobInfo[] {
-    return keys.flatMap((key) => {
-      const stats = fs.statSync(this.pathOf(key), { throwIfNoEntry: false });
-      return stats?.isFile() ? [{ key, size: stats.size, modified: stats.mtimeMs }] : [];
-    });
-  }
-}
-
-/** A state and its `.attrs`, in which Pulumi's storage library keeps the state's MD5. */
-class DiskState implements StoredState {
-  private readonly file: DiskFile;
-  private readonly attrs: string;
-
-  constructor(
-    private readonly storage: DiskStorage,
-    readonly key: string,
-  ) {
-    this.file = new DiskFile(storage.pathOf(key));
-    this.attrs = `${this.file.path}.attrs`;
-  }
-
-  get access(): write.Access {
-    return this.file.access;
-  }
-
-  read(room: Room): Promise<Uint8Array> {
-    return this.file.read(room);
-  }
-
-  async copyTo(key: string): Promise<void> {
-    await this.storage.makeFolderFor(key);
-    await this.file.copyTo(this.storage.pathOf(key));
-  }
-
-  replace(slices: write.Slices, writer: string): Promise<void> {
-    return this.withAttrs(slices, writer, () => this.file.replace(slices, writer));
-  }
-
-  async repair(writer: string, backup: string): Promise<void> {
-    this.file.tidy(writer);
-    fs.rmSync(write.unfinishedPath(this.storage.pathOf(backup)), { force: true });
-    fs.rmSync(write.temporaryPath(this.attrs, writer), { force: true });
-    await this.withAttrs([await this.read(ownRoom)], writer, () => Promise.resolve());
-  }
-
-  /** The new `.attrs` is ready before the state changes, so that a full disk stops both or neither. */
-  private async withAttrs(slices: write.Slices, writer: string, change: () => Promise<void>): Promise<void> {
-    const stats = fs.statSync(this.attrs, { bigint: true, throwIfNoEntry: false });
-    if (!stats) return change();
-    const attrs = { ...readAttrs(this.attrs), md5: digest("md5", slices).toString("base64") };
-    const temporary = write.temporaryPath(this.attrs, writer);
-    await write.createFile(temporary, [Buffer.from(`${JSON.stringify(attrs)}\n`)], write.accessOf(stats));
-    try {
-      await change();
-      fs.renameSync(temporary, this.attrs);
-    } finally {
-      fs.rmSync(temporary, { force: true });
+  private folder(key: string): { access: Access; linked: boolean } {
+    let known = this.folders.get(key);
+    if (!known) {
+      const path = this.pathOf(key);
+      const isLink = key !== "." && fs.lstatSync(path).isSymbolicLink();
+      const linked = isLink || (key !== "." && this.isInLinkedFolder(key));
+      known = { access: accessOf(isLink ? fs.realpathSync.native(path) : path), linked };
+      this.folders.set(key, known);
     }
-    await write.flushFolder(dirname(this.attrs));
+    return known;
   }
-}
 
-/** A damaged one is made anew. */
-function readAttrs(path: string): Record<string, unknown> {
-  const text = fs.readFileSync(path, "utf8");
-  try {
-    const attrs: unknown = JSON.parse(text);
-    return isRecord(attrs) ? attrs : {};
-  } catch {
-    return {};
+  /** A record's folder is like `stacks/` already, so what is left to heed is each project's folder and state. */
+  private accessToAll(names: readonly string[]): Access {
+    const [folders, files]: [Access[], Access[]] = [[], []];
+    for (const name of names) {
+      for (const key of stateKeys(name)) {
+        const stats = fs.lstatSync(this.pathOf(key), { throwIfNoEntry: false });
+        if (!stats) continue;
+        if (stats.isSymbolicLink() || this.isInLinkedFolder(key)) return { mode: 0o600 };
+        files.push(accessOf(this.pathOf(key), stats));
+        if (`${posix.dirname(key)}/` !== STACKS) folders.push(this.folder(posix.dirname(key)).access);
+        break;
+      }
+    }
+    return commonAccess(folders, files);
   }
 }
 

@@ -4,21 +4,40 @@ import { DestaleError } from "../../base/errors";
 import { BACKUP_FORMAT, type Stack, textSize } from "../store";
 import type { BlobStorage, BlobInfo } from "./storage";
 
-const STACKS = ".pulumi/stacks/";
-const META = ".pulumi/meta.yaml";
+export const STACKS = "stacks/";
+const META = "meta.yaml";
+/** These two are destale's own. */
+export const RUNS = "destale/runs-v1/";
+const BACKUPS = `destale/backups-${BACKUP_FORMAT}/`;
 const ENDINGS = [".json", ".json.gz", ".json.zst"];
-const STATE_KEY = /^((?:[\w.-]+\/)?[\w.-]+)\.json(?:\.gz|\.zst)?$/;
+const STATE_KEY = /^stacks\/((?:[\w.-]+\/)?[\w.-]+)\.json(?:\.gz|\.zst)?$/;
 
 export function stateKeys(name: string): string[] {
   return ENDINGS.map((ending) => `${STACKS}${name}${ending}`);
 }
 
 export function lockFolder(name: string): string {
-  return `.pulumi/locks/${name.includes("/") ? "organization/" : ""}${name}/`;
+  return `locks/${name.includes("/") ? "organization/" : ""}${name}/`;
 }
 
 export function backupKey(stateKey: string, writer: string): string {
-  return `.pulumi/destale/backups-${BACKUP_FORMAT}/${writer}/${stateKey.slice(STACKS.length)}`;
+  return `${BACKUPS}${writer}/${stateKey.slice(STACKS.length)}`;
+}
+
+/** The key in a backup's logged place, whose start tells where the backend was at that time. */
+export function backupKeyIn(place: string): string {
+  const key = place.slice(place.lastIndexOf(BACKUPS));
+  if (key.startsWith(BACKUPS) && !key.split(/[/\\]/).includes("..")) return key;
+  throw new DestaleError("unreadable", "not the place of a backup");
+}
+
+/**
+ * The folder of Pulumi's that one of ours takes its access from. A writer's backups and a run's records are
+ * guarded like `stacks/`, and a project's backups like its states. The folders above are like `.pulumi`.
+ */
+export function counterpartOf(folder: string): string {
+  const [, , owner, ...project] = folder.split("/");
+  return owner === undefined ? "." : ["stacks", ...project].join("/");
 }
 
 /** Of one stack's files the newest is live. On a tie it is zstd, then gzip: the later name. */
@@ -29,8 +48,8 @@ export function newer(a: BlobInfo | undefined, b: BlobInfo): BlobInfo {
 /** `label` is what reports call the backend. */
 export async function listBackend(storage: BlobStorage, url: string, label: string): Promise<Stack[]> {
   const live = new Map<string, BlobInfo>();
-  for (const entry of await storage.list(STACKS)) {
-    const name = STATE_KEY.exec(entry.key.slice(STACKS.length))?.[1];
+  for (const entry of await storage.list(STACKS, (key) => STATE_KEY.test(key))) {
+    const name = STATE_KEY.exec(entry.key)?.[1];
     if (name) live.set(name, newer(live.get(name), entry));
   }
   const version = await layoutVersion(storage);
@@ -53,5 +72,5 @@ async function layoutVersion(storage: BlobStorage): Promise<number | undefined> 
   const version = /^\s*\{?\s*"?version"?\s*:\s*(\d+)/m.exec(new TextDecoder().decode(meta))?.[1];
   if (version === "0" || version === "1") return Number(version);
   const cause = version ? `has the layout version ${version}, and destale knows 0 and 1` : "has no version";
-  throw new DestaleError("unknown-version", `${META} ${cause}`);
+  throw new DestaleError("unknown-version", `.pulumi/${META} ${cause}`);
 }

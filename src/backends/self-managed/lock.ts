@@ -6,10 +6,11 @@ import type { Release, Writer } from "../store";
 import type { BlobStorage } from "./storage";
 import { lockFolder } from "./layout";
 
-const OUR_LOCK = /\/destale-([\w-]+)\.json$/;
+const OUR_LOCK = /^destale-([\w-]+)\.json$/;
 
 export class StackLock {
   private readonly folder: string;
+  private hasLooked = false;
 
   constructor(
     private readonly storage: BlobStorage,
@@ -30,7 +31,8 @@ export class StackLock {
   async take(writer: Writer): Promise<Release> {
     const key = this.keyOf(writer.id);
     const release = (): Promise<void> => this.storage.remove(key);
-    await this.deadLocks(writer);
+    // The first look only spares others a conflict. The second is what keeps two writers apart.
+    if (!this.hasLooked) await this.deadLocks(writer);
     try {
       await this.storage.put(key, Buffer.from(JSON.stringify(holder())));
       for (const dead of await this.deadLocks(writer)) {
@@ -52,14 +54,14 @@ export class StackLock {
   /** The dead writers whose locks are there. Throws if anyone else's is. */
   private async deadLocks(writer: Writer): Promise<string[]> {
     const dead: string[] = [];
-    for (const { key } of await this.storage.list(this.folder)) {
-      const name = key.slice(this.folder.length);
-      if (name === "" || name.includes("/") || name.endsWith(".attrs")) continue;
-      const owner = OUR_LOCK.exec(key)?.[1];
+    for (const name of (await this.storage.names(this.folder)).files) {
+      if (name.endsWith(".attrs")) continue;
+      const owner = OUR_LOCK.exec(name)?.[1];
       if (owner === writer.id) continue;
-      if (owner === undefined || !writer.isDead(owner)) throw await this.locked(key);
+      if (owner === undefined || !writer.isDead(owner)) throw await this.locked(this.folder + name);
       dead.push(owner);
     }
+    this.hasLooked = true;
     return dead;
   }
 
@@ -77,12 +79,18 @@ export class StackLock {
   }
 }
 
+let thisHolder: { pid: number; username: string; hostname: string } | undefined;
+
 function holder(): { pid: number; username: string; hostname: string; timestamp: string } {
-  let username = "destale";
+  thisHolder ??= { pid: process.pid, username: username(), hostname: hostname() };
+  return { ...thisHolder, timestamp: new Date().toISOString() };
+}
+
+function username(): string {
   try {
-    username = userInfo().username;
+    return userInfo().username;
   } catch {
     // A container's user often has no name.
+    return "destale";
   }
-  return { pid: process.pid, username, hostname: hostname(), timestamp: new Date().toISOString() };
 }

@@ -66,7 +66,11 @@ export function parseS3Url(text: string): S3Location {
     bucket: url.hostname,
     prefix: (option("prefix") ?? "") + (path && `${path}/`),
     config,
-    encryption: { ServerSideEncryption: oneOf("ssetype", ENCRYPTIONS), SSEKMSKeyId: option("kmskeyid") },
+    encryption: {
+      // S3 takes a key only together with a type that uses one.
+      ServerSideEncryption: oneOf("ssetype", ENCRYPTIONS) ?? (option("kmskeyid") ? "aws:kms" : undefined),
+      SSEKMSKeyId: option("kmskeyid"),
+    },
   };
 }
 

@@ -1,5 +1,6 @@
+import type { Access } from "../../files/access";
 import type { Room } from "../../files/read";
-import type { Access, Slices } from "../../files/write";
+import type { Slices } from "../../files/write";
 
 export interface BlobInfo {
   key: string;
@@ -8,29 +9,34 @@ export interface BlobInfo {
   modified: number;
 }
 
-/** The storage under a self-managed backend. Keys are relative to its root, with forward slashes. */
+/** What holds a self-managed backend: a disk or S3. A key is a path below `.pulumi`, with forward slashes. */
 export interface BlobStorage {
-  /** The root, as a path or a URL without options. */
+  /** The `.pulumi` folder, as a path or as a URL without options. */
   readonly root: string;
-  /** Everything below a folder, at any depth, in no order. */
-  list(folder: string): Promise<BlobInfo[]>;
+  /** The wanted keys in a folder and in its subfolders, in no order. */
+  list(folder: string, wanted: (key: string) => boolean): Promise<BlobInfo[]>;
+  /** What lies directly in a folder. */
+  names(folder: string): Promise<{ files: string[]; folders: string[] }>;
   /** Those of some keys that exist. The first is a prefix of the others. */
   find(keys: readonly string[]): Promise<BlobInfo[]>;
-  /** Undefined if there is no such key. */
+  /** Both give undefined if there is no such key. */
   get(key: string): Promise<Uint8Array | undefined>;
-  /** For a small, new file that need not outlast the machine. */
+  stream(key: string): Promise<AsyncIterable<Uint8Array> | undefined>;
+  /** For a lock: a small, new file that anyone may read and that need not outlast a crash. */
   put(key: string, bytes: Uint8Array): Promise<void>;
+  /** For a run's record: whole, durable, and as well guarded as the stacks that it tells of. */
+  keep(key: string, slices: Slices, about: readonly string[]): Promise<void>;
   remove(key: string): Promise<void>;
   open(key: string): StoredState;
 }
 
-/** One key, as it was when it was read. */
+/** One state's key, as it was when it was read. */
 export interface StoredState {
   readonly key: string;
   readonly access: Access;
   /** Throws ENOENT if there is no such key. */
   read(room: Room): Promise<Uint8Array>;
-  copyTo(key: string): Promise<void>;
+  backUp(key: string): Promise<void>;
   replace(slices: Slices, writer: string): Promise<void>;
   /** Under the lock: makes good what a writer that died left undone. */
   repair?(writer: string, backup: string): Promise<void>;

@@ -1,11 +1,13 @@
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DestaleError, hasCode } from "../../base/errors";
 import type { Room } from "../../files/read";
 import type { Access, Slices } from "../../files/write";
+import { DOT_PULUMI, dotPulumiOf } from "../inside";
 import { moved, type Release, type Store, type Writer } from "../store";
 import type { BlobStorage, BlobInfo, StoredState } from "./storage";
 import { DiskStorage } from "./disk-storage";
-import { backupKey, newer, stateKeys } from "./layout";
+import { backupKey, backupKeyIn, newer, stateKeys } from "./layout";
 import { StackLock } from "./lock";
 
 const storages = new Map<string, Promise<BlobStorage>>();
@@ -15,11 +17,15 @@ export function openStorage(url: string): Promise<BlobStorage> {
   let storage = storages.get(url);
   if (!storage) {
     storage = url.startsWith("file:")
-      ? Promise.resolve(new DiskStorage(fileURLToPath(url)))
+      ? Promise.resolve(onDisk(fileURLToPath(url)))
       : import("./s3-storage").then(({ S3Storage }) => new S3Storage(url));
     storages.set(url, storage);
   }
   return storage;
+}
+
+function onDisk(folder: string): BlobStorage {
+  return new DiskStorage(dotPulumiOf(folder) ?? join(folder, DOT_PULUMI));
 }
 
 /** A stack in a self-managed backend. */
@@ -65,12 +71,16 @@ export class BackendStore implements Store {
     return `${this.storage.root}/${backupKey(this.state.key, writer.id)}`;
   }
 
+  backupAt(place: string): string {
+    return `${this.storage.root}/${backupKeyIn(place)}`;
+  }
+
   backUp(place: string): Promise<void> {
-    return this.state.copyTo(this.keyAt(place));
+    return this.state.backUp(backupKeyIn(place));
   }
 
   async readBackup(place: string): Promise<Uint8Array> {
-    const bytes = await this.storage.get(this.keyAt(place));
+    const bytes = await this.storage.get(backupKeyIn(place));
     if (!bytes) throw new DestaleError("unreadable", "no such file");
     return bytes;
   }
@@ -79,10 +89,6 @@ export class BackendStore implements Store {
     // A deployment with another compression leaves the file that we read as it was.
     if ((await this.liveKey()) !== this.state.key) throw moved();
     await this.state.replace(slices, writer.id);
-  }
-
-  private keyAt(place: string): string {
-    return place.slice(this.storage.root.length + 1);
   }
 
   private async liveKey(): Promise<string> {

@@ -1,5 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { packageFile } from "../../base/package";
+import { sharePassphrase } from "../../files/passphrase";
 import { coreModule } from "../../wasm/module";
 import type { Pace } from "./pace";
 import type { Thread } from "./run-task";
@@ -18,6 +19,7 @@ export type Reply = [id: number, outcome: Outcome] | "ready";
 
 /** The calling thread works too, so a job that is done before a worker is ready never waits for it. */
 export function startWorkers(job: Job, pace: Pace, onReady: (thread: Thread) => void): { stop(): void } {
+  sharePassphrase();
   const workerData: WorkerData = { job, lanes: pace.lanes, core: coreModule() };
   const workers = Array.from({ length: pace.threads - 1 }, () => {
     const worker = new Worker(packageFile("dist/cli/thread.js"), { workerData });
