@@ -29,7 +29,7 @@ export async function runHook(
   return await method.call(provider, ...address, olds, inputs, stripping);
 }
 
-/** It takes the inputs unstripped, so as to know a change that only the strip made. */
+/** Takes unstripped inputs, so that the engine knows which changes come only from the strip. */
 function diffAgainstOutputs(engine: Engine, type: string, olds: Inputs, news: Inputs): ProviderDiff {
   // With no answer, Pulumi compares the inputs itself, as it did before the provider was wrapped.
   if (!engine.covers(type)) return {};

@@ -1,5 +1,5 @@
-// A built schema is a schema file that also carries what JSON cannot, under a hidden key. So every
-// reader of schema files takes it as it is, and `JSON.stringify` exports it.
+// The builder attaches functions, such as defaults and plan modifiers, to a schema under a symbol key.
+// The result is still a valid schema file, and `JSON.stringify` leaves the functions out.
 
 import type { AttributeSchema, ResourceSchema } from "../schema/types";
 import type { BridgeDefault, Default, Kind, PlanModifier, ResourceModifier } from "./types";
@@ -10,7 +10,7 @@ export interface Behaviour {
   default?: Default;
   bridgeDefault?: BridgeDefault;
   planModifiers?: readonly PlanModifier[];
-  /** Those of each object in a collection of objects. */
+  /** In a collection of objects, the plan modifiers that run on each object. */
   elementModifiers?: readonly PlanModifier[];
   markdownDescription?: string;
   deprecationMessage?: string;

@@ -1,20 +1,20 @@
 import { messageOf } from "../base/errors";
 import { isRecord } from "../base/objects";
 import { formatPath } from "../pulumi/property-paths";
-import type { Node } from "./node";
+import type { Spec } from "./spec";
 import { type Complain, read } from "./read";
 import { withoutSecretKeys } from "./secrets";
 import type { Awaitable, Diagnostic, Notice } from "./types";
 import { distinct, type Path } from "./values";
 
-/** Gathers what a plan or a Check has to say, and stands between it and authors' functions. */
+/** Collects errors and warnings, including whatever an author's function throws or gives wrongly. */
 export class Diagnostics {
   readonly all: Diagnostic[] = [];
   errors = 0;
 
   /** `wire` tells which parts of a value are secret. */
   constructor(
-    private readonly root: Node,
+    private readonly root: Spec,
     private readonly wire: unknown,
   ) {}
 
@@ -46,9 +46,9 @@ export class Diagnostics {
   }
 
   /** Reads a value that an author's function gave. */
-  accept(who: string, node: Node, value: unknown, path: Path): unknown {
+  accept(who: string, spec: Spec, value: unknown, path: Path): unknown {
     const complain: Complain = (at, cause) => this.error(at, `${who} gave a wrong value: ${cause}`);
-    return distinct(node, read(node, value, complain, path));
+    return distinct(spec, read(spec, value, complain, path));
   }
 }
 

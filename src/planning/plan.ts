@@ -2,9 +2,9 @@ import { DestaleError } from "../base/errors";
 import { isRecord } from "../base/objects";
 import type { Catalog } from "../schema/catalog";
 import { Diagnostics } from "./diagnostics";
-import { applyDefaults, markUnknown, nullWriteOnly } from "./fill";
+import { applyDefaults, markUnknown, nullWriteOnly } from "./steps";
 import { Modification } from "./modify";
-import { type Node, resourceNode } from "./node";
+import { type Spec, resourceSpec } from "./spec";
 import { propose } from "./propose";
 import { read } from "./read";
 import { keepSecrets } from "./secrets";
@@ -19,17 +19,17 @@ export async function planResource(
   config: object | null | undefined,
   prior?: object | null,
 ): Promise<PlanResult> {
-  const root = nodeOfType(catalog, type);
+  const root = specOfType(catalog, type);
   expectObject("config", config);
   expectObject("prior state", prior);
-  const { planned, requiresReplace, diagnostics } = await plan(root, config, prior);
+  const { planned, requiresReplace, diagnostics } = await planPlain(root, config, prior);
   return { planned: keepSecrets(root, planned, config, prior) as Values, requiresReplace, diagnostics };
 }
 
-export function nodeOfType(catalog: Catalog, type: string): Node {
+export function specOfType(catalog: Catalog, type: string): Spec {
   const entry = catalog.find(type);
   if (!entry) throw new DestaleError("invalid-value", `the schema has no resource type "${type}"`);
-  return resourceNode(entry.resource, entry.schema.complete ?? false);
+  return resourceSpec(entry.resource, entry.schema.complete ?? false);
 }
 
 export function expectObject(what: string, value: unknown): void {
@@ -37,17 +37,17 @@ export function expectObject(what: string, value: unknown): void {
   throw new DestaleError("invalid-value", `the ${what} must be an object`);
 }
 
-/** A plan in plain values. */
-export interface Plan extends PlanResult {
-  /** Step 4 found a difference, and marked the computed attributes unknown. */
+/** A plan whose secrets have not been put back yet. */
+export interface PlainPlan extends PlanResult {
+  /** The plan differs from the prior state, so its computed attributes were marked unknown. */
   marked: boolean;
 }
 
-export async function plan(root: Node, wireConfig: unknown, wirePrior: unknown): Promise<Plan> {
+export async function planPlain(root: Spec, wireConfig: unknown, wirePrior: unknown): Promise<PlainPlan> {
   const diagnostics = new Diagnostics(root, wireConfig);
   const modification = new Modification(diagnostics);
   const config = distinct(root, read(root, wireConfig, diagnostics.error)) as Values | undefined;
-  // A state outlives its schema, so what no longer fits is dropped without a word.
+  // A state outlives its schema, so a value that no longer fits is dropped, and is no error.
   const state = read(root, wirePrior) as Values | undefined;
 
   let planned: unknown;

@@ -1,11 +1,11 @@
 import { isRecord } from "../base/objects";
 import { didYouMean } from "../base/spelling";
-import { type Node, UNLISTED } from "./node";
+import { type Spec, UNLISTED } from "./spec";
 import type { Kind } from "./types";
 import type { Path } from "./values";
 import { isSigned, isUnknown, opened, RESERVED_KEYS, UNKNOWN } from "./wire";
 
-/** Hears of a value that does not fit. The cause never quotes the value. */
+/** Is called for each value that does not fit. The cause never quotes the value. */
 export type Complain = (path: Path, cause: string) => void;
 
 const MAX_DEPTH = 200;
@@ -15,7 +15,7 @@ const isObject = (value: unknown) =>
 const isWithin = (value: unknown, limit: number) =>
   Number.isInteger(value) && Number(value) >= -limit && Number(value) < limit;
 
-const SHAPES: Record<Kind, [expected: string, fits: (value: unknown) => boolean]> = {
+const EXPECTATIONS: Record<Kind, [expected: string, fits: (value: unknown) => boolean]> = {
   bool: ["true or false", (value) => typeof value === "boolean"],
   string: ["a string", (value) => typeof value === "string"],
   int32: ["a whole number of at most 32 bits", (value) => isWithin(value, 2 ** 31)],
@@ -39,23 +39,23 @@ const SHAPES: Record<Kind, [expected: string, fits: (value: unknown) => boolean]
 };
 
 /** Makes a plain copy of a value in wire form. What does not fit the schema reads as null. */
-export function read(node: Node, wire: unknown, complain: Complain = () => {}, path: Path = []): unknown {
-  const value = reshaped(node, opened(wire));
+export function read(spec: Spec, wire: unknown, complain: Complain = () => {}, path: Path = []): unknown {
+  const value = reshaped(spec, opened(wire));
   if (value == null) return undefined;
   if (isUnknown(value)) return UNKNOWN;
-  const [expected, fits] = SHAPES[node.kind];
+  const [expected, fits] = EXPECTATIONS[spec.kind];
   if (!fits(value)) return void complain(path, `expected ${expected}, got ${describe(value)}`);
   if (typeof value !== "object") return value;
   if (path.length > MAX_DEPTH) return void complain(path.slice(0, 1), `nested over ${MAX_DEPTH} levels deep`);
 
-  const { members, element = UNLISTED } = node;
+  const { members, element = UNLISTED } = spec;
   if (Array.isArray(value)) {
     return Array.from(value, (each, index) => read(element, each, complain, [...path, index]) ?? null);
   }
   const entries: [string, unknown][] = [];
   for (const [key, each] of Object.entries(value)) {
-    if (RESERVED_KEYS.has(key) && node.kind !== "dynamic") continue;
-    const child = members?.get(key) ?? (members && !node.open ? undefined : element);
+    if (RESERVED_KEYS.has(key) && spec.kind !== "dynamic") continue;
+    const child = members?.get(key) ?? (members && !spec.open ? undefined : element);
     if (!child) {
       if (opened(each) != null) complain([...path, key], noSuchAttribute(key, members?.keys() ?? []));
       continue;
@@ -67,11 +67,11 @@ export function read(node: Node, wire: unknown, complain: Complain = () => {}, p
 }
 
 /** `maxItems` changes between versions, so a block may be stored in either shape. */
-export function reshaped(node: Node, value: unknown): unknown {
-  const { type } = node.schema;
+export function reshaped(spec: Spec, value: unknown): unknown {
+  const { type } = spec.schema;
   if (type !== "list" && type !== "set") return value;
-  if (node.members && Array.isArray(value) && value.length <= 1) return opened(value[0]);
-  return node.block && isObject(value) ? [value] : value;
+  if (spec.members && Array.isArray(value) && value.length <= 1) return opened(value[0]);
+  return spec.block && isObject(value) ? [value] : value;
 }
 
 export function noSuchAttribute(key: string, known: Iterable<string>): string {

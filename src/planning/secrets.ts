@@ -1,36 +1,36 @@
-// Plans are made on plain values. This puts the envelopes back.
+// Plans are made on plain values. This marks the secret ones as secret again afterwards.
 
-import { type Node, UNLISTED } from "./node";
+import { type Spec, UNLISTED } from "./spec";
 import { grewFrom, pairElements } from "./pairing";
 import { read, reshaped } from "./read";
 import { childAt, equal, mapChildren, type Path, type Step } from "./values";
 import { holds, isSecret, opened, secret, UNKNOWN } from "./wire";
 
 /** A value is secret if its config was, or, where the config has none, if its prior value was. */
-export function keepSecrets(node: Node, value: unknown, config: unknown, prior?: unknown): unknown {
+export function keepSecrets(spec: Spec, value: unknown, config: unknown, prior?: unknown): unknown {
   if (value == null || !(holds(config, isSecret) || holds(prior, isSecret))) return value;
   const source = config ?? (value === UNKNOWN ? undefined : prior);
   if (isSecret(source)) return secret(value);
-  if (!node.nested || value === UNKNOWN) {
+  if (!spec.nested || value === UNKNOWN) {
     if (!holds(source, isSecret)) return value;
-    return equal(node, value, read(node, source)) ? source : secret(value);
+    return equal(spec, value, read(spec, source)) ? source : secret(value);
   }
-  const configOf = sourcesOf(node, value, config);
-  const priorOf = sourcesOf(node, value, prior);
-  return mapChildren(node, value, (step, child, each) =>
+  const configOf = sourcesOf(spec, value, config);
+  const priorOf = sourcesOf(spec, value, prior);
+  return mapChildren(spec, value, (step, child, each) =>
     keepSecrets(child, each, configOf(step), priorOf(step)),
   );
 }
 
 /** Looks up children in wire form. Where it cannot tell which is which, a secret covers them all. */
-function sourcesOf(node: Node, value: unknown, wire: unknown): (step: Step) => unknown {
-  const container = reshaped(node, opened(wire));
+function sourcesOf(spec: Spec, value: unknown, wire: unknown): (step: Step) => unknown {
+  const container = reshaped(spec, opened(wire));
   const inherit = (child: unknown) =>
-    child != null && (isSecret(wire) || isFlattenedSecret(node, wire)) ? secret(child) : child;
-  if (node.kind !== "set" || !node.element) return (step) => inherit(childAt(container, step));
+    child != null && (isSecret(wire) || isFlattenedSecret(spec, wire)) ? secret(child) : child;
+  if (spec.kind !== "set" || !spec.element) return (step) => inherit(childAt(container, step));
 
-  const plain = read(node, wire);
-  const pairs = pairElements(node.element, [value], plain, grewFrom);
+  const plain = read(spec, wire);
+  const pairs = pairElements(spec.element, [value], plain, grewFrom);
   const paired = new Set(pairs);
   const unpaired = Array.isArray(container) ? container.filter((_, index) => !paired.has(index)) : [];
   const doubt = holds(unpaired, isSecret) ? secret({}) : undefined;
@@ -41,31 +41,31 @@ function sourcesOf(node: Node, value: unknown, wire: unknown): (step: Step) => u
 }
 
 /** Makes the values of `sensitive` and write-only attributes secret. It takes wire form. */
-export function hideSensitive(node: Node, wire: unknown): unknown {
+export function hideSensitive(spec: Spec, wire: unknown): unknown {
   if (wire == null || isSecret(wire)) return wire;
-  if (isSensitive(node)) return secret(wire);
-  if (!node.nested) return wire;
+  if (isSensitive(spec)) return secret(wire);
+  if (!spec.nested) return wire;
   // Reserved keys are no attributes, and stay.
-  const hidden = mapChildren(node, wire, (_, child, each) => hideSensitive(child, each));
-  return node.members && hidden !== wire ? { ...wire, ...(hidden as object) } : hidden;
+  const hidden = mapChildren(spec, wire, (_, child, each) => hideSensitive(child, each));
+  return spec.members && hidden !== wire ? { ...wire, ...(hidden as object) } : hidden;
 }
 
 /** A path that may be shown. Inside a secret, a key that the schema does not name is part of the value. */
-export function withoutSecretKeys(node: Node, wire: unknown, [step, ...rest]: Path, inSecret = false): Path {
+export function withoutSecretKeys(spec: Spec, wire: unknown, [step, ...rest]: Path, inSecret = false): Path {
   if (step === undefined) return [];
-  const container = reshaped(node, opened(wire));
-  const hidden = inSecret || isSensitive(node) || isSecret(wire) || isFlattenedSecret(node, wire);
-  const member = node.members?.get(String(step));
-  const inner = withoutSecretKeys(member ?? node.element ?? UNLISTED, childAt(container, step), rest, hidden);
+  const container = reshaped(spec, opened(wire));
+  const hidden = inSecret || isSensitive(spec) || isSecret(wire) || isFlattenedSecret(spec, wire);
+  const member = spec.members?.get(String(step));
+  const inner = withoutSecretKeys(member ?? spec.element ?? UNLISTED, childAt(container, step), rest, hidden);
   return [hidden && !member && typeof step === "string" ? "*" : step, ...inner];
 }
 
-/** One block, stored as a list of one secret. */
-function isFlattenedSecret({ members }: Node, wire: unknown): boolean {
+/** Whether a single block is stored as a list whose one element is secret. */
+function isFlattenedSecret({ members }: Spec, wire: unknown): boolean {
   return Array.isArray(wire) && members !== undefined && isSecret(wire[0]);
 }
 
-export function isSensitive({ schema, element }: Node): boolean {
+export function isSensitive({ schema, element }: Spec): boolean {
   return Boolean(
     schema.sensitive || schema.writeOnly || (element && !element.nested && isSensitive(element)),
   );

@@ -1,17 +1,18 @@
-// Plain values, as `read` gives them: no secrets, one unknown, and no key for a null attribute.
+// Helpers for plain values, as `read` gives them: secrets are unwrapped, every unknown is UNKNOWN, and
+// a null attribute has no key.
 
 import { isRecord, own } from "../base/objects";
-import { type Node, UNLISTED } from "./node";
+import { type Spec, UNLISTED } from "./spec";
 import { holds, isUnknown, UNKNOWN, type Values } from "./wire";
 
 export type Step = string | number;
 export type Path = readonly Step[];
-export type Child = [step: Step, node: Node, value: unknown];
+export type Child = [step: Step, spec: Spec, value: unknown];
 
 /** All of an object's attributes, null ones too, or a collection's elements. None for null or unknown. */
-export function childrenOf(node: Node, value: unknown): Child[] {
-  const { members, element } = node;
-  if (element && node.kind !== "map") {
+export function childrenOf(spec: Spec, value: unknown): Child[] {
+  const { members, element } = spec;
+  if (element && spec.kind !== "map") {
     return Array.isArray(value) ? value.map((each, index) => [index, element, each]) : [];
   }
   if (!isRecord(value)) return [];
@@ -19,7 +20,7 @@ export function childrenOf(node: Node, value: unknown): Child[] {
   if (!members) return [];
   const children: Child[] = [];
   for (const [name, member] of members) children.push([name, member, own(value, name)]);
-  if (node.open) {
+  if (spec.open) {
     for (const key of Object.keys(value)) if (!members.has(key)) children.push([key, UNLISTED, value[key]]);
   }
   return children;
@@ -33,49 +34,49 @@ export function childAt(value: unknown, step: Step): unknown {
 }
 
 /** A copy of a container with each child replaced. Anything else comes back as it is. */
-export function mapChildren(node: Node, value: unknown, change: (...child: Child) => unknown): unknown {
-  const changed = childrenOf(node, value).map((child) => [child[0], change(...child)] as const);
-  return rebuilt(node, value, changed);
+export function mapChildren(spec: Spec, value: unknown, change: (...child: Child) => unknown): unknown {
+  const changed = childrenOf(spec, value).map((child) => [child[0], change(...child)] as const);
+  return rebuilt(spec, value, changed);
 }
 
 /** One child at a time, so that authors' functions run in the schema's order. */
 export async function mapChildrenInTurn(
-  node: Node,
+  spec: Spec,
   value: unknown,
   change: (...child: Child) => Promise<unknown>,
 ): Promise<unknown> {
   const changed: [Step, unknown][] = [];
-  for (const child of childrenOf(node, value)) changed.push([child[0], await change(...child)]);
-  return rebuilt(node, value, changed);
+  for (const child of childrenOf(spec, value)) changed.push([child[0], await change(...child)]);
+  return rebuilt(spec, value, changed);
 }
 
-function rebuilt(node: Node, value: unknown, children: (readonly [Step, unknown])[]): unknown {
+function rebuilt(spec: Spec, value: unknown, children: (readonly [Step, unknown])[]): unknown {
   if (children.length === 0) return value;
   if (Array.isArray(value)) return children.map(([, child]) => child ?? null);
-  if (node.members) return Object.fromEntries(children.filter(([, child]) => child != null));
+  if (spec.members) return Object.fromEntries(children.filter(([, child]) => child != null));
   return Object.fromEntries(children.map(([key, child]) => [key, child ?? null]));
 }
 
-export function isNull(node: Node, value: unknown): boolean {
-  return value == null || (node.block && Array.isArray(value) && value.length === 0);
+export function isNull(spec: Spec, value: unknown): boolean {
+  return value == null || (spec.block && Array.isArray(value) && value.length === 0);
 }
 
-export function equal(node: Node, a: unknown, b: unknown): boolean {
-  return a === b || keyOf(node, a) === keyOf(node, b);
+export function equal(spec: Spec, a: unknown, b: unknown): boolean {
+  return a === b || keyOf(spec, a) === keyOf(spec, b);
 }
 
 /** A text that two values share exactly when they are equal. */
-export function keyOf(node: Node, value: unknown): string {
-  if (isNull(node, value)) return "null";
+export function keyOf(spec: Spec, value: unknown): string {
+  if (isNull(spec, value)) return "null";
   if (typeof value !== "object") return JSON.stringify(value);
-  if (node.kind === "dynamic") return JSON.stringify(value, sortedMembers);
-  const children = childrenOf(node, value);
+  if (spec.kind === "dynamic") return JSON.stringify(value, sortedMembers);
+  const children = childrenOf(spec, value);
   if (Array.isArray(value)) {
     const keys = children.map(([, element, each]) => keyOf(element, each));
-    return `[${(node.kind === "set" ? [...new Set(keys)].sort() : keys).join()}]`;
+    return `[${(spec.kind === "set" ? [...new Set(keys)].sort() : keys).join()}]`;
   }
   const keys = children.map(([key, child, each]) =>
-    node.members && isNull(child, each) ? "" : `${JSON.stringify(key)}:${keyOf(child, each)},`,
+    spec.members && isNull(child, each) ? "" : `${JSON.stringify(key)}:${keyOf(child, each)},`,
   );
   return `{${keys.sort().join("")}}`;
 }
@@ -86,10 +87,10 @@ function sortedMembers(_key: string, value: unknown): unknown {
 }
 
 /** Drops repeated set elements. Two that hold an unknown may yet differ, and both stay. */
-export function distinct(node: Node, value: unknown): unknown {
-  const { element } = node;
-  const inner = mapChildren(node, value, (_, child, each) => distinct(child, each));
-  if (node.kind !== "set" || !element || !Array.isArray(inner)) return inner;
+export function distinct(spec: Spec, value: unknown): unknown {
+  const { element } = spec;
+  const inner = mapChildren(spec, value, (_, child, each) => distinct(child, each));
+  if (spec.kind !== "set" || !element || !Array.isArray(inner)) return inner;
   const seen = new Set<string>();
   return inner.filter((each) => holds(each, isUnknown) || seen.size < seen.add(keyOf(element, each)).size);
 }

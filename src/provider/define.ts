@@ -2,7 +2,7 @@ import { isRecord } from "../base/objects";
 import { buildResource, buildSchema } from "../planning/builder/define";
 import { expectFields } from "../planning/builder/rules";
 import type { AttributeMap, PlannedOf } from "../planning/builder/types";
-import { isOutputOnly, type Node, resourceNode } from "../planning/node";
+import { isOutputOnly, type Spec, resourceSpec } from "../planning/spec";
 import type { Schema } from "../schema/types";
 import { schemaError } from "../schema/validate";
 import type { AnyResource, Provider, ProviderDefinition, ResourceDefinition } from "./types";
@@ -34,7 +34,7 @@ export function defineProvider<C extends AttributeMap = Record<never, never>>(
 ): Provider;
 export function defineProvider(definition: Provider): Provider {
   schemaOf(definition);
-  configNode(definition);
+  configSpec(definition);
   return definition;
 }
 
@@ -56,14 +56,14 @@ export function schemaOf(provider: Provider): Schema {
     resources: Object.fromEntries(resources),
   });
   for (const [token, resource] of Object.entries(schema.resources)) {
-    checkResource(token, resources.get(token) as AnyResource, resourceNode(resource, true));
+    checkResource(token, resources.get(token) as AnyResource, resourceSpec(resource, true));
   }
   return schema;
 }
 
-export function configNode({ config = {} }: Provider): Node {
+export function configSpec({ config = {} }: Provider): Spec {
   if (Object.hasOwn(config, "version")) throw schemaError(["config", "version"], "Pulumi reserves this name");
-  return resourceNode(buildResource({ attributes: config }, ["config"]), true);
+  return resourceSpec(buildResource({ attributes: config }, ["config"]), true);
 }
 
 /** By type token. */
@@ -89,7 +89,7 @@ export function tokenOf({ name }: Provider, key: string): string {
   return [...[name, "index"].slice(0, Math.max(3 - parts.length, 0)), ...parts].join(":");
 }
 
-function checkResource(token: string, resource: AnyResource, { members }: Node): void {
+function checkResource(token: string, resource: AnyResource, { members }: Spec): void {
   for (const handler of ["create", "read", "update", "delete"] as const) {
     if (typeof resource[handler] === "function" || (handler !== "create" && !resource[handler])) continue;
     throw schemaError(["resources", token, handler], "expected a function");

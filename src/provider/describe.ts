@@ -3,16 +3,16 @@
 import { codeSpan, plainText } from "../base/markdown";
 import { describeValue } from "../planning/builder/defaults";
 import { isSensitive } from "../planning/secrets";
-import { type Node, UNKNOWABLE } from "../planning/node";
+import { type Spec, UNKNOWABLE } from "../planning/spec";
 import type { Described } from "../planning/types";
 
 /** A program may leave out a required attribute that Check fills in. */
-export function mustBeGiven({ schema }: Node): boolean {
+export function mustBeGiven({ schema }: Spec): boolean {
   return Boolean(schema.required && !schema.bridgeDefault);
 }
 
-export function describe(name: string, node: Node, markdown: boolean): string {
-  const { schema, behaviour } = node;
+export function describe(name: string, spec: Spec, markdown: boolean): string {
+  const { schema, behaviour } = spec;
   const names = (list: string[]) =>
     list
       .filter((each) => each !== name)
@@ -21,13 +21,13 @@ export function describe(name: string, node: Node, markdown: boolean): string {
   const parts: (Partial<Described> | false | undefined)[] = [
     { description: schema.description, markdownDescription: behaviour.markdownDescription },
     behaviour.bridgeDefault ?? (schema.bridgeDefault && { description: "The provider fills it in." }),
-    defaultOf(node),
-    ...node.modifiers,
-    { markdownDescription: names(node.conflicts) && `Conflicts with ${names(node.conflicts)}.` },
-    { markdownDescription: names(node.oneOf) && `Set exactly one of it and ${names(node.oneOf)}.` },
+    defaultOf(spec),
+    ...spec.modifiers,
+    { markdownDescription: names(spec.conflicts) && `Conflicts with ${names(spec.conflicts)}.` },
+    { markdownDescription: names(spec.oneOf) && `Set exactly one of it and ${names(spec.oneOf)}.` },
     schema.writeOnly
       ? { description: "Write-only: it never reaches the outputs." }
-      : isSensitive(node) && { description: "Secret." },
+      : isSensitive(spec) && { description: "Secret." },
   ];
   return parts
     .map((part) => (part ? textOf(part, markdown) : ""))
@@ -35,16 +35,16 @@ export function describe(name: string, node: Node, markdown: boolean): string {
     .join(" ");
 }
 
-/** A static default is in a schema file too. A secret one is not told. */
-function defaultOf(node: Node): Described | undefined {
-  const given = node.default;
+/** Describes a default without revealing a secret one. */
+function defaultOf(spec: Spec): Described | undefined {
+  const given = spec.default;
   if (given === UNKNOWABLE) {
-    return node.schema.default === "func"
+    return spec.schema.default === "func"
       ? { description: "The provider works out its default." }
       : undefined;
   }
   if (given?.value === undefined) return given;
-  if (isSensitive(node)) return { description: "It has a default." };
+  if (isSensitive(spec)) return { description: "It has a default." };
   return given.description ? given : describeValue(given.value);
 }
 

@@ -1,5 +1,5 @@
 import { codeSpan } from "../base/markdown";
-import { isOutputOnly, type Node, resourceNode } from "../planning/node";
+import { isOutputOnly, type Spec, resourceSpec } from "../planning/spec";
 import type { Schema } from "../schema/types";
 import { validateSchema } from "../schema/validate";
 import { describe, mustBeGiven, textOf } from "./describe";
@@ -17,7 +17,7 @@ export function referenceDocs(schema: Schema, { format = "markdown" }: DocsOptio
   const title = [schema.provider, schema.version].filter(Boolean).join(" ");
   const blocks = [heading("#", title), textOf(schema, markdown)];
   for (const [token, resource] of Object.entries(schema.resources)) {
-    const root = resourceNode(resource, schema.complete ?? false);
+    const root = resourceSpec(resource, schema.complete ?? false);
     const rows = rowsOf(root, "", markdown);
     const { markdownDescription } = root.behaviour;
     blocks.push(heading("##", token), textOf({ ...resource, markdownDescription }, markdown));
@@ -33,9 +33,9 @@ interface Row {
   text: string;
 }
 
-function rowsOf(node: Node, path: string, markdown: boolean): Row[] {
-  if (node.element) return rowsOf(node.element, `${path}[*]`, markdown);
-  return [...(node.members ?? [])].flatMap(([name, member]) => {
+function rowsOf(spec: Spec, path: string, markdown: boolean): Row[] {
+  if (spec.element) return rowsOf(spec.element, `${path}[*]`, markdown);
+  return [...(spec.members ?? [])].flatMap(([name, member]) => {
     const { schema, behaviour } = member;
     if (schema.removed) return [];
     const inner = path ? `${path}.${name}` : name;
@@ -47,7 +47,7 @@ function rowsOf(node: Node, path: string, markdown: boolean): Row[] {
   });
 }
 
-function typeOf({ kind, element }: Node): string {
+function typeOf({ kind, element }: Spec): string {
   return element ? `${kind} of ${typeOf(element)}` : kind;
 }
 

@@ -1,4 +1,4 @@
-import type { AnyShape } from "../planning/builder/define";
+import type { AnyResourceShape } from "../planning/builder/define";
 import type { AttributeMap, InputsOf, PlannedOf, ResourceShape, StateOf } from "../planning/builder/types";
 import type { Awaitable } from "../planning/types";
 
@@ -48,7 +48,7 @@ export type ResourceDefinition<A extends AttributeMap, Client = unknown> = Resou
   Handlers<NoInfer<A>, Client>;
 
 /** A resource of any attributes, whose handlers can work with this client. */
-export type AnyResource<Client = never> = AnyShape & {
+export type AnyResource<Client = never> = AnyResourceShape & {
   create: (planned: never, context: Context<Client> & { inputs: never }) => unknown;
   read?: (id: string, prior: never, context: Context<Client>) => unknown;
   update?: (

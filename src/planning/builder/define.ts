@@ -10,7 +10,7 @@ import type {
 } from "../../schema/types";
 import { schemaError, validateSchema } from "../../schema/validate";
 import { withBehaviour } from "../behaviour";
-import { attributeNode } from "../node";
+import { attributeSpec } from "../spec";
 import { noSuchAttribute } from "../read";
 import type { Kind, ResourceModifier } from "../types";
 import type { Path } from "../values";
@@ -27,7 +27,9 @@ export interface SchemaDefinition<R extends Record<string, AttributeMap>> {
 }
 
 /** A resource of any attributes. */
-export type AnyShape = Omit<ResourceShape, "modifyPlan"> & { modifyPlan?: (request: never) => unknown };
+export type AnyResourceShape = Omit<ResourceShape, "modifyPlan"> & {
+  modifyPlan?: (request: never) => unknown;
+};
 
 const SHAPE_FIELDS = ["description", "markdownDescription", "terraformName", "attributes", "modifyPlan"];
 const HANDLERS = ["create", "read", "update", "delete"];
@@ -51,7 +53,9 @@ export function defineSchema<R extends Record<string, AttributeMap>>(
 }
 
 export function buildSchema(
-  definition: Omit<Schema, "format" | "resources"> & { resources: Readonly<Record<string, AnyShape>> },
+  definition: Omit<Schema, "format" | "resources"> & {
+    resources: Readonly<Record<string, AnyResourceShape>>;
+  },
 ): Schema {
   expectFields(definition, ["provider", "version", "description", "resources"], []);
   const { provider, version, description, resources } = definition;
@@ -65,7 +69,7 @@ export function buildSchema(
   return schema;
 }
 
-export function buildResource(resource: AnyShape, path: Path): ResourceSchema {
+export function buildResource(resource: AnyResourceShape, path: Path): ResourceSchema {
   expectFields(resource, [...SHAPE_FIELDS, ...HANDLERS], path);
   const { terraformName, description, markdownDescription } = resource;
   const attributes = buildAttributes(resource.attributes, {}, [...path, "attributes"]);
@@ -102,7 +106,7 @@ function buildAttributes(attributes: AttributeMap, around: Surroundings, path: P
         throw schemaError([...place, index], noSuchAttribute(`${sibling}`, fileNames.keys()));
       });
     }
-    // With no siblings to give way to, the rule pluralises all that it ever might.
+    // Record the name wherever the naming rules could give another. Without siblings they always pluralise.
     if (pulumiName(fileName, schema, {}) !== name) schema.name = name;
     return [fileName, schema] as const;
   });
@@ -142,13 +146,13 @@ function buildAttribute(attribute: Attribute, around: Surroundings, path: Path):
     },
   );
   if (given && "value" in given)
-    checkValue(attributeNode(schema, true, []), given.value, [...path, "default"]);
+    checkValue(attributeSpec(schema, true, []), given.value, [...path, "default"]);
   if (
     bridgeDefault &&
     "value" in bridgeDefault &&
     (bridgeDefault.value !== undefined || bridgeDefault.source === "fixed")
   ) {
-    checkValue(attributeNode(schema, true, []), bridgeDefault.value, [...path, "bridgeDefault"]);
+    checkValue(attributeSpec(schema, true, []), bridgeDefault.value, [...path, "bridgeDefault"]);
   }
   return schema;
 }

@@ -1,10 +1,10 @@
-// What the compiler tells TypeScript users, and some things that it cannot, for everyone at run time.
+// Checks a definition at run time: for JavaScript users, and for the rules that types cannot express.
 
 import { isRecord } from "../../base/objects";
 import { formatPath } from "../../pulumi/property-paths";
 import { didYouMean } from "../../base/spelling";
 import { schemaError } from "../../schema/validate";
-import type { Node } from "../node";
+import type { Spec } from "../spec";
 import { read } from "../read";
 import type { Kind } from "../types";
 import { childrenOf, type Path } from "../values";
@@ -99,17 +99,17 @@ function isScalar(kind: string): boolean {
   return !["list", "set", "map", "object"].includes(kind);
 }
 
-/** Holds a value that the schema itself gives against the attribute's type. */
-export function checkValue(node: Node, value: unknown, path: Path): void {
+/** Checks that a static default has the attribute's type. */
+export function checkValue(spec: Spec, value: unknown, path: Path): void {
   if (value == null) throw schemaError(path, "a static default needs a value");
   const fail = (inner: Path, cause: string) => {
     throw schemaError(path, inner.length > 0 ? `${formatPath(inner)}: ${cause}` : cause);
   };
-  const expectWhole = (parent: Node, plain: unknown, inner: Path) => {
+  const expectWhole = (parent: Spec, plain: unknown, inner: Path) => {
     for (const [step, child, each] of childrenOf(parent, plain)) {
       if (each == null && child.schema.required) fail([...inner, step], "missing");
       expectWhole(child, each, [...inner, step]);
     }
   };
-  expectWhole(node, read(node, value, fail), []);
+  expectWhole(spec, read(spec, value, fail), []);
 }

@@ -42,7 +42,7 @@ export interface Options<T, K extends Kind> extends BlockOptions<T> {
   bridgeDefault?: BridgeDefault<T>;
 }
 
-/** The options as given, held to the rules. A generic parameter alone would admit any misspelt key. */
+/** Refuses unknown and contradictory options, which a generic parameter alone would let through. */
 export type Exact<O, Allowed> = O &
   NoInfer<
     Allowed &

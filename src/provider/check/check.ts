@@ -1,6 +1,6 @@
 import { Diagnostics, formatDiagnostic } from "../../planning/diagnostics";
-import type { Node } from "../../planning/node";
-import { expectObject, nodeOfType } from "../../planning/plan";
+import type { Spec } from "../../planning/spec";
+import { expectObject, specOfType } from "../../planning/plan";
 import { read } from "../../planning/read";
 import { hideSensitive } from "../../planning/secrets";
 import type { Diagnostic } from "../../planning/types";
@@ -21,7 +21,7 @@ export function createCheck(schema: Schema | readonly Schema[], options: CheckOp
   const catalog = new Catalog(schemas);
   return async (urn, olds, news, context = {}) => {
     const isUrn = urn.startsWith("urn:");
-    const root = nodeOfType(catalog, isUrn ? typeOfUrn(urn) : urn);
+    const root = specOfType(catalog, isUrn ? typeOfUrn(urn) : urn);
     expectObject("old inputs", olds);
     expectObject("new inputs", news);
     const name = context.name || (isUrn ? nameOfUrn(urn) : undefined);
@@ -33,7 +33,7 @@ export function nameOfUrn(urn: string): string {
   return urn.split("::").slice(3).join("::");
 }
 
-export async function check(root: Node, olds: unknown, request: Request): Promise<CheckResult> {
+export async function check(root: Spec, olds: unknown, request: Request): Promise<CheckResult> {
   const diagnostics = new Diagnostics(root, request.news);
   read(root, withoutListed(root, request.news), diagnostics.error);
   const filled = await new Filling(request, diagnostics).value(root, request.news, olds, []);

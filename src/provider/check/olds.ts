@@ -1,7 +1,7 @@
 // Finds the stored object that an object of the new inputs continues.
 
 import { isRecord } from "../../base/objects";
-import { type Node, UNLISTED } from "../../planning/node";
+import { type Spec, UNLISTED } from "../../planning/spec";
 import { pairElements } from "../../planning/pairing";
 import { read, reshaped } from "../../planning/read";
 import { childAt, mapChildren, type Step } from "../../planning/values";
@@ -14,28 +14,28 @@ export function defaultsIn(object: unknown): unknown[] | undefined {
 }
 
 /** A child of a secret is a secret. */
-export function oldChild(node: Node, olds: unknown, step: Step): unknown {
-  const child = childAt(reshaped(node, opened(olds)), step);
+export function oldChild(spec: Spec, olds: unknown, step: Step): unknown {
+  const child = childAt(reshaped(spec, opened(olds)), step);
   return child != null && isSecret(olds) ? secret(child) : child;
 }
 
 /** A set's elements are paired by what the program set in them, and never by position. */
-export function oldElements(node: Node, news: unknown, olds: unknown): (step: Step) => unknown {
-  if (node.kind !== "set" || !node.element) return (step) => oldChild(node, olds, step);
-  const given = (wire: unknown) => read(node, withoutListed(node, wire));
-  const pairs = pairElements(node.element, [given(news)], given(olds));
-  return (step) => oldChild(node, olds, pairs[Number(step)] ?? -1);
+export function oldElements(spec: Spec, news: unknown, olds: unknown): (step: Step) => unknown {
+  if (spec.kind !== "set" || !spec.element) return (step) => oldChild(spec, olds, step);
+  const given = (wire: unknown) => read(spec, withoutListed(spec, wire));
+  const pairs = pairElements(spec.element, [given(news)], given(olds));
+  return (step) => oldChild(spec, olds, pairs[Number(step)] ?? -1);
 }
 
 /** What the program set: all but the keys that a `__defaults` lists. */
-export function withoutListed(node: Node, wire: unknown): unknown {
-  const value = reshaped(node, opened(wire));
-  if (!node.nested || isSigned(value)) return value;
-  if (!node.members) return mapChildren(node, value, (_, element, each) => withoutListed(element, each));
+export function withoutListed(spec: Spec, wire: unknown): unknown {
+  const value = reshaped(spec, opened(wire));
+  if (!spec.nested || isSigned(value)) return value;
+  if (!spec.members) return mapChildren(spec, value, (_, element, each) => withoutListed(element, each));
   if (!isRecord(value)) return value;
   const listed = defaultsIn(value);
   const given = Object.entries(value).filter(([key]) => !listed?.includes(key));
   return Object.fromEntries(
-    given.map(([key, each]) => [key, withoutListed(node.members?.get(key) ?? UNLISTED, each)]),
+    given.map(([key, each]) => [key, withoutListed(spec.members?.get(key) ?? UNLISTED, each)]),
   );
 }

@@ -1,21 +1,21 @@
 import type { Diagnostics } from "../../planning/diagnostics";
-import { isOutputOnly, type Node } from "../../planning/node";
+import { isOutputOnly, type Spec } from "../../planning/spec";
 import { isNull, type Path } from "../../planning/values";
 import { isUnknown, opened } from "../../planning/wire";
 
 /** One object's values, by Pulumi name. */
 export type Members = Map<string, unknown>;
 
-export function isSet(node: Node, values: Members, name: string): boolean {
-  const member = node.members?.get(name);
+export function isSet(spec: Spec, values: Members, name: string): boolean {
+  const member = spec.members?.get(name);
   return member !== undefined && !isNull(member, opened(values.get(name)));
 }
 
-/** Judges what the program set, before any default. An unknown may yet be null, and conflicts with nothing. */
-export function checkGiven(node: Node, values: Members, path: Path, diagnostics: Diagnostics): void {
-  const isKnown = (name: string) => isSet(node, values, name) && !isUnknown(opened(values.get(name)));
-  for (const [name, member] of node.members ?? []) {
-    if (!isSet(node, values, name)) continue;
+/** Checks what the program set. An unknown may turn out to be null, so it conflicts with nothing. */
+export function checkGiven(spec: Spec, values: Members, path: Path, diagnostics: Diagnostics): void {
+  const isKnown = (name: string) => isSet(spec, values, name) && !isUnknown(opened(values.get(name)));
+  for (const [name, member] of spec.members ?? []) {
+    if (!isSet(spec, values, name)) continue;
     const { schema, behaviour } = member;
     const place = [...path, name];
     const value = opened(values.get(name));
@@ -36,10 +36,10 @@ export function checkGiven(node: Node, values: Members, path: Path, diagnostics:
   }
 }
 
-/** Judges what is still missing once the defaults are in. A schema default comes with the plan. */
-export function checkFilled(node: Node, values: Members, path: Path, diagnostics: Diagnostics): void {
-  const willBeSet = (name: string) => isSet(node, values, name) || node.members?.get(name)?.default;
-  for (const [name, { schema, oneOf }] of node.members ?? []) {
+/** Reports required attributes that are still missing, and that no schema default will supply. */
+export function checkFilled(spec: Spec, values: Members, path: Path, diagnostics: Diagnostics): void {
+  const willBeSet = (name: string) => isSet(spec, values, name) || spec.members?.get(name)?.default;
+  for (const [name, { schema, oneOf }] of spec.members ?? []) {
     if (schema.required && !willBeSet(name)) diagnostics.error([...path, name], "is required");
     if (oneOf[0] === name && !oneOf.some(willBeSet)) {
       diagnostics.error([...path, name], `one of ${oneOf.map((each) => `"${each}"`).join(", ")} is required`);
@@ -47,6 +47,6 @@ export function checkFilled(node: Node, values: Members, path: Path, diagnostics
   }
 }
 
-export function rivalsOf(name: string, { conflicts, oneOf }: Node): string[] {
+export function rivalsOf(name: string, { conflicts, oneOf }: Spec): string[] {
   return [...conflicts, ...oneOf].filter((each) => each !== name);
 }

@@ -2,7 +2,7 @@
 
 import { own } from "../../base/objects";
 import { formatPath } from "../../pulumi/property-paths";
-import { type Node, UNLISTED } from "../../planning/node";
+import { type Spec, UNLISTED } from "../../planning/spec";
 import { read } from "../../planning/read";
 import type { BridgeDefault, Kind } from "../../planning/types";
 import type { Path } from "../../planning/values";
@@ -23,7 +23,7 @@ export interface Fresh {
 
 export async function freshValue(
   given: BridgeDefault,
-  node: Node,
+  spec: Spec,
   path: Path,
   request: Request,
 ): Promise<Fresh> {
@@ -35,7 +35,7 @@ export async function freshValue(
       return { value: given.value };
     case "env": {
       const variable = given.variables.find((each) => own(env, each));
-      return { value: variable ? parseVariable(variable, env[variable] ?? "", node.kind) : given.value };
+      return { value: variable ? parseVariable(variable, env[variable] ?? "", spec.kind) : given.value };
     }
     case "config": {
       const value = own(config, given.key);

@@ -2,8 +2,8 @@
 // today's, and must not land in the state.
 
 import { own } from "../../base/objects";
-import type { Node } from "../../planning/node";
-import { plan } from "../../planning/plan";
+import type { Spec } from "../../planning/spec";
+import { planPlain } from "../../planning/plan";
 import { hideSensitive, keepSecrets } from "../../planning/secrets";
 import { isSecret, isUnknown, opened, secret, type Values } from "../../planning/wire";
 import { check } from "../check/check";
@@ -13,36 +13,36 @@ import { report } from "./resource";
 /** Keys that the engine adds. */
 const ENGINE_KEYS = /^(version|pluginDownloadURL|__.*)$/;
 
-export async function checkConfig(root: Node, news: Values): Promise<CheckResult> {
+export async function checkConfig(root: Spec, news: Values): Promise<CheckResult> {
   const checked = await check(root, undefined, { urn: "", news: parsed(root, news) });
   return { ...checked, inputs: hideSensitive(root, news) as Values };
 }
 
 /** The config with all its defaults, in wire form. */
-export async function resolveConfig(root: Node, given: Values): Promise<Values> {
+export async function resolveConfig(root: Spec, given: Values): Promise<Values> {
   const { inputs, failures } = await check(root, undefined, { urn: "", news: parsed(root, given) });
   const problems = failures.map(({ property, reason }) => `${property}: ${reason}`);
   if (problems.length > 0) throw new Error(`the provider's config is wrong: ${problems.join("; ")}`);
-  const { planned, diagnostics } = await plan(root, inputs, undefined);
+  const { planned, diagnostics } = await planPlain(root, inputs, undefined);
   report(diagnostics, () => {});
   return hideSensitive(root, keepSecrets(root, planned, inputs)) as Values;
 }
 
 /** The keys whose change needs a new provider, and so replaces all that it manages. */
-export async function configReplaces(root: Node, olds: Values, news: Values): Promise<string[]> {
-  const { planned } = await plan(root, parsed(root, olds), undefined);
-  return (await plan(root, parsed(root, news), planned)).requiresReplace;
+export async function configReplaces(root: Spec, olds: Values, news: Values): Promise<string[]> {
+  const { planned } = await planPlain(root, parsed(root, olds), undefined);
+  return (await planPlain(root, parsed(root, news), planned)).requiresReplace;
 }
 
 /** SDKs and stack files send every config value that is no string as JSON text. */
-function parsed({ members }: Node, config: Values): Values {
+function parsed({ members }: Spec, config: Values): Values {
   const keys = Object.keys(config).filter((key) => !ENGINE_KEYS.test(key));
   return Object.fromEntries(keys.map((key) => [key, parseValue(members?.get(key), own(config, key))]));
 }
 
-function parseValue(node: Node | undefined, wire: unknown): unknown {
+function parseValue(spec: Spec | undefined, wire: unknown): unknown {
   const text = opened(wire);
-  if (node?.kind === "string" || typeof text !== "string" || isUnknown(text)) return wire;
+  if (spec?.kind === "string" || typeof text !== "string" || isUnknown(text)) return wire;
   try {
     const value: unknown = JSON.parse(text);
     return isSecret(wire) ? secret(value) : value;

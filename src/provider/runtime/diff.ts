@@ -2,7 +2,7 @@ import { own } from "../../base/objects";
 import { formatPath } from "../../pulumi/property-paths";
 import { createEngine } from "../../engine/engine";
 import type { DiffKind, Engine, PropertyDiff } from "../../engine/types";
-import type { Node } from "../../planning/node";
+import type { Spec } from "../../planning/spec";
 import { read } from "../../planning/read";
 import { childrenOf, equal } from "../../planning/values";
 import { holds, isSecret, type Values } from "../../planning/wire";
@@ -21,7 +21,7 @@ export interface StateDiff {
 export class StateDiffer {
   private readonly engine: Engine;
 
-  constructor(private readonly root: Node) {
+  constructor(private readonly root: Spec) {
     const attributes = shapeOf(root).attributes ?? {};
     this.engine = createEngine({
       format: 1,
@@ -36,11 +36,11 @@ export class StateDiffer {
     const found = Object.entries(this.engine.diff("state", olds, news).detailedDiff);
     const result: StateDiff = { detailedDiff: {}, diffs: [], replaces: [], onlySecrets: false };
     let changed = false;
-    for (const [step, node, value] of childrenOf(this.root, news)) {
+    for (const [step, spec, value] of childrenOf(this.root, news)) {
       const name = String(step);
       const top = formatPath([name]);
       const old = own(olds, name);
-      const differs = !equal(node, read(node, old), read(node, value));
+      const differs = !equal(spec, read(spec, old), read(spec, value));
       if (!differs && (holds(old, isSecret) || !holds(value, isSecret))) continue;
       changed ||= differs;
       result.diffs.push(name);
@@ -66,7 +66,7 @@ function covers(outer: string, inner: string): boolean {
 }
 
 /** The plan has settled defaults, computed values and replacements, so the core gets the bare shape. */
-function shapeOf({ schema, members, element }: Node): AttributeSchema {
+function shapeOf({ schema, members, element }: Spec): AttributeSchema {
   const attributes = (members ?? element?.members)?.entries();
   if (!attributes) return { type: schema.type, element: element && shapeOf(element) };
   const named = [...attributes].map(([name, member]) => [name, { ...shapeOf(member), name }] as const);

@@ -1,15 +1,15 @@
-// The engine applies `ignoreChanges` to stored inputs. Those know nothing of schema defaults or of
-// drift, so it is applied here again, with the prior state.
+// The engine applies `ignoreChanges` to stored inputs. Those hold neither schema defaults nor drift,
+// so it is applied again here, with the prior state.
 
 import { isRecord } from "../../base/objects";
-import { isOutputOnly, type Node } from "../../planning/node";
+import { isOutputOnly, type Spec } from "../../planning/spec";
 import { counterparts } from "../../planning/pairing";
 import { mapChildren } from "../../planning/values";
 
 const STEP = /\["((?:[^"\\]|\\.)*)"\]|\[([^\]]*)\]|([^.[]+)/g;
 
 /** Takes the prior value at each of these property paths, where `*` is any key or index. */
-export function withPriorAt(root: Node, value: unknown, prior: unknown, paths: readonly string[]): unknown {
+export function withPriorAt(root: Spec, value: unknown, prior: unknown, paths: readonly string[]): unknown {
   return paths.reduce((changed, path) => {
     const steps = [...path.matchAll(STEP)].map(
       ([, quoted, index, name]) => quoted?.replaceAll('\\"', '"') ?? index ?? name ?? "",
@@ -18,15 +18,15 @@ export function withPriorAt(root: Node, value: unknown, prior: unknown, paths: r
   }, value);
 }
 
-function restore(node: Node, value: unknown, prior: unknown, [wanted, ...rest]: string[]): unknown {
-  if (node.schema.writeOnly || isOutputOnly(node)) return value;
+function restore(spec: Spec, value: unknown, prior: unknown, [wanted, ...rest]: string[]): unknown {
+  if (spec.schema.writeOnly || isOutputOnly(spec)) return value;
   if (wanted === undefined) return prior;
   const isWanted = (step: string | number) => wanted === "*" || wanted === String(step);
-  const priorOf = counterparts(node, [value], prior);
+  const priorOf = counterparts(spec, [value], prior);
 
-  if (node.members || Array.isArray(value)) {
-    return mapChildren(node, value, (step, child, each) => {
-      const isNewElement = !node.members && priorOf(step) === undefined;
+  if (spec.members || Array.isArray(value)) {
+    return mapChildren(spec, value, (step, child, each) => {
+      const isNewElement = !spec.members && priorOf(step) === undefined;
       return isWanted(step) && !isNewElement ? restore(child, each, priorOf(step), rest) : each;
     });
   }
@@ -34,7 +34,7 @@ function restore(node: Node, value: unknown, prior: unknown, [wanted, ...rest]: 
   if (!isRecord(value ?? {}) || !isRecord(prior ?? {})) return value;
   const entries = new Map(Object.entries(value ?? {}));
   for (const key of Object.keys({ ...(value as object), ...(prior as object) }).filter(isWanted)) {
-    const restored = restore(node.element ?? node, entries.get(key), priorOf(key), rest);
+    const restored = restore(spec.element ?? spec, entries.get(key), priorOf(key), rest);
     if (restored === undefined) entries.delete(key);
     else entries.set(key, restored);
   }

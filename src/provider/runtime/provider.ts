@@ -1,11 +1,11 @@
 import { createEngine } from "../../engine/engine";
-import { type Node, resourceNode } from "../../planning/node";
+import { type Spec, resourceSpec } from "../../planning/spec";
 import { read } from "../../planning/read";
 import type { Values } from "../../planning/wire";
 import type { ResourceSchema } from "../../schema/types";
 import { check } from "../check/check";
 import type { CheckContext, CheckResult } from "../check/types";
-import { configNode, resourcesOf, schemaOf } from "../define";
+import { configSpec, resourcesOf, schemaOf } from "../define";
 import type { Provider } from "../types";
 import { resolveConfig } from "./config";
 import { ResourceRuntime } from "./resource";
@@ -13,7 +13,7 @@ import { withoutUnknowns } from "./states";
 
 /** A running provider, for any host. */
 export class ProviderRuntime {
-  readonly configNode: Node;
+  readonly configNode: Spec;
   private readonly resources = new Map<string, () => ResourceRuntime>();
   private config: Values = {};
   private client: Promise<unknown> | undefined;
@@ -21,10 +21,10 @@ export class ProviderRuntime {
   constructor(private readonly provider: Provider) {
     const schema = schemaOf(provider);
     const engine = createEngine(schema);
-    this.configNode = configNode(provider);
+    this.configNode = configSpec(provider);
     for (const [type, definition] of resourcesOf(provider)) {
       let runtime: ResourceRuntime | undefined;
-      const root = () => resourceNode(schema.resources[type] as ResourceSchema, true);
+      const root = () => resourceSpec(schema.resources[type] as ResourceSchema, true);
       const make = () => new ResourceRuntime(type, definition, root(), engine, () => this.connect());
       this.resources.set(type, () => (runtime ??= make()));
     }

@@ -4,9 +4,9 @@ import { isRecord } from "../../base/objects";
 import { formatPath } from "../../pulumi/property-paths";
 import type { Engine } from "../../engine/types";
 import { Diagnostics, formatDiagnostic } from "../../planning/diagnostics";
-import { nullWriteOnly } from "../../planning/fill";
-import type { Node } from "../../planning/node";
-import { type Plan, plan } from "../../planning/plan";
+import { nullWriteOnly } from "../../planning/steps";
+import type { Spec } from "../../planning/spec";
+import { type PlainPlan, planPlain } from "../../planning/plan";
 import { read } from "../../planning/read";
 import { hideSensitive, isSensitive, keepSecrets } from "../../planning/secrets";
 import type { Diagnostic } from "../../planning/types";
@@ -36,7 +36,7 @@ export class ResourceRuntime {
   constructor(
     private readonly type: string,
     private readonly definition: AnyResource,
-    readonly root: Node,
+    readonly root: Spec,
     private readonly engine: Engine,
     private readonly client: () => Promise<unknown>,
   ) {
@@ -46,8 +46,8 @@ export class ResourceRuntime {
   async diff(change: Change, call: Call): Promise<StateDiff & { deleteBeforeReplace: boolean }> {
     const { diff, compared, prior, config } = await this.planChange(change, call.warn);
     // The CLI shows a diff against the new inputs, where a default is not: it would look like a deletion.
-    for (const [path, node] of arrivingDefaults(this.root, compared, config, prior)) {
-      const value = isSensitive(node) ? undefined : node.default?.value;
+    for (const [path, spec] of arrivingDefaults(this.root, compared, config, prior)) {
+      const value = isSensitive(spec) ? undefined : spec.default?.value;
       call.warn(
         `${formatPath(path)} changes to its default${value === undefined ? "" : `, ${JSON.stringify(value)}`}`,
       );
@@ -147,8 +147,8 @@ export class ResourceRuntime {
   private async plan(
     { config, news, prior }: { config?: unknown; news?: Values; prior?: unknown },
     warn: Call["warn"],
-  ): Promise<Plan> {
-    const result = await plan(this.root, keepSecrets(this.root, config, news), prior);
+  ): Promise<PlainPlan> {
+    const result = await planPlain(this.root, keepSecrets(this.root, config, news), prior);
     report(result.diagnostics, warn);
     return result;
   }

@@ -1,4 +1,5 @@
-// A resource's schema in the shape of its values: by Pulumi's names, with one-element lists flattened.
+// A spec describes one place in a resource's values. Specs form a tree that mirrors those values: keys
+// are Pulumi's names, and a list of at most one element appears as that element.
 
 import { isFlattened, isSequence, pulumiName } from "../schema/names";
 import type { Attributes, AttributeSchema, AttributeType, ResourceSchema } from "../schema/types";
@@ -7,15 +8,15 @@ import { forceNew } from "./modifiers";
 import type { Default, Kind, PlanModifier } from "./types";
 import { UNKNOWN } from "./wire";
 
-export interface Node {
+export interface Spec {
   readonly kind: Kind;
   readonly schema: AttributeSchema;
   readonly behaviour: Behaviour;
   /** An object's attributes. */
-  readonly members?: ReadonlyMap<string, Node>;
+  readonly members?: ReadonlyMap<string, Spec>;
   /** What a list, set or map holds. */
-  readonly element?: Node;
-  /** It has attributes at some depth. */
+  readonly element?: Spec;
+  /** Whether it is an object with attributes, or a collection that holds such objects. */
   readonly nested: boolean;
   /** The schema may not list all of this object's attributes. */
   readonly open: boolean;
@@ -23,37 +24,37 @@ export interface Node {
   readonly block: boolean;
   readonly default?: Default;
   readonly modifiers: readonly PlanModifier[];
-  /** Siblings, by Pulumi name. `oneOf` holds the attribute itself too. */
+  /** The `conflictsWith` and `exactlyOneOf` siblings, by Pulumi name. `oneOf` includes this attribute. */
   readonly conflicts: string[];
   readonly oneOf: string[];
 }
 
 const FILE_KINDS: Partial<Record<AttributeType, Kind>> = { int: "int64", float: "number" };
 
-/** What a schema file's `"func"` and `"unknown"` plan as. */
+/** Stands for a default that a schema file declares without giving its value. It plans as unknown. */
 export const UNKNOWABLE: Default = { description: "", resolve: () => ({ value: UNKNOWN }) };
 
-const ANYTHING = attributeNode({ type: "dynamic" }, true, []);
+const ANYTHING = attributeSpec({ type: "dynamic" }, true, []);
 
 /** A key that an open object's schema does not list. The provider may well compute it. */
-export const UNLISTED = attributeNode({ type: "dynamic", optional: true, computed: true }, true, []);
+export const UNLISTED = attributeSpec({ type: "dynamic", optional: true, computed: true }, true, []);
 
-const compiled = new WeakMap<ResourceSchema, Node>();
+const compiled = new WeakMap<ResourceSchema, Spec>();
 
-export function resourceNode(resource: ResourceSchema, complete: boolean): Node {
+export function resourceSpec(resource: ResourceSchema, complete: boolean): Spec {
   const known = compiled.get(resource);
   if (known?.open === !complete) return known;
-  const node = { ...objectNode(resource.attributes, complete, []), behaviour: behaviourOf(resource) ?? {} };
-  compiled.set(resource, node);
-  return node;
+  const spec = { ...objectSpec(resource.attributes, complete, []), behaviour: behaviourOf(resource) ?? {} };
+  compiled.set(resource, spec);
+  return spec;
 }
 
-export function isOutputOnly({ schema }: Node): boolean {
+export function isOutputOnly({ schema }: Spec): boolean {
   return Boolean(schema.computed && !schema.optional && !schema.required);
 }
 
 /** `place` is the path of Terraform names that leads to the attribute. */
-export function attributeNode(schema: AttributeSchema, complete: boolean, place: string[]): Node {
+export function attributeSpec(schema: AttributeSchema, complete: boolean, place: string[]): Spec {
   const built = behaviourOf(schema);
   const behaviour = built ?? {};
   const kind = behaviour.kind ?? FILE_KINDS[schema.type] ?? (schema.type as Kind);
@@ -66,15 +67,15 @@ export function attributeNode(schema: AttributeSchema, complete: boolean, place:
     conflicts: [],
     oneOf: [],
   };
-  const object = schema.attributes && objectNode(schema.attributes, complete, place);
-  if (kind === "object") return { ...(object ?? objectNode({}, false, place)), ...own };
+  const object = schema.attributes && objectSpec(schema.attributes, complete, place);
+  if (kind === "object") return { ...(object ?? objectSpec({}, false, place)), ...own };
   if (!isSequence(schema) && kind !== "map")
     return { kind, nested: false, open: false, block: false, ...own };
 
   const element = object
     ? { ...object, modifiers: behaviour.elementModifiers ?? [] }
     : schema.element
-      ? { ...attributeNode(schema.element, complete, place), default: undefined }
+      ? { ...attributeSpec(schema.element, complete, place), default: undefined }
       : ANYTHING;
   if (isFlattened(schema)) return { ...element, ...own };
   return { kind, element, nested: element.nested, open: false, block: block && kind !== "map", ...own };
@@ -87,14 +88,14 @@ function fileDefault(schema: AttributeSchema, omittedIsNone: boolean): Default |
   return { description: "", value, resolve: () => ({ value }) };
 }
 
-function objectNode(attributes: Attributes, complete: boolean, place: string[]): Node {
-  const members = new Map<string, Node>();
+function objectSpec(attributes: Attributes, complete: boolean, place: string[]): Spec {
+  const members = new Map<string, Spec>();
   const names = new Map<string, string>();
   for (const [terraformName, attribute] of Object.entries(attributes)) {
     const name = pulumiName(terraformName, attribute, attributes);
     // A name that has passed from a removed attribute to a live one means the live one.
     if (members.has(name) && attribute.removed) continue;
-    members.set(name, attributeNode(attribute, complete, [...place, terraformName]));
+    members.set(name, attributeSpec(attribute, complete, [...place, terraformName]));
     // SDKv2 spells a sibling inside a block from the root, as `block.0.name`.
     names.set(terraformName, name).set([...place, terraformName].join(".0."), name);
   }
@@ -114,7 +115,7 @@ function objectNode(attributes: Attributes, complete: boolean, place: string[]):
 }
 
 /** Both relations hold both ways, whichever side declares them. */
-function linkRivals(members: Map<string, Node>, names: Map<string, string>): void {
+function linkRivals(members: Map<string, Spec>, names: Map<string, string>): void {
   const link = (list: string[] | undefined, name: string) => list?.includes(name) || list?.push(name);
   for (const [name, { schema, conflicts }] of members) {
     for (const rival of schema.conflictsWith?.map((each) => names.get(each)) ?? []) {
