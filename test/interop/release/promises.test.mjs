@@ -2,8 +2,9 @@
 
 import { deepEqual, equal } from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import ts from "typescript";
 import { test } from "uvu";
 import { Installation } from "../../compatibility/installation.mjs";
 import { RELEASES, testPromises } from "../../compatibility/promises.mjs";
@@ -47,6 +48,13 @@ export type Given = [
 ];
 `;
 
+/** The release's test of the builder's types also holds mistakes, each under a comment that says so. */
+function withoutMistakes(file) {
+  const source = ts.createSourceFile(file, readFileSync(file, "utf8"), ts.ScriptTarget.Latest);
+  const statements = source.statements.map((statement) => statement.getFullText(source));
+  return statements.filter((text) => !text.includes("// error: ")).join("");
+}
+
 for (const { commit, recorded } of RELEASES) {
   const checkout = built(commit);
   const fresh = record(checkout);
@@ -63,7 +71,7 @@ for (const { commit, recorded } of RELEASES) {
     cpSync(join(checkout, "dist"), join(project, "then"), { recursive: true });
     writeFileSync(join(project, "fitting.ts"), FITTING_TYPES);
     cpSync(join(checkout, "test/hooks/typed.ts"), join(project, "hooks.ts"));
-    cpSync(join(checkout, "test/plan/typed.mts"), join(project, "builder.mts"));
+    writeFileSync(join(project, "builder.mts"), withoutMistakes(join(checkout, "test/plan/typed.mts")));
     const flags = "--noEmit --strict --skipLibCheck --module node16 --types node".split(" ");
     const { stdout, status } = spawnSync(
       join(ROOT, "node_modules/.bin/tsc"),
