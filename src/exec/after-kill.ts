@@ -1,7 +1,8 @@
 // The program that the janitor runs when destale was killed.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { signal, stopProviders } from "./processes";
+import { signal } from "../plugins/signal";
+import { stopProviders } from "./processes";
 import { Stage } from "./stage";
 import { tearDown } from "./teardown";
 

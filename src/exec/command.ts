@@ -5,7 +5,7 @@ import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { constants } from "node:os";
 import { hasCode, messageOf, usage } from "../base/errors";
-import { signal } from "./processes";
+import { signal } from "../plugins/signal";
 
 const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 const FROM_KEYBOARD: readonly string[] = ["SIGINT", "SIGQUIT"];

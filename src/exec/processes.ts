@@ -2,6 +2,7 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { signal } from "../plugins/signal";
 import type { Stage } from "./stage";
 
 export function stopProviders({ launches }: Stage): void {
@@ -28,15 +29,6 @@ export function stopLanguageHosts({ home }: Stage): void {
   for (const pid of fs.existsSync("/proc") ? fs.readdirSync("/proc") : []) {
     if (!/^\d+$/.test(pid) || !read(pid, "comm").startsWith("pulumi-language")) continue;
     if (read(pid, "environ").split("\0").includes(`PULUMI_HOME=${home}`)) signal(-Number(pid), "SIGKILL");
-  }
-}
-
-/** Says whether the process, or with a negative id the group, was there. */
-export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch {
-    return false;
   }
 }
 

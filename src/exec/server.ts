@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { type AddressInfo, createConnection, createServer, type Socket } from "node:net";
-import { LOOPBACK } from "../plugins/grpc/session";
+import { LOOPBACK } from "../plugins/grpc/options";
 import { type Interceptor, relay } from "./relay/relay";
 
 export interface Proxy {

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import { messageOf } from "../base/errors";
+import { signal } from "./signal";
 import { RpcClient } from "./grpc/client";
 import { Code, RpcError } from "./grpc/status";
 
@@ -18,8 +19,19 @@ export interface RunningPlugin {
   port: number;
   client: RpcClient;
   child: ChildProcess;
-  /** Kills the plugin, and waits until it is gone. */
+  /** Kills the plugin and whatever it started, and waits until it is gone. */
   stop(): Promise<void>;
+}
+
+// Each plugin leads a process group, since one that wraps a Terraform binary leaves it running when it dies.
+const HAS_GROUPS = process.platform !== "win32";
+const unstopped = new Set<ChildProcess>();
+process.prependListener("exit", () => unstopped.forEach(killGroup));
+
+function killGroup(child: ChildProcess): void {
+  if (!unstopped.delete(child)) return;
+  if (HAS_GROUPS) signal(-Number(child.pid), "SIGKILL");
+  else child.kill("SIGKILL");
 }
 
 /** Starts a Pulumi plugin, which prints the loopback port that it serves on as its first line. */
@@ -28,13 +40,14 @@ export async function launchPlugin(
   args: readonly string[],
   { env, cwd, timeoutMs = 60_000, onOutput = () => {} }: LaunchOptions,
 ): Promise<RunningPlugin> {
-  const child = spawn(command, args, { env, cwd, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(command, args, { env, cwd, stdio: ["ignore", "pipe", "pipe"], detached: HAS_GROUPS });
+  if (child.pid) unstopped.add(child);
   const gone = new Promise<string>((resolve) => {
     child.on("error", (error) => resolve(messageOf(error)));
-    child.on("exit", (status, signal) => resolve(`it ended with ${signal ?? `status ${status}`}`));
+    child.on("exit", (status, name) => resolve(`it ended with ${name ?? `status ${status}`}`));
   });
   const kill = async (): Promise<void> => {
-    child.kill("SIGKILL");
+    killGroup(child);
     await gone;
     child.stdout.destroy();
     child.stderr.destroy();

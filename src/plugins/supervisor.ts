@@ -1,39 +1,60 @@
 import type { RpcClient } from "./grpc/client";
 import { Code, RpcError } from "./grpc/status";
-import type { Progress } from "../probe/survey";
+import type { Progress } from "./sandbox/jobs";
 
 export interface Running {
   client: RpcClient;
   stop(): Promise<void>;
+  /** How often it has asked for the network. Where this is given, a call during which it asks fails. */
+  networkRequests?: () => number;
+}
+
+/** The provider asked for the network during a call, so its answer is not the one that it would really give. */
+export class NetworkWanted extends RpcError {
+  constructor() {
+    super(Code.FailedPrecondition, "the provider asked for the network");
+  }
 }
 
 const MAX_CRASHES = 8;
 const MAX_HANGS = 2;
 
-/** Keeps one copy of a provider running. Calls go one at a time, so a crash has only one suspect. */
+/** Keeps one copy of a provider running, for calls that are safe to repeat. */
 export class Supervisor {
   private crashes = 0;
   private hangs = 0;
-  private running: Running | undefined;
+  private running: Promise<Running> | undefined;
+  /** Each call in flight, and whether another has been in flight beside it. */
+  private readonly inFlight = new Map<Promise<unknown>, boolean>();
+  /** Settles when the calls that are being repeated alone have ended. */
+  private repeats: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly start: () => Promise<Running>,
     private readonly timeoutMs: number,
   ) {}
 
-  /** Stands in for a client. After a crash or a hang, the next call starts the provider anew. */
+  /**
+   * Stands in for a client. After a crash or a hang, the provider starts anew. A crash, a hang or a request
+   * for the network may be the doing of any call in flight, so each of them is then repeated alone.
+   */
   readonly call: RpcClient["call"] = async (method, value, options) => {
-    const { client } = await this.ready();
+    const attempt = () =>
+      this.attempt((client) => client.call(method, value, { timeoutMs: this.timeoutMs, ...options }));
+    for (let awaited; awaited !== this.repeats;) await (awaited = this.repeats);
+    const first = attempt();
+    this.inFlight.set(first, false);
+    if (this.inFlight.size > 1) for (const each of this.inFlight.keys()) this.inFlight.set(each, true);
     try {
-      return await client.call(method, value, { timeoutMs: this.timeoutMs, ...options });
+      return await first;
     } catch (error) {
-      if (error instanceof RpcError && LOSSES.has(error.status)) {
-        if (error.status === Code.Unavailable) this.crashes++;
-        else this.hangs++;
-        await this.stop();
-      }
-      throw error;
+      if (!this.inFlight.get(first) || !(isLoss(error) || error instanceof NetworkWanted)) this.blame(error);
+    } finally {
+      this.inFlight.delete(first);
     }
+    const alone = Promise.allSettled([this.repeats, ...this.inFlight.keys()]).then(attempt);
+    this.repeats = alone.catch(() => {});
+    return alone.catch((error: unknown) => this.blame(error));
   };
 
   /** It has been restarted so often since `forgive` that the work in hand is best given up. */
@@ -45,14 +66,30 @@ export class Supervisor {
     this.crashes = this.hangs = 0;
   }
 
-  private async ready(): Promise<Running> {
-    return (this.running ??= await this.start());
-  }
-
   async stop(): Promise<void> {
     const { running } = this;
     this.running = undefined;
-    await running?.stop();
+    await running?.then(
+      (copy) => copy.stop(),
+      () => {},
+    );
+  }
+
+  private async attempt<T>(ask: (client: RpcClient) => Promise<T>): Promise<T> {
+    const running = (this.running ??= this.start());
+    const { client, networkRequests } = await running;
+    const before = networkRequests?.();
+    const [answer] = await Promise.allSettled([ask(client)]);
+    if (answer.status === "rejected" && isLoss(answer.reason) && this.running === running) await this.stop();
+    if (networkRequests?.() !== before) throw new NetworkWanted();
+    if (answer.status === "rejected") throw answer.reason;
+    return answer.value;
+  }
+
+  private blame(error: unknown): never {
+    if (isLoss(error) && error.status === Code.Unavailable) this.crashes++;
+    else if (isLoss(error)) this.hangs++;
+    throw error;
   }
 }
 
@@ -60,6 +97,11 @@ const LOSSES = new Map([
   [Code.Unavailable, "the provider crashed"],
   [Code.DeadlineExceeded, "the provider hung"],
 ]);
+
+/** The provider crashed or hung, and so gave no answer at all. */
+export function isLoss(error: unknown): error is RpcError {
+  return error instanceof RpcError && LOSSES.has(error.status);
+}
 
 /** Says why a call failed. Rethrows what is not a failed call, such as a provider that cannot start. */
 export function whyFailed(error: unknown): string {

@@ -1,6 +1,7 @@
 import { isRecord } from "../base/objects";
 import { cachedPlugin } from "./binaries";
 import { hasNamespaces, NO_NAMESPACE, Sandbox } from "./sandbox/sandbox";
+import type { jobs } from "./verifier-jobs";
 
 /** A schema in use. `asked` is the version that the user named, if any. */
 export interface VerifyTarget {
@@ -23,7 +24,7 @@ export interface Verdicts<S> {
 
 /** Asks the target version's own plugin, from the plugin cache, whether each strip is right. */
 export class Verifier {
-  private sandbox: Sandbox | undefined;
+  private sandbox: Sandbox<typeof jobs> | undefined;
   private readonly paths = new Map<string, string>();
 
   /** `note` gets the name of each plugin as it comes into use. */
@@ -58,9 +59,9 @@ export class Verifier {
     this.sandbox = undefined;
   }
 
-  private open(): Sandbox {
+  private open(): Sandbox<typeof jobs> {
     if (!this.sandbox && !hasNamespaces()) this.note(NO_NAMESPACE);
-    return (this.sandbox ??= new Sandbox());
+    return (this.sandbox ??= new Sandbox<typeof jobs>("plugins/verifier-jobs"));
   }
 
   /** The version that the user named, or else the newest installed one of the schema's major version. */

@@ -1,10 +1,11 @@
 // Whatever the probe makes up bears a mark, so that an echo of it is never taken for a default.
 
+export { MARK_UUID } from "../plugins/sandbox/environment";
+
 export const MARK = "destale-probe";
 export const MARK_NUMBER = 7919;
 /** The providers check these, so they have to be real. No default names one. */
 export const REGIONS = { aws: "af-south-1", google: "asia-southeast2" };
-export const MARK_UUID = "00007919-0000-4000-8000-000000007919";
 
 const MARKS = [MARK, String(MARK_NUMBER), ...Object.values(REGIONS)];
 

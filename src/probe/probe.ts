@@ -2,9 +2,13 @@ import { usage } from "../base/errors";
 import { camelCase } from "../schema/names";
 import type { ResourceSchema, Schema } from "../schema/types";
 import { type Binary, byVersion } from "../plugins/binaries";
+import type { JobsModule } from "../plugins/sandbox/jobs";
 import { hasNamespaces, inSandbox, NO_NAMESPACE } from "../plugins/sandbox/sandbox";
+import type { jobs } from "./jobs";
 import { merge, type Resources, settle, suspectsIn } from "./merge";
 import type { Examined, Progress, RunOptions, Survey, Suspect } from "./survey";
+
+const JOBS: JobsModule<typeof jobs> = "probe/jobs";
 
 export interface ProbeOptions extends RunOptions {
   /** The Pulumi provider's name and version, where the last binary's are not the right ones. */
@@ -33,7 +37,7 @@ export function survey(
   progress: Progress,
 ): Promise<Survey> {
   const { path, kind } = binary;
-  return inSandbox((sandbox) =>
+  return inSandbox(JOBS, (sandbox) =>
     kind === "terraform"
       ? sandbox.run("surveyProvider", { path, options, isTarget }, progress)
       : sandbox.run("surveyPlugin", { path, options }, progress),
@@ -48,7 +52,7 @@ export async function examine(
 ): Promise<Examined[]> {
   // A plugin's survey has already asked the very question.
   if (kind === "pulumi" || suspects.length === 0) return [];
-  return inSandbox((sandbox) => sandbox.run("examine", { path, options, suspects }, progress));
+  return inSandbox(JOBS, (sandbox) => sandbox.run("examine", { path, options, suspects }, progress));
 }
 
 /** A schema of the last binary, which knows the defaults of those before it. */

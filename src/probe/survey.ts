@@ -51,7 +51,7 @@ export interface RunOptions {
   config?: Record<string, JsonValue>;
 }
 
-export type Progress = (done: number, total: number) => void;
+export type { Progress } from "../plugins/sandbox/jobs";
 
 /** Recursive rule languages unroll into trees that take minutes to plan, so a probe stops at this size. */
 export const MAX_FIELDS = 1500;

@@ -6,7 +6,7 @@ import { UNKNOWN } from "../../dist/pulumi/special-values.js";
 import { judgesOf } from "../../dist/exec/schemas.js";
 import { Stripper } from "../../dist/exec/stripper.js";
 import { Tally } from "../../dist/exec/tally.js";
-import { frame, unframe } from "../../dist/plugins/grpc/framing.js";
+import { frame, unframe } from "../../dist/exec/relay/bodies.js";
 import { message, string } from "../../dist/pulumi/protocol/messages.js";
 import { Check } from "../../dist/pulumi/protocol/provider.js";
 import { Code, RpcError } from "../../dist/plugins/grpc/status.js";

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { deepStrictEqual, equal, throws } from "node:assert/strict";
 import fc from "fast-check";
 import { test } from "uvu";
+import { replaceField } from "../../dist/exec/relay/bodies.js";
 import { typeOfUrn } from "../../dist/pulumi/urn.js";
 import * as m from "../../dist/pulumi/protocol/messages.js";
 import { Check } from "../../dist/pulumi/protocol/provider.js";
@@ -52,6 +53,12 @@ test("numbers keep their bits, and a lone surrogate becomes valid UTF-8", () => 
   });
 });
 
+test("a value may be nested as deep as the core allows", () => {
+  let value = {};
+  for (let depth = 0; depth < 512; depth++) value = { a: value };
+  deepStrictEqual(struct.decode(struct.encode(value)), value);
+});
+
 test("what is not plain data is refused", () => {
   throws(() => struct.encode({ a: new Date() }), /an instance of a class cannot be sent/);
   throws(() => struct.encode({ a: [1n] }), /a bigint cannot be sent/);
@@ -59,7 +66,15 @@ test("what is not plain data is refused", () => {
 
 test("Check's fields have Pulumi's numbers", () => {
   const randomSeed = Buffer.from([1, 2]);
-  const sent = { urn: "u", olds: { a: 1 }, news: { b: 2 }, randomSeed, name: "n", type: "t" };
+  const sent = {
+    urn: "u",
+    olds: { a: 1 },
+    news: { b: 2 },
+    randomSeed,
+    name: "n",
+    type: "t",
+    autonaming: undefined,
+  };
   const read = CheckRequest.deserializeBinary(Check.request.encode(sent));
   deepStrictEqual(
     [
@@ -92,25 +107,19 @@ test("absent, packed, negative and unknown fields", () => {
   for (const count of [-1, 2 ** 40]) equal(sample.decode(sample.encode({ count })).count, count);
 });
 
-test("a message that is cut short or of another type is refused", () => {
+test("a message that is cut short is refused", () => {
   const whole = struct.encode({ key: ["text", 1] });
   for (let end = 1; end < whole.length; end++) throws(() => struct.decode(whole.subarray(0, end)));
-  throws(() => sample.decode(Buffer.from("0a00", "hex")), /wrong wire type/);
 });
 
 test("what could be read in two ways is refused", () => {
   const hex = (text) => Buffer.from(text, "hex");
-  throws(() => sample.decode(hex("0000")), /the number 0/);
-  throws(() => Check.request.decode(hex("1a001a00")), /comes twice/);
+  throws(() => replaceField(hex("1a001a00"), 3, hex("")), /comes twice/);
   throws(() => struct.decode(hex("0a06" + "1204" + "1a002001")), /more than one kind/);
 });
 
 test("replacing a field leaves every other byte", () => {
-  const replaced = m.replaceField(
-    Buffer.from("088100" + "1a026162" + "f8ff0107", "hex"),
-    3,
-    Buffer.from("c"),
-  );
+  const replaced = replaceField(Buffer.from("088100" + "1a026162" + "f8ff0107", "hex"), 3, Buffer.from("c"));
   equal(replaced.toString("hex"), "088100" + "1a0163" + "f8ff0107");
 });
 

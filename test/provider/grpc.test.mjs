@@ -15,7 +15,7 @@ import {
   UNKNOWN,
 } from "destale/provider";
 import { test } from "uvu";
-import * as protocol from "../../dist/provider/grpc/protocol.js";
+import * as protocol from "../../dist/pulumi/protocol/provider.js";
 import { RpcClient } from "../../dist/plugins/grpc/client.js";
 import { handle, serve } from "../../dist/plugins/grpc/server.js";
 import { secret } from "../support/wire.mjs";

@@ -1,23 +1,26 @@
-import { type ClientHttp2Session, connect, constants, type IncomingHttpHeaders } from "node:http2";
-import { createConnection } from "node:net";
-import { Body, frame } from "./framing";
+import { Client, type ClientUnaryCall, credentials, type ServiceError } from "@grpc/grpc-js";
 import type { Method } from "../../pulumi/protocol/method";
-import { CONTENT_TYPE, LOOPBACK, SESSION_OPTIONS, widenWindow } from "./session";
-import { Code, errorOf, RpcError } from "./status";
+import { asIs, CHANNEL_OPTIONS, DETAILS_TRAILER, LOOPBACK } from "./options";
+import { Code, RpcError } from "./status";
 
-/** A TCP port, on loopback unless a host is given, or a unix socket. */
-export type Address = { port: number; host?: string } | { path: string };
+/** A TCP port on loopback, or a unix socket. */
+export type Address = { port: number } | { path: string };
 
 export interface CallOptions {
   timeoutMs?: number;
   signal?: AbortSignal;
 }
 
-/** Makes unary calls over one connection, which it opens on first use and again after a loss. */
+/** Makes unary calls, any number at a time, over one connection that it opens on first use. */
 export class RpcClient {
-  private session: ClientHttp2Session | undefined;
+  private readonly client: Client;
+  private readonly inFlight = new Set<ClientUnaryCall>();
+  private isClosed = false;
 
-  constructor(private readonly address: Address) {}
+  constructor(address: Address) {
+    const target = "path" in address ? `unix:${address.path}` : `ipv4:${LOOPBACK}:${address.port}`;
+    this.client = new Client(target, credentials.createInsecure(), CHANNEL_OPTIONS);
+  }
 
   /** Rejects with an RpcError: `Unavailable` if the peer is gone, `DeadlineExceeded` if it hangs. */
   async call<In, Out>(
@@ -33,55 +36,40 @@ export class RpcClient {
     }
   }
 
-  async callWithBytes(path: string, message: Uint8Array, options: CallOptions = {}): Promise<Buffer> {
-    const { timeoutMs, signal } = options;
-    const cancelled = (): RpcError => new RpcError(Code.Cancelled, `${path} was cancelled`);
-    if (signal?.aborted) throw cancelled();
-    const headers = { ":method": "POST", ":path": path, "content-type": CONTENT_TYPE, te: "trailers" };
-    const stream = this.connection().request(headers);
-    const body = new Body();
-    let last: IncomingHttpHeaders = {};
-    let lost: RpcError | undefined;
-
-    const abandoned = await new Promise<RpcError | void>((resolve) => {
-      const finish = (error?: RpcError): void => {
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", abort);
-        resolve(error);
-        stream.close(constants.NGHTTP2_CANCEL);
-      };
-      const abort = (): void => finish(cancelled());
-      const expire = (): void =>
-        finish(new RpcError(Code.DeadlineExceeded, `${path} gave no answer in ${timeoutMs} ms`));
-      const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
-      signal?.addEventListener("abort", abort);
-      stream
-        .on("response", (received) => (last = received))
-        .on("trailers", (received: IncomingHttpHeaders) => (last = received))
-        .on("data", (chunk: Buffer) => body.add(chunk))
-        .on("error", (error: Error) => (lost = new RpcError(Code.Unavailable, error.message)))
-        .on("end", () => "grpc-status" in last && finish())
-        .on("close", () => finish("grpc-status" in last ? undefined : lost))
-        .end(frame(message));
+  callWithBytes(
+    path: string,
+    message: Buffer,
+    { timeoutMs = Infinity, signal }: CallOptions = {},
+  ): Promise<Buffer> {
+    return new Promise((resolve, reject) => {
+      if (this.isClosed) throw this.failure();
+      if (signal?.aborted) throw new RpcError(Code.Cancelled, `${path} was cancelled`);
+      const cancel = (): void => call.cancel();
+      const options = { deadline: Date.now() + timeoutMs };
+      const call = this.client.makeUnaryRequest(path, asIs, asIs, message, options, (error, answer) => {
+        this.inFlight.delete(call);
+        signal?.removeEventListener("abort", cancel);
+        if (answer) resolve(answer);
+        else reject(this.failure(error, signal));
+      });
+      this.inFlight.add(call);
+      signal?.addEventListener("abort", cancel);
     });
-    const error = abandoned ?? errorOf(last);
-    if (error) throw error;
-    return body.message();
   }
 
   /** Calls in flight fail. */
   close(): void {
-    this.session?.destroy();
+    this.isClosed = true;
+    for (const call of this.inFlight) call.cancel();
+    this.client.close();
   }
 
-  private connection(): ClientHttp2Session {
-    if (this.session && !this.session.closed && !this.session.destroyed) return this.session;
-    const session = connect("http://localhost", {
-      ...SESSION_OPTIONS,
-      createConnection: () => createConnection({ host: LOOPBACK, ...this.address }),
-    });
-    // Each call in flight gets the same error.
-    session.on("error", () => {}).on("connect", widenWindow);
-    return (this.session = session);
+  private failure(error?: ServiceError | null, signal?: AbortSignal): RpcError {
+    if (this.isClosed || !error) return new RpcError(Code.Unavailable, "the connection was closed");
+    const [details] = error.metadata.get(DETAILS_TRAILER) as Buffer[];
+    const status: Code = Number(error.code);
+    // A peer that shuts down cancels the calls that it has in hand.
+    const isGone = status === Code.Cancelled && !signal?.aborted;
+    return new RpcError(isGone ? Code.Unavailable : status, error.details, details);
   }
 }

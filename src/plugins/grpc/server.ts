@@ -1,10 +1,8 @@
-import { once } from "node:events";
-import { createServer, type ServerHttp2Session, type ServerHttp2Stream } from "node:http2";
-import type { AddressInfo } from "node:net";
-import { Body, frame } from "./framing";
+import { promisify } from "node:util";
+import { type handleUnaryCall, Metadata, Server, ServerCredentials, type StatusObject } from "@grpc/grpc-js";
 import type { Method } from "../../pulumi/protocol/method";
-import { CONTENT_TYPE, LOOPBACK, SESSION_OPTIONS, widenWindow } from "./session";
-import { Code, RpcError, trailersOf } from "./status";
+import { asIs, CHANNEL_OPTIONS, DETAILS_TRAILER, LOOPBACK } from "./options";
+import { Code, RpcError } from "./status";
 
 export interface CallContext {
   /** Aborts when the caller cancels or goes away. */
@@ -13,7 +11,7 @@ export interface CallContext {
 
 export interface Handler {
   path: string;
-  answer(request: Buffer, context: CallContext): Promise<Uint8Array>;
+  answer(request: Buffer, context: CallContext): Promise<Buffer>;
 }
 
 export interface RpcServer {
@@ -39,53 +37,38 @@ export function handle<Out, In>(
 
 /** Serves unary methods on a free loopback port. Any other method is `Unimplemented`. */
 export async function serve(handlers: readonly Handler[]): Promise<RpcServer> {
-  const byPath = new Map(handlers.map((handler) => [handler.path, handler]));
-  const sessions = new Set<ServerHttp2Session>();
-  const server = createServer(SESSION_OPTIONS);
-  server.on("session", (session) => {
-    sessions.add(session.on("close", () => sessions.delete(session)));
-    widenWindow(session);
-  });
-  server.on("stream", (stream, { ":path": path = "" }) => {
-    // A caller that has gone needs no answer.
-    stream.on("error", () => {});
-    const handler = byPath.get(path);
-    if (handler) receive(stream, handler);
-    else fail(stream.resume(), new RpcError(Code.Unimplemented, `${path} is not implemented`));
-  });
-  await once(server.listen(0, LOOPBACK), "listening");
-  return {
-    port: (server.address() as AddressInfo).port,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        for (const session of sessions) session.destroy();
-      }),
+  const server = new Server(CHANNEL_OPTIONS);
+  for (const handler of handlers) server.register(handler.path, unary(handler), asIs, asIs, "unary");
+  const port = await promisify(server.bindAsync.bind(server))(
+    `ipv4:${LOOPBACK}:0`,
+    ServerCredentials.createInsecure(),
+  );
+  return { port, close: () => Promise.resolve(server.forceShutdown()) };
+}
+
+function unary(handler: Handler): handleUnaryCall<Buffer, Buffer> {
+  return (call, reply) => {
+    const cancellation = new AbortController();
+    const cancel = (): void => cancellation.abort();
+    // grpc-js also emits this once a call has been answered.
+    call.on("cancelled", cancel);
+    handler
+      .answer(call.request, { signal: cancellation.signal })
+      .finally(() => call.off("cancelled", cancel))
+      .then(
+        (answer) => reply(null, answer),
+        (error: unknown) => reply(statusOf(error)),
+      );
   };
 }
 
-const HEADERS = { ":status": 200, "content-type": CONTENT_TYPE };
+/** Escaping triples the text at most, and a peer built on nghttp2 drops the connection at a header of 64 KiB. */
+const MAX_ERROR_BYTES = 16_000;
 
-function receive(stream: ServerHttp2Stream, handler: Handler): void {
-  const body = new Body();
-  const cancellation = new AbortController();
-
-  async function reply(): Promise<void> {
-    const answer = await handler.answer(body.message(), { signal: cancellation.signal });
-    if (stream.closed || stream.destroyed) return;
-    stream.respond(HEADERS, { waitForTrailers: true });
-    stream.once("wantTrailers", () => stream.sendTrailers(trailersOf())).end(frame(answer));
-  }
-
-  stream
-    .on("data", (chunk: Buffer) => body.add(chunk))
-    .on("end", () => void reply().catch((error: unknown) => fail(stream, error)))
-    .on("close", () => stream.headersSent || cancellation.abort());
-}
-
-function fail(stream: ServerHttp2Stream, cause: unknown): void {
-  if (stream.closed || stream.destroyed) return;
-  const message = cause instanceof Error ? cause.message : String(cause);
-  const error = cause instanceof RpcError ? cause : new RpcError(Code.Unknown, message);
-  stream.respond({ ...HEADERS, ...trailersOf(error) }, { endStream: true });
+function statusOf(cause: unknown): StatusObject {
+  const text = cause instanceof Error ? cause.message : String(cause);
+  const { status, details } = cause instanceof RpcError ? cause : new RpcError(Code.Unknown, text);
+  const metadata = new Metadata();
+  if (details) metadata.set(DETAILS_TRAILER, Buffer.from(details));
+  return { code: Number(status), details: Buffer.from(text).toString("utf8", 0, MAX_ERROR_BYTES), metadata };
 }

@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { LOOPBACK } from "../grpc/session";
-import { MARK_UUID } from "../../probe/mark";
+import { LOOPBACK } from "../grpc/options";
+
+/** Wherever a provider needs an account, a tenant or a client. */
+export const MARK_UUID = "00007919-0000-4000-8000-000000007919";
 
 /** All that a provider gets to see. Nothing in it comes from the user's environment. */
 export function environment(home: string, stub: string): NodeJS.ProcessEnv {
@@ -36,14 +38,21 @@ export function environment(home: string, stub: string): NodeJS.ProcessEnv {
   };
 }
 
-/** Stands in for every server. It refuses in a way that clients do not retry, but gives Azure a token. */
-export async function startStub(): Promise<string> {
+/**
+ * Stands in for every server, and returns its address. It gives Azure a token, and refuses all else in a
+ * way that clients do not retry.
+ */
+export async function startStub(onRefusal = (): void => {}): Promise<string> {
   const server = createServer((request, response) => {
     const wantsToken = request.url?.startsWith("/token");
+    if (!wantsToken) onRefusal();
     response.writeHead(wantsToken ? 200 : 403, { "content-type": "application/json" });
     response.end(JSON.stringify(wantsToken ? madeUpToken() : {}));
   });
-  server.on("connect", (_, socket) => socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n"));
+  server.on("connect", (_, socket) => {
+    onRefusal();
+    socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
   await once(server.listen(0, LOOPBACK).unref(), "listening");
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
 }

@@ -7,8 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DestaleError } from "../../base/errors";
 import { packageFile } from "../../base/package";
-import type { Progress } from "../../probe/survey";
-import type { Jobs, Reply, Request } from "./worker";
+import type { Jobs, JobsModule, Progress, Reply, Request } from "./jobs";
 
 export const NO_NAMESPACE =
   "this system gives no network namespace: the provider runs without credentials and behind a proxy " +
@@ -32,15 +31,17 @@ interface Waiting {
   progress: Progress | undefined;
 }
 
-export class Sandbox {
+/** Runs the jobs of one module, any number at a time. */
+export class Sandbox<J extends Jobs> {
   private readonly worker: ChildProcess;
   private readonly gone: Promise<void>;
   private readonly waiting = new Map<number, Waiting>();
   private requests = 0;
 
-  constructor() {
+  constructor(module: JobsModule<J>) {
     const home = mkdtempSync(join(tmpdir(), "destale-"));
-    const node = [process.execPath, packageFile("dist/plugins/sandbox/worker.js"), home];
+    const files = ["plugins/sandbox/worker", module].map((each) => packageFile(`dist/${each}.js`));
+    const node = [process.execPath, ...files, home];
     const [command = "", ...args] = hasNamespaces() ? ["unshare", ...UNSHARE, ...node] : node;
     // Detached, it is spared Ctrl-C, and cleans up when it finds that this process has gone.
     this.worker = spawn(command, args, {
@@ -48,6 +49,7 @@ export class Sandbox {
       env: { PATH: SYSTEM_PATH, SYSTEMROOT: process.env.SYSTEMROOT },
       detached: process.platform !== "win32",
       stdio: ["ignore", "ignore", "inherit", "ipc"],
+      serialization: "advanced",
     });
     this.worker.on("message", (reply: Reply) => this.receive(reply));
     this.gone = new Promise((resolve) => this.worker.on("exit", resolve).on("error", resolve)).then(() => {
@@ -56,16 +58,16 @@ export class Sandbox {
     });
   }
 
-  run<Name extends keyof Jobs>(
+  run<Name extends keyof J & string>(
     job: Name,
-    input: Parameters<Jobs[Name]>[0],
+    input: Parameters<J[Name]>[0],
     progress?: Progress,
-  ): ReturnType<Jobs[Name]> {
+  ): ReturnType<J[Name]> {
     const request: Request = { id: this.requests++, job, input };
     return new Promise((resolve, reject) => {
       this.waiting.set(request.id, { resolve, reject, progress });
       this.worker.send(request, (error) => error && reject(error));
-    }) as ReturnType<Jobs[Name]>;
+    }) as ReturnType<J[Name]>;
   }
 
   async close(): Promise<void> {
@@ -82,8 +84,11 @@ export class Sandbox {
   }
 }
 
-export async function inSandbox<T>(work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
-  const sandbox = new Sandbox();
+export async function inSandbox<J extends Jobs, T>(
+  module: JobsModule<J>,
+  work: (sandbox: Sandbox<J>) => Promise<T>,
+): Promise<T> {
+  const sandbox = new Sandbox(module);
   try {
     return await work(sandbox);
   } finally {

@@ -1,18 +1,9 @@
 // A bridged plugin's answer to GetMapping("terraform"): Terraform's schema, and Pulumi's overlay on it.
 
 import { own } from "../../base/objects";
-import { bytes, message, string } from "../../pulumi/protocol/messages";
-import { method } from "../../pulumi/protocol/method";
-import { PROVIDER } from "../../pulumi/protocol/provider";
 import { pulumiName } from "../../schema/names";
 import type { AttributeType } from "../../schema/types";
 import type { Surveyed, SurveyedAttributes, SurveyedResource } from "../survey";
-
-export const GetMapping = method(
-  `${PROVIDER}GetMapping`,
-  message({ key: [1, string] }),
-  message({ provider: [1, string], data: [2, bytes] }),
-);
 
 interface Shim {
   type: number;

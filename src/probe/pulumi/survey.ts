@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { DestaleError } from "../../base/errors";
 import { DEFAULTS_KEY } from "../../pulumi/special-values";
 import { listOf, type Steps, valueAt } from "../../pulumi/listed-defaults";
-import { Check, GetPluginInfo } from "../../pulumi/protocol/provider";
+import { Check, GetMapping, GetPluginInfo } from "../../pulumi/protocol/provider";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { isFlattened, isSequence, pulumiName } from "../../schema/names";
 import type { JsonValue } from "../../schema/types";
@@ -13,7 +13,7 @@ import { bearsMark, MARK, MARK_NUMBER } from "../mark";
 import { shareOut, type Supervisor, whyFailed } from "../../plugins/supervisor";
 import { isInput, MAX_FIELDS, type Progress, type RunOptions, type Survey } from "../survey";
 import type { Surveyed, SurveyedAttributes, SurveyedResource } from "../survey";
-import { GetMapping, type Mapping, resourcesOf } from "./mapping";
+import { type Mapping, resourcesOf } from "./mapping";
 import { supervisePlugin } from "../../plugins/running";
 
 export async function surveyPlugin(path: string, options: RunOptions, progress: Progress): Promise<Survey> {

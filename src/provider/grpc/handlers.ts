@@ -1,6 +1,6 @@
 import { typeOfUrn } from "../../pulumi/urn";
 import type { Values } from "../../planning/wire";
-import { GetPluginInfo } from "../../pulumi/protocol/provider";
+import * as protocol from "../../pulumi/protocol/provider";
 import { handle, type Handler } from "../../plugins/grpc/server";
 import { Code, RpcError } from "../../plugins/grpc/status";
 import type { CheckResult } from "../check/types";
@@ -11,7 +11,6 @@ import { ProviderRuntime } from "../runtime/provider";
 import type { Call } from "../runtime/resource";
 import type { Provider } from "../types";
 import type { Host } from "./host";
-import * as protocol from "./protocol";
 
 const ABILITIES = { acceptSecrets: true, supportsPreview: true, supportsAutonaming: true };
 
@@ -23,7 +22,7 @@ export function handlersFor(provider: Provider, host: Host): Handler[] {
 function providerHandlers(provider: Provider, runtime: ProviderRuntime, host: Host): Handler[] {
   return [
     handle(protocol.Handshake, () => ABILITIES),
-    handle(GetPluginInfo, () => ({ version: provider.version })),
+    handle(protocol.GetPluginInfo, () => ({ version: provider.version })),
     handle(protocol.GetSchema, () => ({ schema: JSON.stringify(packageSchema(provider)) })),
     handle(protocol.Attach, ({ address }) => (host.attach(address), {})),
     handle(protocol.Cancel, () => (host.cancel(), {})),
@@ -45,7 +44,7 @@ function providerHandlers(provider: Provider, runtime: ProviderRuntime, host: Ho
 function resourceHandlers(runtime: ProviderRuntime, host: Host): Handler[] {
   const resource = (urn: string) => runtime.resource(typeOfUrn(urn));
   return [
-    handle(protocol.CheckResource, ({ urn, olds, news = {}, randomSeed, autonaming: asked }) =>
+    handle(protocol.Check, ({ urn, olds, news = {}, randomSeed, autonaming: asked }) =>
       host.run({ urn }, async (call) => {
         const autonaming = asked && { ...asked, mode: protocol.AUTONAMING_MODES[asked.mode] ?? "propose" };
         const context = { name: call.name, randomSeed, autonaming };

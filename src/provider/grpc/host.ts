@@ -2,7 +2,7 @@ import { printable } from "../../base/printable";
 import { RpcClient } from "../../plugins/grpc/client";
 import { nameOfUrn } from "../check/check";
 import type { Call } from "../runtime/resource";
-import { Log, SEVERITIES } from "./protocol";
+import { Log, SEVERITIES } from "../../pulumi/protocol/provider";
 
 /** The engine that started the provider. */
 export class Host {

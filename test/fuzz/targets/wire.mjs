@@ -12,7 +12,7 @@ import { relay } from "../../../dist/exec/relay/relay.js";
 import { judgesOf } from "../../../dist/exec/schemas.js";
 import { Stripper } from "../../../dist/exec/stripper.js";
 import { Tally } from "../../../dist/exec/tally.js";
-import { frame, unframe } from "../../../dist/plugins/grpc/framing.js";
+import { frame, unframe } from "../../../dist/exec/relay/bodies.js";
 import { PROVIDER } from "../../../dist/pulumi/protocol/provider.js";
 import { struct } from "../../../dist/pulumi/protocol/struct.js";
 import { arbitraryAttributes, arbitraryObject, mutated } from "../../support/arbitrary.mjs";

@@ -5,7 +5,7 @@ import { test } from "uvu";
 import { guardProvider } from "../../../dist/exec/provider.js";
 import { Tally } from "../../../dist/exec/tally.js";
 import { RpcClient } from "../../../dist/plugins/grpc/client.js";
-import { MAX_MESSAGE_BYTES } from "../../../dist/plugins/grpc/framing.js";
+import { MAX_MESSAGE_BYTES } from "../../../dist/plugins/grpc/options.js";
 import { bytes, message } from "../../../dist/pulumi/protocol/messages.js";
 import { method } from "../../../dist/pulumi/protocol/method.js";
 import { PROVIDER } from "../../../dist/pulumi/protocol/provider.js";

@@ -1,0 +1,24 @@
+// What passes between a sandbox and its worker. Inputs and results may be anything that structuredClone takes.
+
+export type Progress = (done: number, total: number) => void;
+
+export interface JobContext {
+  progress: Progress;
+  /** The address of the server that stands in for the network. */
+  stub: string;
+}
+
+export type Jobs = Record<string, (input: never, context: JobContext) => Promise<unknown>>;
+
+/** A module that exports `jobs`, of the type `J`: its path under src/, with no extension. */
+export type JobsModule<J extends Jobs> = string & { readonly jobs?: J };
+
+export interface Request {
+  id: number;
+  job: string;
+  input: unknown;
+}
+
+export type Reply = { id: number } & (
+  { progress: [number, number] } | { result: unknown } | { error: string }
+);
