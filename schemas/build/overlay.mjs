@@ -2,6 +2,7 @@
 // Google, builds on the beta one. So whatever the SDK does not bear out is dropped, and becomes unknown.
 
 import { withNames } from "../../dist/probe/merge.js";
+import { propertiesIn } from "../../dist/probe/pulumi/objects.js";
 import { isInput } from "../../dist/probe/survey.js";
 import { camelCase, isFlattened, isSequence, pulumiName } from "../../dist/schema/names.js";
 import { pluralize } from "../../dist/schema/plural.js";
@@ -23,15 +24,14 @@ export function overlay(attributes, properties, types, isTop = true) {
     // Pulumi has patched it back from computed, most likely to the default that it had.
     if (attribute.default === "none" && attribute.computed && !property.alwaysSet)
       attribute.default = "unknown";
-    if (isSequence(attribute) && isFlattened(attribute) === property.isArray) {
-      attribute.maxItemsOne = !property.isArray;
-    }
+    const isArray = Boolean(property.type.list);
+    if (isSequence(attribute) && isFlattened(attribute) === isArray) attribute.maxItemsOne = !isArray;
     if (hasBridgeDefault(key, attribute, property, isTop)) {
       Object.assign(attribute, { bridgeDefault: true, formerDefaults: [] });
       delete attribute.default;
     }
     if (!attribute.attributes) continue;
-    const inner = types[property.block];
+    const inner = propertiesIn(property.type, types);
     if (inner) attribute.attributes = overlay(attribute.attributes, inner, types, false);
     else delete attribute.attributes;
   }

@@ -1,32 +1,15 @@
-// Probes conda-forge's binaries. Each answer is kept outside the checkout, so a second run takes seconds.
+// Probes conda-forge's binaries.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
 import { findBinary } from "../../dist/plugins/binaries.js";
 import { hasNamespaces } from "../../dist/plugins/sandbox/sandbox.js";
 import { merge, settle, suspectsIn } from "../../dist/probe/merge.js";
 import { examine, survey } from "../../dist/probe/probe.js";
 import { condaPrefix } from "../../test/support/conda.mjs";
-import { CACHE } from "../../test/support/places.mjs";
-
-/** Delete this folder after a change to the probe. */
-const ANSWERS = join(CACHE, "surveys");
+import { cached } from "./cache.mjs";
 
 const OPTIONS = { jobs: Number(process.env.JOBS ?? availableParallelism()), timeoutMs: 300_000 };
-
-export async function cached(name, make) {
-  const path = join(ANSWERS, `${name}.json`);
-  if (!existsSync(path)) {
-    mkdirSync(ANSWERS, { recursive: true });
-    const started = Date.now();
-    writeFileSync(`${path}.${process.pid}`, JSON.stringify(await make()));
-    renameSync(`${path}.${process.pid}`, path);
-    console.error(`${name}: ${Math.round((Date.now() - started) / 1000)} s`);
-  }
-  return JSON.parse(readFileSync(path, "utf8"));
-}
 
 function binaryOf({ terraform }, version) {
   if (!hasNamespaces()) throw new Error("real providers run only in a network namespace");

@@ -2,7 +2,8 @@
 //
 // `history` is every binary that is probed, oldest first. Each of `targets` becomes a schema: `binary` is
 // conda-forge's newest release for that major version of the Pulumi provider, and `sdk` is the nearest
-// release of its npm package, which names the types and properties.
+// release of its npm package, which names the types and properties. `otherSdks` only tell what replaces
+// an input that is gone.
 
 export const PROVIDERS = {
   aws: {
@@ -22,6 +23,7 @@ export const PROVIDERS = {
       { binary: "3.62.1", sdk: "5.45.0" },
       { binary: "2.99.0", sdk: "4.42.0" },
     ],
+    otherSdks: ["5.89.0"],
   },
   gcp: {
     terraform: "google",
@@ -31,5 +33,6 @@ export const PROVIDERS = {
       { binary: "6.49.2", sdk: "8.41.1" },
       { binary: "5.42.0", sdk: "7.38.0" },
     ],
+    otherSdks: ["6.67.1"],
   },
 };

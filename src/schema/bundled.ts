@@ -2,8 +2,9 @@
 //
 //   4 bytes   the length of the header, big-endian
 //   header    JSON: a `Header`
-//   chunks    Brotli, each some lines of `TOKEN tab MAJOR tab RESOURCE-AS-JSON`, sorted by token
+//   chunks    Brotli, each some lines of `KEY tab MAJOR tab JSON`, sorted by key
 //
+// A key is a section's name and a type token, such as `types aws:s3/bucket:Bucket`.
 // A provider's major versions share its chunks, since they differ little. A scan reads only the header,
 // and the chunks of the types in the state.
 
@@ -12,19 +13,26 @@ import { brotliDecompressSync } from "node:zlib";
 import { usage } from "../base/errors";
 import { packageFile } from "../base/package";
 import type { SchemaSource } from "./catalog";
-import type { ResourceSchema, Schema } from "./types";
+import type { PulumiType, ResourceSchema, Schema } from "./types";
 import { majorOf } from "./version";
 
 export const BUNDLED_PROVIDERS: readonly string[] = ["aws", "azure", "gcp"];
 
-type Heading = Omit<Schema, "resources"> & { version: string };
+type Heading = Omit<Schema, "resources" | "pulumi"> & { version: string };
+
+/** The parts of a schema that go by type token. */
+interface Sections {
+  resources: ResourceSchema;
+  types: PulumiType;
+  aliases: string;
+}
 
 interface Header {
-  format: 1;
+  format: 2;
   /** Newest first. */
   schemas: Heading[];
-  /** The first token in each chunk, and where the chunk ends, counted from the end of the header. */
-  chunks: [token: string, end: number][];
+  /** The first key in each chunk, and where the chunk ends, counted from the end of the header. */
+  chunks: [key: string, end: number][];
 }
 
 class Pack {
@@ -39,24 +47,34 @@ class Pack {
     this.body = bytes.subarray(end);
   }
 
-  resource(token: string, major: number): ResourceSchema | undefined {
-    const index = this.header.chunks.findLastIndex(([first]) => first <= token);
+  entry<Name extends keyof Sections>(
+    section: Name,
+    token: string,
+    major: number,
+  ): Sections[Name] | undefined {
+    const key = `${section} ${token}`;
+    const index = this.header.chunks.findLastIndex(([first]) => first <= key);
     if (index < 0) return undefined;
     const text = this.opened.get(index) ?? this.chunk(index);
     this.opened.set(index, text);
-    const label = `\n${token}\t${major}\t`;
+    const label = `\n${key}\t${major}\t`;
     const start = text.indexOf(label);
     if (start < 0 || token.includes("\n")) return undefined;
-    return JSON.parse(text.slice(start + label.length, text.indexOf("\n", start + 1))) as ResourceSchema;
+    return JSON.parse(text.slice(start + label.length, text.indexOf("\n", start + 1))) as Sections[Name];
   }
 
-  resources(major: number): Schema["resources"] {
-    const lines = this.header.chunks.flatMap((_, index) => this.chunk(index).split("\n"));
-    const resources: Record<string, ResourceSchema> = {};
-    for (const [token = "", itsMajor, json = ""] of lines.map((line) => line.split("\t"))) {
-      if (Number(itsMajor) === major) resources[token] = JSON.parse(json) as ResourceSchema;
+  section<Name extends keyof Sections>(section: Name, major: number): Record<string, Sections[Name]> {
+    const prefix = `${section} `;
+    const entries: Record<string, Sections[Name]> = {};
+    for (const [index, [first]] of this.header.chunks.entries()) {
+      if (!first.startsWith(prefix)) continue;
+      for (const line of this.chunk(index).split("\n")) {
+        const [key = "", itsMajor, json = ""] = line.split("\t");
+        if (Number(itsMajor) === major)
+          entries[key.slice(prefix.length)] = JSON.parse(json) as Sections[Name];
+      }
     }
-    return resources;
+    return entries;
   }
 
   private chunk(index: number): string {
@@ -79,6 +97,8 @@ export class BundledSchema implements SchemaSource {
   readonly provider: string;
   /** The version in the name, such as `6` or `6.66.0`, if there was one. */
   readonly asked: string | undefined;
+  /** A bundle lists every type of the provider's SDK. */
+  readonly exhaustive = true;
 
   /** `aws` is the newest major version, and `aws@6` or `aws@6.66.0` another. */
   constructor(name: string) {
@@ -102,13 +122,33 @@ export class BundledSchema implements SchemaSource {
   }
 
   resource(token: string): ResourceSchema | undefined {
-    if (!token.startsWith(`${this.provider}:`)) return undefined;
-    return packOf(this.provider).resource(token, majorOf(this.version));
+    return this.entry("resources", token);
+  }
+
+  pulumiType(token: string): PulumiType | undefined {
+    return this.entry("types", token);
+  }
+
+  /** The type that has this token as an alias. */
+  successor(token: string): string | undefined {
+    return this.entry("aliases", token);
   }
 
   whole(): Schema {
-    const { provider, version } = this;
-    return { format: 1, provider, ...this.find(), resources: packOf(provider).resources(majorOf(version)) };
+    const { provider, exhaustive } = this;
+    const [pack, major] = [packOf(provider), majorOf(this.version)];
+    const pulumi = {
+      exhaustive,
+      types: pack.section("types", major),
+      aliases: pack.section("aliases", major),
+    };
+    return { format: 1, provider, ...this.find(), resources: pack.section("resources", major), pulumi };
+  }
+
+  private entry<Name extends keyof Sections>(section: Name, token: string): Sections[Name] | undefined {
+    const { provider } = this;
+    if (!token.startsWith(`${provider}:`) && token !== `pulumi:providers:${provider}`) return undefined;
+    return packOf(provider).entry(section, token, majorOf(this.version));
   }
 
   private find(): Heading | undefined {

@@ -1,0 +1,92 @@
+// Makes one resource type self-contained, and small. A provider's schema spells out each nested block under
+// a name of its own, so a rule language such as WAF's has thousands that are alike.
+
+import { own } from "../../base/objects";
+import { pulumiName } from "../../schema/names";
+import type { Attributes, Properties, PropertyType, PulumiType } from "../../schema/types";
+
+/** The objects of a whole package, by the names that its properties use. */
+export type Objects = Readonly<Record<string, Properties>>;
+
+/** `attributes` are Terraform's, which alone know how many items a list may have. */
+export function selfContained(
+  { inputs, outputs }: PulumiType,
+  all: Objects,
+  attributes: Attributes = {},
+): PulumiType {
+  const limits = limitsOf([inputs, outputs], all, attributes);
+  function rewrite(type: PropertyType, nameOf: (object: string) => string): PropertyType {
+    if (typeof type === "string") return type;
+    if ("object" in type) return own(all, type.object) ? { object: nameOf(type.object) } : "any";
+    if ("map" in type) return { map: rewrite(type.map, nameOf) };
+    const maxItems = limits.get(type);
+    return { list: rewrite(type.list, nameOf), ...(maxItems && { maxItems }) };
+  }
+  const rewritten = (properties: Properties, nameOf: (object: string) => string): Properties =>
+    Object.fromEntries(Object.entries(properties).map(([key, type]) => [key, rewrite(type, nameOf)]));
+
+  // All objects start as alike, and are told apart until no more can be. That also merges recursive twins.
+  const reached = reachedFrom([inputs, outputs], all);
+  let names = new Map<string, string>();
+  const nameOf = (object: string): string => names.get(object) ?? "";
+  for (let count = 0; ;) {
+    const byContent = new Map<string, string>();
+    const refined = new Map<string, string>();
+    for (const [object, properties] of reached) {
+      const content = JSON.stringify(rewritten(properties, nameOf));
+      if (!byContent.has(content)) byContent.set(content, `o${byContent.size + 1}`);
+      refined.set(object, byContent.get(content) ?? "");
+    }
+    names = refined;
+    if (byContent.size === count) break;
+    count = byContent.size;
+  }
+  const objects = [...reached].map(([object, each]) => [nameOf(object), rewritten(each, nameOf)] as const);
+  return {
+    inputs: rewritten(inputs, nameOf),
+    outputs: rewritten(outputs, nameOf),
+    ...(objects.length > 0 && { objects: Object.fromEntries(objects) }),
+  };
+}
+
+/** The name of the object that a value of this type holds, under any lists and maps. */
+export function objectIn(type: PropertyType | undefined): string | undefined {
+  if (typeof type !== "object") return undefined;
+  return "object" in type ? type.object : objectIn("list" in type ? type.list : type.map);
+}
+
+export function propertiesIn(type: PropertyType | undefined, objects: Objects = {}): Properties | undefined {
+  const object = objectIn(type);
+  return object === undefined ? undefined : own(objects, object);
+}
+
+function reachedFrom(roots: readonly Properties[], all: Objects): Map<string, Properties> {
+  const reached = new Map<string, Properties>();
+  const waiting = [...roots];
+  for (const properties of waiting) {
+    for (const type of Object.values(properties)) {
+      const [object = "", inner] = [objectIn(type), propertiesIn(type, all)];
+      if (!inner || reached.has(object)) continue;
+      reached.set(object, inner);
+      waiting.push(inner);
+    }
+  }
+  return reached;
+}
+
+/** A list that several places share keeps a limit only if they agree on it. */
+function limitsOf(roots: readonly Properties[], all: Objects, top: Attributes): Map<PropertyType, number> {
+  const limits = new Map<PropertyType, number>();
+  function visit(properties: Properties, attributes: Attributes): void {
+    for (const [terraformName, attribute] of Object.entries(attributes)) {
+      const type = own(properties, pulumiName(terraformName, attribute, attributes));
+      if (typeof type !== "object" || attribute.removed) continue;
+      const { maxItems = 0 } = attribute;
+      if ("list" in type) limits.set(type, (limits.get(type) ?? maxItems) === maxItems ? maxItems : 0);
+      const inner = propertiesIn(type, all);
+      if (inner && attribute.attributes) visit(inner, attribute.attributes);
+    }
+  }
+  for (const root of roots) visit(root, top);
+  return limits;
+}
