@@ -1,30 +1,30 @@
 // The core's exports. docs/architecture.md describes the calls and their order.
 
 import { Header, Policy, Status } from "../src/wasm/abi";
-import { allocate as allocateInArena, keepAllocations, releaseAll, zero } from "./arena";
-import { items } from "./cursor";
+import { allocate as allocateInArena, keepAllocations, releaseAll, zero } from "./memory/arena";
+import { items } from "./document/cursor";
 import { diffResource } from "./diff/diff";
-import { expectContainers, forgetEnds } from "./ends";
-import { startFindings, subject } from "./findings";
+import { expectContainers, forgetEnds } from "./document/ends";
+import { startFindings, subject } from "./strip/findings";
 import { hashElements } from "./hash/codes";
-import { clearFailure, currentStatus, fail, failed, HEADER, headerWord } from "./header";
+import { clearFailure, currentStatus, fail, failed, HEADER, headerWord } from "./memory/header";
 import { skipStrictly } from "./json/containers";
 import { documentStart, expectDocumentEnd, skipValue } from "./json/scanner";
-import { memberSlots } from "./members";
+import { memberSlots } from "./document/members";
 import { msgpack } from "./msgpack/cursor";
 import { Tag } from "./msgpack/format";
 import { checkMsgpack } from "./msgpack/scanner";
-import { path } from "./path";
-import { Attribute } from "./schema";
-import { usePlaintexts } from "./sealed";
-import { openSecrets } from "./special";
-import { readDocument } from "./state/document";
-import { walkResources } from "./state/inputs";
+import { path } from "./pulumi/path";
+import { Attribute } from "./schema/records";
+import { usePlaintexts } from "./pulumi/ciphertexts";
+import { openSecrets } from "./pulumi/special-values";
+import { readDocument } from "./state/first-pass";
+import { walkResources } from "./state/second-pass";
 import { forgetNames } from "./state/resources";
-import { byteAt } from "./text";
+import { byteAt } from "./memory/text";
 import { buildAsItIs, buildForDiff } from "./values/build";
 import { forgetNodes, startNodes } from "./values/pool";
-import { walk } from "./walk";
+import { walk } from "./strip/walk";
 
 export function header(): usize {
   return HEADER;

@@ -1,9 +1,9 @@
 // The entries of a detailed diff.
 
 import { ChangeKind, Header } from "../../src/wasm/abi";
-import { HEADER } from "../header";
-import { path, savedSteps, savePath } from "../path";
-import { Vector } from "../vector";
+import { HEADER } from "../memory/header";
+import { path, savedSteps, savePath } from "../pulumi/path";
+import { Vector } from "../memory/vector";
 
 @unmanaged
 class Change {

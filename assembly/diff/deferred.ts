@@ -2,19 +2,19 @@
 // starts with them as bytes, and this reads those that could be part of a difference.
 
 import { ValueType } from "../../src/wasm/abi";
-import { failed } from "../header";
-import { Attribute } from "../schema";
-import { contains, Text } from "../text";
+import { failed } from "../memory/header";
+import { Attribute } from "../schema/records";
+import { contains, Text } from "../memory/text";
 import { readDeferred } from "../values/build";
 import { finishSet } from "../values/collections";
 import { findElement, NOT_FOUND } from "../values/equal";
-import { Form, Node } from "../values/node";
+import { Variant, ValueNode } from "../values/node";
 import { take } from "../values/pool";
 
 /** With more elements than this on one side only, reading all is quicker than searching each. */
 const MAX_SEARCHED: u32 = 8;
 
-export function readDifferences(before: Node, after: Node, type: Attribute): void {
+export function readDifferences(before: ValueNode, after: ValueNode, type: Attribute): void {
   if (type.type != ValueType.Object) return;
   const total = before.count + after.count;
   /** For each element of both sets: its node once read, or 0. */
@@ -25,22 +25,23 @@ export function readDifferences(before: Node, after: Node, type: Attribute): voi
     const inOlds = index < before.count;
     const element = inOlds ? before.child(index) : after.child(index - before.count);
     const other = inOlds ? after : before;
-    const twin = element.form == Form.Deferred ? findElement(other, element, type) : NOT_FOUND;
+    const twin = element.variant == Variant.Deferred ? findElement(other, element, type) : NOT_FOUND;
     // With one address for both, no later comparison has to read them.
     if (twin != NOT_FOUND) element.content = other.child(twin).content;
-    const node: Node | null = twin != NOT_FOUND ? null : readDeferred(element, type);
-    store<Node | null>(read + index * 4, node);
-    if (node && count++ < MAX_SEARCHED) store<Node>(unmatched + (count - 1) * 4, node);
+    const node: ValueNode | null = twin != NOT_FOUND ? null : readDeferred(element, type);
+    store<ValueNode | null>(read + index * 4, node);
+    if (node && count++ < MAX_SEARCHED) store<ValueNode>(unmatched + (count - 1) * 4, node);
   }
   if (!count) return;
   for (let index: u32 = 0; index < total && !failed(); index++) {
     const inOlds = index < before.count;
     const set = inOlds ? before : after;
     const place = inOlds ? index : index - before.count;
-    const node = load<Node | null>(read + index * 4);
+    const node = load<ValueNode | null>(read + index * 4);
     const shared = set.child(place);
-    // A shared element still matters if an unmatched one is equal to it in other bytes. A new one
-    // goes as its old twin went, which is no longer found once it has been read.
+    // Two elements can be equal yet encoded differently, so an old element that both sides have is read
+    // if it may equal an unmatched one. A new element is read only if the identical old one was: once
+    // read, that one is no longer found among the old.
     if (node) set.setChild(place, node);
     else if (
       inOlds
@@ -54,7 +55,7 @@ export function readDifferences(before: Node, after: Node, type: Attribute): voi
   finishAgain(after, type);
 }
 
-function finishAgain(set: Node, type: Attribute): void {
+function finishAgain(set: ValueNode, type: Attribute): void {
   set.clearTable();
   finishSet(set, type);
 }
@@ -62,16 +63,16 @@ function finishAgain(set: Node, type: Attribute): void {
 function mayEqualAny(bytes: Text, nodes: usize, count: u32, type: Attribute): bool {
   if (count > MAX_SEARCHED) return true;
   for (let index: u32 = 0; index < count; index++) {
-    if (holdsStringsOf(bytes, load<Node>(nodes + index * 4), type)) return true;
+    if (holdsStringsOf(bytes, load<ValueNode>(nodes + index * 4), type)) return true;
   }
   return false;
 }
 
 /** msgpack has no escapes, so an equal element spells out every string that no default could supply. */
-function holdsStringsOf(bytes: Text, node: Node, type: Attribute): bool {
-  if (node.form == Form.String) return contains(bytes, node.content);
-  if (node.form < Form.List) return true;
-  const block = node.form == Form.Block ? type.block : null;
+function holdsStringsOf(bytes: Text, node: ValueNode, type: Attribute): bool {
+  if (node.variant == Variant.String) return contains(bytes, node.content);
+  if (node.variant < Variant.List) return true;
+  const block = node.variant == Variant.Block ? type.block : null;
   const count = block ? block.count : node.count;
   for (let index: u32 = 0; index < count; index++) {
     const inner = block ? block.attribute(index) : type.element;

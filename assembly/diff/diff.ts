@@ -1,10 +1,13 @@
-// Pulumi's detailed diff of two values. docs/hooks.md has the rules.
+// Pulumi's detailed diff of two values. docs/library.md has the rules.
+//
+// sets.ts, pairing.ts and rules.ts import this file back, because the diff is one recursion: to pair
+// two set elements, or to call a change harmless, they diff the values inside.
 
 import { AttributeFlag, ChangeKind } from "../../src/wasm/abi";
-import { enterIndex, enterKey, leave } from "../path";
-import { Attribute, Block, UNTYPED } from "../schema";
+import { enterIndex, enterKey, leave } from "../pulumi/path";
+import { Attribute, Block, UNTYPED } from "../schema/records";
 import { equal, findMember } from "../values/equal";
-import { ABSENT, Form, Node } from "../values/node";
+import { ABSENT, Variant, ValueNode } from "../values/node";
 import { effective } from "../values/notes";
 import { addChange, changes, dropChanges, foldChanges } from "./changes";
 import { againstOutputs, holdsForceNew, isHarmless, isIgnoredHere, isNoInput, setRules } from "./rules";
@@ -21,8 +24,8 @@ export const enum Context {
 export let realChanges: u32 = 0;
 
 export function diffResource(
-  olds: Node,
-  news: Node,
+  olds: ValueNode,
+  news: ValueNode,
   type: Attribute,
   ignored: usize,
   oldsAreOutputs: bool,
@@ -31,20 +34,20 @@ export function diffResource(
   diffValue(olds, news, type, 0);
 }
 
-export function diffValue(before: Node, after: Node, type: Attribute, context: Context): void {
+export function diffValue(before: ValueNode, after: ValueNode, type: Attribute, context: Context): void {
   if (equal(before, after, type) || isIgnoredHere()) return;
   if (before.secret || after.secret) context |= Context.Secret;
   if (type.has(AttributeFlag.ForceNew)) context |= Context.Forced;
-  const form = before.form == after.form ? after.form : Form.Absent;
-  if (form == Form.Block) diffBlock(before, after, type.block!, context);
-  else if (form == Form.Set) diffSet(before, after, type, context);
-  else if (form == Form.List) diffList(before, after, type.element, context);
-  else if (form == Form.Map) diffMap(before, after, type.element, context);
+  const variant = before.variant == after.variant ? after.variant : Variant.Absent;
+  if (variant == Variant.Block) diffBlock(before, after, type.block!, context);
+  else if (variant == Variant.Set) diffSet(before, after, type, context);
+  else if (variant == Variant.List) diffList(before, after, type.element, context);
+  else if (variant == Variant.Map) diffMap(before, after, type.element, context);
   else changeWhole(before, after, type, context);
 }
 
 /** Whether two values at the current path differ in more than harmless ways. It leaves no entry. */
-export function differsReally(before: Node, after: Node, type: Attribute): bool {
+export function differsReally(before: ValueNode, after: ValueNode, type: Attribute): bool {
   const first = changes.length;
   const realBefore = realChanges;
   diffValue(before, after, type, 0);
@@ -54,7 +57,7 @@ export function differsReally(before: Node, after: Node, type: Attribute): bool 
   return differs;
 }
 
-function changeWhole(before: Node, after: Node, type: Attribute, context: Context): void {
+function changeWhole(before: ValueNode, after: ValueNode, type: Attribute, context: Context): void {
   const kind = before.isAbsent ? ChangeKind.Add : after.isAbsent ? ChangeKind.Delete : ChangeKind.Update;
   report(kind, context, holdsForceNew(before, type) || holdsForceNew(after, type));
 }
@@ -65,7 +68,7 @@ function report(kind: ChangeKind, context: Context, holdsForced: bool): void {
   addChange(kind, isReal && (holdsForced || (context & Context.Forced) != 0));
 }
 
-function diffBlock(before: Node, after: Node, block: Block, context: Context): void {
+function diffBlock(before: ValueNode, after: ValueNode, block: Block, context: Context): void {
   for (let index: u32 = 0; index < block.count; index++) {
     const inOlds = before.child(index);
     const inNews = after.child(index);
@@ -81,14 +84,14 @@ function diffBlock(before: Node, after: Node, block: Block, context: Context): v
   diffMembers(before.child(block.count), after.child(block.count), UNTYPED, context, !againstOutputs);
 }
 
-function diffMap(before: Node, after: Node, element: Attribute, context: Context): void {
+function diffMap(before: ValueNode, after: ValueNode, element: Attribute, context: Context): void {
   const first = changes.length;
   diffMembers(before, after, element, context, true);
   // A secret map's keys are as secret as its values.
   if (context & Context.Secret) foldChanges(first);
 }
 
-function diffMembers(before: Node, after: Node, element: Attribute, context: Context, deletes: bool): void {
+function diffMembers(before: ValueNode, after: ValueNode, element: Attribute, context: Context, deletes: bool): void {
   for (let index: u32 = 0; index < after.count; index++) {
     const member = after.child(index);
     enterKey(member.key, null);
@@ -104,7 +107,7 @@ function diffMembers(before: Node, after: Node, element: Attribute, context: Con
   }
 }
 
-function diffList(before: Node, after: Node, element: Attribute, context: Context): void {
+function diffList(before: ValueNode, after: ValueNode, element: Attribute, context: Context): void {
   for (let index: u32 = 0; index < max(before.count, after.count); index++) {
     if (index >= before.count) changeElement(ChangeKind.Add, after, index, index, element, context);
     else if (index >= after.count) changeElement(ChangeKind.Delete, before, index, index, element, context);
@@ -119,7 +122,7 @@ function diffList(before: Node, after: Node, element: Attribute, context: Contex
 /** Reports that an element came or went, under the index `shownAt`. Even a null one is a change. */
 export function changeElement(
   kind: ChangeKind,
-  sequence: Node,
+  sequence: ValueNode,
   index: u32,
   shownAt: u32,
   element: Attribute,

@@ -2,17 +2,17 @@
 // stripped attributes, ignored paths, and outputs.
 
 import { AttributeFlag } from "../../src/wasm/abi";
-import { enterIndex, enterKey, leave } from "../path";
-import { Attribute } from "../schema";
-import { longHashOf, mix } from "../text";
-import { Form, Node } from "../values/node";
+import { enterIndex, enterKey, leave } from "../pulumi/path";
+import { Attribute } from "../schema/records";
+import { longHashOf, mix } from "../memory/text";
+import { Variant, ValueNode } from "../values/node";
 import { effective, isLoose, loosen } from "../values/notes";
 import { isIgnoredHere, isNoInput } from "./rules";
 
 /** Must see every element of both sides before the first is hashed. */
-export function findLooseAttributes(node: Node, type: Attribute, inNews: bool): void {
-  if (node.form < Form.List) return;
-  if (node.form != Form.Block) {
+export function findLooseAttributes(node: ValueNode, type: Attribute, inNews: bool): void {
+  if (node.variant < Variant.List) return;
+  if (node.variant != Variant.Block) {
     for (let index: u32 = 0; index < node.count; index++)
       findLooseAttributes(node.child(index), type.element, inNews);
     return;
@@ -21,17 +21,17 @@ export function findLooseAttributes(node: Node, type: Attribute, inNews: bool): 
   for (let index: u32 = 0; index < block.count; index++) {
     const child = node.child(index);
     const attribute = block.attribute(index);
-    if (child.form == Form.Stale || (inNews && isNoInput(attribute, child))) loosen(attribute);
+    if (child.variant == Variant.Stale || (inNews && isNoInput(attribute, child))) loosen(attribute);
     else findLooseAttributes(child, attribute, inNews);
   }
 }
 
 /** Of the value at the current path. */
-export function looseHashOf(node: Node, type: Attribute): u64 {
+export function looseHashOf(node: ValueNode, type: Attribute): u64 {
   if (node.isAbsent || isIgnoredHere()) return 0;
-  if (node.form < Form.List) return node.hash;
+  if (node.variant < Variant.List) return node.hash;
   let hash: u64 = 0;
-  if (node.form == Form.Block) {
+  if (node.variant == Variant.Block) {
     const block = type.block!;
     for (let index: u32 = 0; index < block.count; index++) {
       const attribute = block.attribute(index);
@@ -44,10 +44,10 @@ export function looseHashOf(node: Node, type: Attribute): u64 {
   }
   for (let index: u32 = 0; index < node.count; index++) {
     const child = node.child(index);
-    const isMap = node.form == Form.Map;
+    const isMap = node.variant == Variant.Map;
     if (isMap) enterKey(child.key, null);
     else if (!node.flat) enterIndex(index);
-    const place = isMap ? longHashOf(child.key) : node.form == Form.List ? <u64>index : 0;
+    const place = isMap ? longHashOf(child.key) : node.variant == Variant.List ? <u64>index : 0;
     hash += placed(looseHashOf(child, type.element), place);
     if (!node.flat) leave();
   }

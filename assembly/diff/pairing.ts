@@ -1,17 +1,17 @@
-// Finds which old element of a set became which new one. Each round takes what the last left open,
-// in time that grows in line with it.
+// Finds which old element of a set became which new one. Each step pairs some of the elements that
+// the last one left open, in linear time.
 
 import { ValueType } from "../../src/wasm/abi";
-import { failed } from "../header";
-import { enterIndex, leave } from "../path";
-import { Attribute } from "../schema";
-import { mix } from "../text";
+import { failed } from "../memory/header";
+import { enterIndex, leave } from "../pulumi/path";
+import { Attribute } from "../schema/records";
+import { mix } from "../memory/text";
 import { findElement, NOT_FOUND } from "../values/equal";
-import { Form, Node } from "../values/node";
+import { Variant, ValueNode } from "../values/node";
 import { take, takeZeroed } from "../values/pool";
 import { differsReally } from "./diff";
 import { findLooseAttributes, looseHashOf } from "./loose";
-import { Bucket, Table } from "./table";
+import { Candidates, Table } from "./table";
 
 export const OPEN = u32.MAX_VALUE;
 /** There is nothing to report on this new element. */
@@ -23,8 +23,8 @@ const SHARED = u32.MAX_VALUE;
 
 @unmanaged
 class Pairs {
-  before: Node;
-  after: Node;
+  before: ValueNode;
+  after: ValueNode;
   type: Attribute;
   partners: usize;
   taken: usize;
@@ -62,7 +62,7 @@ class Pairs {
 }
 
 /** Out of memory, the call fails and the result must not be used. */
-export function pairElements(before: Node, after: Node, type: Attribute): Pairs {
+export function pairElements(before: ValueNode, after: ValueNode, type: Attribute): Pairs {
   const pairs = changetype<Pairs>(take(offsetof<Pairs>()));
   const partners = take(<u64>after.count * 4);
   const taken = takeZeroed(before.count);
@@ -117,23 +117,23 @@ function pairUnedited(pairs: Pairs): void {
   }
   for (let old = before.count; old--;) {
     if (pairs.isTaken(old)) continue;
-    const bucket = table.bucket(looseHashAt(before, old, pairs.type));
-    store<u32>(links + old * 4, bucket.inOlds);
-    bucket.inOlds = old + 1;
+    const candidates = table.candidatesFor(looseHashAt(before, old, pairs.type));
+    store<u32>(links + old * 4, candidates.inOlds);
+    candidates.inOlds = old + 1;
   }
   // Trying a pair can loosen more attributes, so all hashes come first.
   const heads = take(<u64>after.count * 4);
   for (let index: u32 = 0; index < after.count && !failed(); index++) {
     if (pairs.oldFor(index) != OPEN) continue;
-    const bucket = table.bucket(looseHashAt(after, index, pairs.type));
-    store<usize>(heads + index * 4, changetype<usize>(bucket) + offsetof<Bucket>("inOlds"));
+    const candidates = table.candidatesFor(looseHashAt(after, index, pairs.type));
+    store<usize>(heads + index * 4, changetype<usize>(candidates) + offsetof<Candidates>("inOlds"));
   }
   for (let index: u32 = 0; index < after.count && !failed(); index++) {
     if (pairs.oldFor(index) == OPEN) pairInChain(pairs, index, load<usize>(heads + index * 4), links);
   }
 }
 
-function looseHashAt(set: Node, index: u32, type: Attribute): u64 {
+function looseHashAt(set: ValueNode, index: u32, type: Attribute): u64 {
   if (!set.flat) enterIndex(index);
   const hash = looseHashOf(set.child(index), type);
   if (!set.flat) leave();
@@ -161,7 +161,7 @@ function isEdited(pairs: Pairs, old: u32, index: u32): bool {
   return edited;
 }
 
-/** A value that one open element on each side has, and no other, suggests that they are one. */
+/** If only one old and one new element have some value, that suggests that the one became the other. */
 function pairByRareValues(pairs: Pairs): void {
   const width = <u64>pairs.type.block!.count;
   const table = Table.withRoomFor(<u32>min(width * (pairs.openOlds + pairs.openNews), 1 << 29));
@@ -179,31 +179,31 @@ function pairByRareValues(pairs: Pairs): void {
   }
 }
 
-function tallyValues(table: Table, element: Node, index: u32, inNews: bool): void {
-  for (let place: u32 = 0; element.form == Form.Block && place < element.count - 1; place++) {
+function tallyValues(table: Table, element: ValueNode, index: u32, inNews: bool): void {
+  for (let place: u32 = 0; element.variant == Variant.Block && place < element.count - 1; place++) {
     if (element.child(place).isAbsent) continue;
-    const bucket = table.bucket(mix(element.child(place).hash, place));
-    if (inNews) bucket.inNews = bucket.inNews ? SHARED : index + 1;
-    else bucket.inOlds = bucket.inOlds ? SHARED : index + 1;
+    const candidates = table.candidatesFor(mix(element.child(place).hash, place));
+    if (inNews) candidates.inNews = candidates.inNews ? SHARED : index + 1;
+    else candidates.inOlds = candidates.inOlds ? SHARED : index + 1;
   }
 }
 
 /** A majority vote in one pass, after Boyer and Moore. */
-function mostSuggested(pairs: Pairs, table: Table, element: Node): u32 {
+function mostSuggested(pairs: Pairs, table: Table, element: ValueNode): u32 {
   let leader = NOT_FOUND;
   let lead = 0;
-  for (let place: u32 = 0; element.form == Form.Block && place < element.count - 1; place++) {
+  for (let place: u32 = 0; element.variant == Variant.Block && place < element.count - 1; place++) {
     if (element.child(place).isAbsent) continue;
-    const bucket = table.bucket(mix(element.child(place).hash, place));
-    if (!bucket.inOlds || bucket.inOlds == SHARED || bucket.inNews == SHARED) continue;
-    if (pairs.isTaken(bucket.inOlds - 1)) continue;
-    if (!lead) leader = bucket.inOlds - 1;
-    lead += leader == bucket.inOlds - 1 ? 1 : -1;
+    const candidates = table.candidatesFor(mix(element.child(place).hash, place));
+    if (!candidates.inOlds || candidates.inOlds == SHARED || candidates.inNews == SHARED) continue;
+    if (pairs.isTaken(candidates.inOlds - 1)) continue;
+    if (!lead) leader = candidates.inOlds - 1;
+    lead += leader == candidates.inOlds - 1 ? 1 : -1;
   }
   return leader;
 }
 
-/** Nothing tells these apart. One going and one coming reads as an edit. */
+/** Nothing links the elements that are left, so they are paired in order and shown as edits. */
 function pairTheRest(pairs: Pairs): void {
   let old: u32 = 0;
   for (let index: u32 = 0; index < pairs.after.count && pairs.openOlds; index++) {

@@ -1,16 +1,16 @@
 // What counts as a change, and what as a reason to replace.
 
 import { AttributeFlag } from "../../src/wasm/abi";
-import { Reach, reachOf } from "../patterns";
-import { Attribute } from "../schema";
+import { Reach, reachOf } from "../pulumi/patterns";
+import { Attribute } from "../schema/records";
 import { readDeferred } from "../values/build";
-import { Form, Node } from "../values/node";
+import { Variant, ValueNode } from "../values/node";
 import { effective } from "../values/notes";
 import { differsReally } from "./diff";
 
 let ignoreChanges: usize = 0;
 
-/** The old side is a resource's outputs, of which only what the new inputs could set counts. */
+/** The old side is a resource's outputs. Only the attributes that the new inputs could set are compared. */
 export let againstOutputs = false;
 
 export function setRules(ignored: usize, oldsAreOutputs: bool): void {
@@ -23,10 +23,10 @@ export function setRules(ignored: usize, oldsAreOutputs: bool): void {
 }
 
 /** Whether an old output says nothing about this attribute of the new inputs. */
-export function isNoInput(attribute: Attribute, inNews: Node): bool {
+export function isNoInput(attribute: Attribute, inNews: ValueNode): bool {
   if (!againstOutputs) return false;
   if (attribute.has(AttributeFlag.OutputOnly | AttributeFlag.WriteOnly)) return true;
-  if (attribute.has(AttributeFlag.BridgeDefault)) return inNews.isAbsent || inNews.form == Form.Stale;
+  if (attribute.has(AttributeFlag.BridgeDefault)) return inNews.isAbsent || inNews.variant == Variant.Stale;
   return (
     attribute.has(AttributeFlag.Computed | AttributeFlag.DefaultFunction) &&
     effective(inNews, attribute).isAbsent
@@ -34,23 +34,23 @@ export function isNoInput(attribute: Attribute, inNews: Node): bool {
 }
 
 /** Whether a difference leaves the real resource as it is, and so can never replace it. */
-export function isHarmless(attribute: Attribute, inOlds: Node, inNews: Node): bool {
+export function isHarmless(attribute: Attribute, inOlds: ValueNode, inNews: ValueNode): bool {
   const before = effective(inOlds, attribute);
   const after = effective(inNews, attribute);
-  // The strip alone made it: one side has the very value that the other lost.
-  if (inOlds.form == Form.Stale && !differsReally(inOlds.child(0), after, attribute)) return true;
-  if (inNews.form == Form.Stale && !differsReally(before, inNews.child(0), attribute)) return true;
+  // One side has the very value that was stripped from the other, so only the strip made them differ.
+  if (inOlds.variant == Variant.Stale && !differsReally(inOlds.child(0), after, attribute)) return true;
+  if (inNews.variant == Variant.Stale && !differsReally(before, inNews.child(0), attribute)) return true;
   // Terraform keeps the prior value of a computed attribute that is no longer set.
   return attribute.has(AttributeFlag.Removed) || (after.isAbsent && attribute.has(AttributeFlag.Computed));
 }
 
 /** Whether a value has, or as an unknown may have, a value for a forceNew attribute somewhere inside. */
-export function holdsForceNew(node: Node, type: Attribute): bool {
+export function holdsForceNew(node: ValueNode, type: Attribute): bool {
   if (!type.has(AttributeFlag.HoldsForceNew)) return false;
   node = readDeferred(node, type);
-  if (node.form == Form.Unknown) return true;
-  if (node.form != Form.Block) {
-    for (let index: u32 = 0; index < node.count && node.form >= Form.List; index++) {
+  if (node.variant == Variant.Unknown) return true;
+  if (node.variant != Variant.Block) {
+    for (let index: u32 = 0; index < node.count && node.variant >= Variant.List; index++) {
       if (holdsForceNew(node.child(index), type.element)) return true;
     }
     return false;

@@ -1,8 +1,8 @@
 import { AttributeFlag, ChangeKind } from "../../src/wasm/abi";
-import { failed } from "../header";
-import { enterIndex, leave } from "../path";
-import { Attribute } from "../schema";
-import { Node } from "../values/node";
+import { failed } from "../memory/header";
+import { enterIndex, leave } from "../pulumi/path";
+import { Attribute } from "../schema/records";
+import { ValueNode } from "../values/node";
 import { changes, foldChanges, markReplacing } from "./changes";
 import { readDifferences } from "./deferred";
 import { changeElement, Context, diffValue, realChanges } from "./diff";
@@ -10,7 +10,7 @@ import { OPEN, pairElements, SETTLED } from "./pairing";
 import { holdsForceNew } from "./rules";
 
 /** An added or edited element goes by its new index, and a deleted one by its old. */
-export function diffSet(before: Node, after: Node, type: Attribute, context: Context): void {
+export function diffSet(before: ValueNode, after: ValueNode, type: Attribute, context: Context): void {
   readDifferences(before, after, type.element);
   if (failed()) return;
   const pairs = pairElements(before, after, type.element);
@@ -23,7 +23,8 @@ export function diffSet(before: Node, after: Node, type: Attribute, context: Con
   }
   for (let index: u32 = 0; index < before.count; index++) {
     if (pairs.isTaken(index)) continue;
-    // A path holds one entry. Where an edited element has this one, its own old index is free.
+    // A path can have only one entry. If an edited element is reported under this index, the deletion
+    // takes the index that the edited element had before.
     let shownAt = index;
     while (shownAt < after.count && pairs.oldFor(shownAt) < SETTLED) shownAt = pairs.oldFor(shownAt);
     changeElement(ChangeKind.Delete, before, index, shownAt, type.element, context);
@@ -31,7 +32,7 @@ export function diffSet(before: Node, after: Node, type: Attribute, context: Con
 }
 
 /** Gives an edited element one entry: at what changed if that is one thing. Returns whether it did. */
-function diffPair(old: Node, set: Node, index: u32, type: Attribute, context: Context): bool {
+function diffPair(old: ValueNode, set: ValueNode, index: u32, type: Attribute, context: Context): bool {
   const first = changes.length;
   const realBefore = realChanges;
   const edited = set.child(index);

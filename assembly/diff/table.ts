@@ -2,7 +2,7 @@ import { slotCountFor } from "../values/node";
 import { takeZeroed } from "../values/pool";
 
 @unmanaged
-export class Bucket {
+export class Candidates {
   hash: u64;
   /** An element's index plus one on each side, or whatever its user puts there. */
   inOlds: u32;
@@ -16,19 +16,19 @@ export class Table {
 
   /** Out of memory, the call fails and the table must not be used. */
   static withRoomFor(count: u32): Table {
-    const table = changetype<Table>(takeZeroed((<u64>slotCountFor(count) + 1) * offsetof<Bucket>()));
+    const table = changetype<Table>(takeZeroed((<u64>slotCountFor(count) + 1) * offsetof<Candidates>()));
     if (changetype<usize>(table)) table.mask = slotCountFor(count) - 1;
     return table;
   }
 
-  bucket(hash: u64): Bucket {
+  candidatesFor(hash: u64): Candidates {
     hash |= 1;
     for (let slot = <u32>(hash >> 1); ; slot++) {
-      const bucket = changetype<Bucket>(
-        changetype<usize>(this) + ((slot & this.mask) + 1) * offsetof<Bucket>(),
+      const candidates = changetype<Candidates>(
+        changetype<usize>(this) + ((slot & this.mask) + 1) * offsetof<Candidates>(),
       );
-      if (!bucket.hash) bucket.hash = hash;
-      if (bucket.hash == hash) return bucket;
+      if (!candidates.hash) candidates.hash = hash;
+      if (candidates.hash == hash) return candidates;
     }
     return unreachable();
   }

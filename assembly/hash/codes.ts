@@ -1,12 +1,12 @@
 // The codes that terraform-plugin-sdk v2 gives to set elements: the CRC-32 of a serialisation.
 
 import { AttributeFlag, Header, ValueType } from "../../src/wasm/abi";
-import { HEADER } from "../header";
-import { Attribute, Block } from "../schema";
-import { Char } from "../text";
-import { ABSENT, Form, Node } from "../values/node";
+import { HEADER } from "../memory/header";
+import { Attribute, Block } from "../schema/records";
+import { Char } from "../memory/text";
+import { ABSENT, Variant, ValueNode } from "../values/node";
 import { effective } from "../values/notes";
-import { Vector } from "../vector";
+import { Vector } from "../memory/vector";
 import { finishCrc, startCrc, writeAscii, writeByte, writeDigits, writeText } from "./crc";
 import { digitCount, powerOfTen, writeFloat } from "./float";
 import { sortChildren } from "./sort";
@@ -25,9 +25,9 @@ const TWO_TO_THE_63: f64 = 9223372036854775808.0;
 /** Cleared by anything that keeps the SDK's code from being told. */
 let known = true;
 
-export function hashElements(set: Node, type: Attribute): void {
+export function hashElements(set: ValueNode, type: Attribute): void {
   // A set that is unknown or encrypted as a whole gives one code, which cannot be told.
-  if (set.form != Form.Set) {
+  if (set.variant != Variant.Set) {
     if (!set.isAbsent) codes.push().known = 0;
     return;
   }
@@ -40,7 +40,7 @@ export function hashElements(set: Node, type: Attribute): void {
   }
 }
 
-function codeOf(element: Node, type: Attribute): u32 {
+function codeOf(element: ValueNode, type: Attribute): u32 {
   const interrupted = startCrc();
   if (type.type == ValueType.Object) writeBlock(element, type.block!);
   else writeValue(element, type);
@@ -48,13 +48,13 @@ function codeOf(element: Node, type: Attribute): u32 {
 }
 
 /** Whether a value has the form that its type calls for. An absent one reads as the type's zero. */
-function has(node: Node, form: Form): bool {
-  if (node.form != form && !node.isAbsent) known = false;
-  return node.form == form;
+function has(node: ValueNode, variant: Variant): bool {
+  if (node.variant != variant && !node.isAbsent) known = false;
+  return node.variant == variant;
 }
 
-function writeBlock(node: Node, block: Block): void {
-  const present = has(node, Form.Block);
+function writeBlock(node: ValueNode, block: Block): void {
+  const present = has(node, Variant.Block);
   // A key that an incomplete schema lacks may be an attribute, and so part of the code.
   if (present && !block.complete && node.child(block.count).count) known = false;
   const skipped = hasInputs(block) ? NOT_HASHED | AttributeFlag.OutputOnly : NOT_HASHED;
@@ -76,7 +76,7 @@ function hasInputs(block: Block): bool {
   return false;
 }
 
-function writeValue(node: Node, type: Attribute): void {
+function writeValue(node: ValueNode, type: Attribute): void {
   if (type.type == ValueType.List) writeList(node, type.element);
   else if (type.type == ValueType.Set) writeSet(node, type);
   else if (type.type == ValueType.Map) writeMap(node, type.element.type);
@@ -89,13 +89,13 @@ function writeValue(node: Node, type: Attribute): void {
   writeAscii(";");
 }
 
-function writeScalar(node: Node, type: ValueType): void {
+function writeScalar(node: ValueNode, type: ValueType): void {
   if (type == ValueType.String) {
-    if (has(node, Form.String)) writeText(node.content);
+    if (has(node, Variant.String)) writeText(node.content);
   } else if (type == ValueType.Bool) {
-    writeDigits(has(node, Form.Bool) ? node.content : 0, 1);
+    writeDigits(has(node, Variant.Bool) ? node.content : 0, 1);
   } else if (type == ValueType.Int || type == ValueType.Float) {
-    const number = has(node, Form.Number) ? reinterpret<f64>(node.content) : 0;
+    const number = has(node, Variant.Number) ? reinterpret<f64>(node.content) : 0;
     if (type == ValueType.Float) writeFloat(number);
     else writeInteger(number);
   } else {
@@ -112,17 +112,17 @@ function writeInteger(number: f64): void {
   writeDigits(<u64>abs(number), 1);
 }
 
-function writeList(node: Node, element: Attribute): void {
+function writeList(node: ValueNode, element: Attribute): void {
   writeAscii("(");
-  if (has(node, Form.List)) {
+  if (has(node, Variant.List)) {
     for (let index: u32 = 0; index < node.count; index++) writeValue(node.child(index), element);
   }
   writeAscii(")");
 }
 
-function writeMap(node: Node, element: ValueType): void {
+function writeMap(node: ValueNode, element: ValueType): void {
   writeAscii("[");
-  if (has(node, Form.Map)) {
+  if (has(node, Variant.Map)) {
     sortChildren(node);
     for (let index: u32 = 0; index < node.count; index++) {
       // The SDK panics on a boolean here, and takes a map with no element type for one of strings.
@@ -136,9 +136,9 @@ function writeMap(node: Node, element: ValueType): void {
   writeAscii("]");
 }
 
-function writeSet(node: Node, type: Attribute): void {
+function writeSet(node: ValueNode, type: Attribute): void {
   writeAscii("{");
-  if (has(node, Form.Set)) {
+  if (has(node, Variant.Set)) {
     if (node.content > 1 && type.has(AttributeFlag.CustomHash)) known = false;
     if (!node.sorted) sortByCode(node, type.element);
     for (let index: u32 = 0; index < node.count; index++) {
@@ -150,7 +150,7 @@ function writeSet(node: Node, type: Attribute): void {
 }
 
 /** The SDK orders a set by its codes as decimal strings: 10 comes before 9. */
-function sortByCode(set: Node, element: Attribute): void {
+function sortByCode(set: ValueNode, element: Attribute): void {
   for (let index: u32 = 0; index < set.count; index++) {
     const code = <u64>codeOf(set.child(index), element);
     const length = digitCount(code);

@@ -1,6 +1,6 @@
 // A running CRC-32 (IEEE), so that a serialisation never has to be stored.
 
-import { byteAt, Char, endOf, startOf, Text } from "../text";
+import { byteAt, Char, endOf, startOf, Text } from "../memory/text";
 
 const POLYNOMIAL: u32 = 0xedb88320;
 const TABLE = memory.data(256 * 4, 4);

@@ -1,5 +1,5 @@
 import { decimalExponent, shortestDecimal } from "../numbers/shortest";
-import { Char } from "../text";
+import { Char } from "../memory/text";
 import { writeAscii, writeByte, writeDigits } from "./crc";
 
 /** As Go's `strconv.FormatFloat(value, 'g', -1, 64)`. */

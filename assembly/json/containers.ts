@@ -1,8 +1,8 @@
 import { MAX_DEPTH, Status } from "../../src/wasm/abi";
-import { items, pushItem } from "../cursor";
-import { fail, failed } from "../header";
-import { indexMembers } from "../members";
-import { byteAt, Char, Text, textAt } from "../text";
+import { items, pushItem } from "../document/cursor";
+import { fail, failed } from "../memory/header";
+import { indexMembers } from "../document/members";
+import { byteAt, Char, Text, textAt } from "../memory/text";
 import { unescape } from "./escapes";
 import { closerOf, skipValue } from "./scanner";
 import { finishString, skipColon, skipPlain, skipSpace } from "./tokens";

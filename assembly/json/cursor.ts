@@ -1,6 +1,6 @@
-import { items, Kind, pushItem } from "../cursor";
-import { removeBytes } from "../edits";
-import { byteAt, Char, Text, textAt } from "../text";
+import { items, DataKind, pushItem } from "../document/cursor";
+import { removeBytes } from "../document/edits";
+import { byteAt, Char, Text, textAt } from "../memory/text";
 import { readContainer } from "./containers";
 import { unescape } from "./escapes";
 import { parseNumber } from "../numbers/parse";
@@ -14,13 +14,13 @@ export class JsonCursor {
     return true;
   }
 
-  @inline kind(at: usize): Kind {
+  @inline kind(at: usize): DataKind {
     const char = byteAt(at);
-    if (char == Char.Quote) return Kind.String;
-    if (char == Char.OpenBrace) return Kind.Object;
-    if (char == Char.OpenBracket) return Kind.Array;
-    if (char == Char.N) return Kind.Null;
-    return char == Char.T || char == Char.F ? Kind.Bool : Kind.Number;
+    if (char == Char.Quote) return DataKind.String;
+    if (char == Char.OpenBrace) return DataKind.Object;
+    if (char == Char.OpenBracket) return DataKind.Array;
+    if (char == Char.N) return DataKind.Null;
+    return char == Char.T || char == Char.F ? DataKind.Bool : DataKind.Number;
   }
 
   @inline isTrue(at: usize): bool {

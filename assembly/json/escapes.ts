@@ -1,8 +1,8 @@
 // Decodes strings that the scanner has checked.
 
-import { allocate, terminate } from "../arena";
-import { edits } from "../edits";
-import { byteAt, Char, hexValue, Text, textAt } from "../text";
+import { allocate, terminate } from "../memory/arena";
+import { edits } from "../document/edits";
+import { byteAt, Char, hexValue, Text, textAt } from "../memory/text";
 import { escapedByte } from "./tokens";
 
 const REPLACEMENT_CHARACTER = 0xfffd;

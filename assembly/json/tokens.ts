@@ -2,8 +2,8 @@
 // A document ends in zero bytes, which no token holds, so nothing here checks a bound.
 
 import { Status } from "../../src/wasm/abi";
-import { fail } from "../header";
-import { byteAt, Char, hexValue, isDigit, LOWER_CASE } from "../text";
+import { fail } from "../memory/header";
+import { byteAt, Char, hexValue, isDigit, LOWER_CASE } from "../memory/text";
 
 const TRUE: u32 = 0x65757274;
 const NULL: u32 = 0x6c6c756e;

@@ -1,6 +1,6 @@
-import { Fate, items, Kind } from "../cursor";
-import { removeBytes, replaceBytes } from "../edits";
-import { byteAt, Text, textAt } from "../text";
+import { Fate, items, DataKind } from "../document/cursor";
+import { removeBytes, replaceBytes } from "../document/edits";
+import { byteAt, Text, textAt } from "../memory/text";
 import { contentAt, fixedBytes, isFixString, kindOf, loadBigEndian, sizeAt, sizeWidth, Tag } from "./format";
 import { skipValue } from "./scanner";
 
@@ -11,7 +11,7 @@ export class MsgpackCursor {
     return false;
   }
 
-  @inline kind(at: usize): Kind {
+  @inline kind(at: usize): DataKind {
     return kindOf(byteAt(at));
   }
 
@@ -39,7 +39,7 @@ export class MsgpackCursor {
   }
 
   read(at: usize): void {
-    const keyed = this.kind(at) == Kind.Object;
+    const keyed = this.kind(at) == DataKind.Object;
     const count = sizeAt(at);
     const first = items.length;
     if (!items.grow(count)) return;
@@ -58,7 +58,7 @@ export class MsgpackCursor {
   @inline private keyAt(at: usize): Text {
     const tag = byteAt(at);
     if (isFixString(tag)) return textAt(at + 1, tag & 0x1f);
-    return kindOf(tag) == Kind.String ? this.text(at) : 0;
+    return kindOf(tag) == DataKind.String ? this.text(at) : 0;
   }
 
   /** The count keeps its width, so that no other byte moves. */

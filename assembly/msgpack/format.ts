@@ -1,5 +1,5 @@
-import { isContainer, Kind } from "../cursor";
-import { byteAt } from "../text";
+import { isContainer, DataKind } from "../document/cursor";
+import { byteAt } from "../memory/text";
 
 export const enum Tag {
   FixMap = 0x80,
@@ -43,7 +43,7 @@ const TAGS = memory.data(256 * offsetof<TagInfo>(), 4);
   return changetype<TagInfo>(TAGS + tag * offsetof<TagInfo>());
 }
 
-function describe(tag: i32, kind: Kind, size: i32, sizeWidth: i32, fixedBytes: i32): void {
+function describe(tag: i32, kind: DataKind, size: i32, sizeWidth: i32, fixedBytes: i32): void {
   const info = infoOf(tag);
   info.kind = <u8>kind;
   info.size = <u8>size;
@@ -52,29 +52,29 @@ function describe(tag: i32, kind: Kind, size: i32, sizeWidth: i32, fixedBytes: i
 }
 
 function describeTags(): void {
-  for (let tag = 0; tag < 256; tag++) describe(tag, Kind.Number, 0, 0, 0);
-  for (let size = 0; size < 32; size++) describe(Tag.FixString + size, Kind.String, size, 0, 0);
+  for (let tag = 0; tag < 256; tag++) describe(tag, DataKind.Number, 0, 0, 0);
+  for (let size = 0; size < 32; size++) describe(Tag.FixString + size, DataKind.String, size, 0, 0);
   for (let size = 0; size < 16; size++) {
-    describe(Tag.FixMap + size, Kind.Object, size, 0, 0);
-    describe(Tag.FixArray + size, Kind.Array, size, 0, 0);
+    describe(Tag.FixMap + size, DataKind.Object, size, 0, 0);
+    describe(Tag.FixArray + size, DataKind.Array, size, 0, 0);
   }
-  describe(Tag.Nil, Kind.Null, 0, 0, 0);
+  describe(Tag.Nil, DataKind.Null, 0, 0, 0);
   for (let step = 0; step < 2; step++) {
-    describe(Tag.False + step, Kind.Bool, 0, 0, 0);
-    describe(Tag.Float32 + step, Kind.Number, 0, 0, 4 << step);
-    describe(Tag.Array16 + step, Kind.Array, 0, 2 << step, 0);
-    describe(Tag.Map16 + step, Kind.Object, 0, 2 << step, 0);
+    describe(Tag.False + step, DataKind.Bool, 0, 0, 0);
+    describe(Tag.Float32 + step, DataKind.Number, 0, 0, 4 << step);
+    describe(Tag.Array16 + step, DataKind.Array, 0, 2 << step, 0);
+    describe(Tag.Map16 + step, DataKind.Object, 0, 2 << step, 0);
   }
   for (let step = 0; step < 3; step++) {
-    describe(Tag.Binary8 + step, Kind.Opaque, 0, 1 << step, 0);
-    describe(Tag.Extension8 + step, Kind.Opaque, 0, 1 << step, 1);
-    describe(Tag.String8 + step, Kind.String, 0, 1 << step, 0);
+    describe(Tag.Binary8 + step, DataKind.Opaque, 0, 1 << step, 0);
+    describe(Tag.Extension8 + step, DataKind.Opaque, 0, 1 << step, 1);
+    describe(Tag.String8 + step, DataKind.String, 0, 1 << step, 0);
   }
   for (let step = 0; step < 4; step++) {
-    describe(Tag.Uint8 + step, Kind.Number, 0, 0, 1 << step);
-    describe(Tag.Int8 + step, Kind.Number, 0, 0, 1 << step);
+    describe(Tag.Uint8 + step, DataKind.Number, 0, 0, 1 << step);
+    describe(Tag.Int8 + step, DataKind.Number, 0, 0, 1 << step);
   }
-  for (let step = 0; step < 5; step++) describe(Tag.FixExtension1 + step, Kind.Opaque, 0, 0, (1 << step) + 1);
+  for (let step = 0; step < 5; step++) describe(Tag.FixExtension1 + step, DataKind.Opaque, 0, 0, (1 << step) + 1);
 }
 
 describeTags();
@@ -92,7 +92,7 @@ for (let tag = 0; tag < 256; tag++) {
   return load<u8>(tag, WHOLE_BYTES);
 }
 
-@inline export function kindOf(tag: i32): Kind {
+@inline export function kindOf(tag: i32): DataKind {
   return infoOf(tag).kind;
 }
 

@@ -1,8 +1,8 @@
 import { MAX_DEPTH, Status } from "../../src/wasm/abi";
-import { isContainer, Kind } from "../cursor";
-import { fail } from "../header";
-import { byteAt } from "../text";
-import { noteEnd, notedEnd } from "../ends";
+import { isContainer, DataKind } from "../document/cursor";
+import { fail } from "../memory/header";
+import { byteAt } from "../memory/text";
+import { noteEnd, notedEnd } from "../document/ends";
 import { contentAt, fixedBytes, isFixString, kindOf, sizeAt, Tag, wholeBytes } from "./format";
 
 /** For each open container: where it starts, and how many values the one around it still holds. */
@@ -24,7 +24,7 @@ export function checkMsgpack(at: usize, end: usize): usize {
       const kind = kindOf(tag);
       const size = <u64>sizeAt(at);
       const content = contentAt(at) + fixedBytes(tag);
-      const count = kind == Kind.Object ? size * 2 : size;
+      const count = kind == DataKind.Object ? size * 2 : size;
       // Each value takes at least a byte, so this bounds a container's count as well.
       if (<u64>content + count > <u64>end) break;
       if (tag == Tag.Unused) return fail(Status.ExpectedValue, at);
@@ -67,7 +67,7 @@ function skipAnyValue(at: usize): usize {
     }
     const size = sizeAt(at);
     at = contentAt(at) + fixedBytes(tag);
-    if (isContainer(kind)) remaining += kind == Kind.Object ? size * 2 : size;
+    if (isContainer(kind)) remaining += kind == DataKind.Object ? size * 2 : size;
     else at += size;
   } while (--remaining);
   return at;

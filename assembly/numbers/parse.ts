@@ -1,7 +1,7 @@
 // Correctly rounded decimal-to-double conversion. The standard library's is off by an ulp at
 // times, and a stored number must equal the same default however it is spelt.
 
-import { byteAt, Char, isDigit, LOWER_CASE } from "../text";
+import { byteAt, Char, isDigit, LOWER_CASE } from "../memory/text";
 import { bit, bitLength, divideByTen, isZero, limb, multiplyAdd, setBig } from "./big";
 
 /** Past 768 digits, only whether the rest is zero can affect the rounding. */

@@ -1,14 +1,14 @@
 // The tables of a state's resources, their types and their providers.
 
-import { Header, Shape } from "../../src/wasm/abi";
-import { allocate } from "../arena";
-import { items, Kind } from "../cursor";
-import { failed, HEADER } from "../header";
+import { Header, Flaw } from "../../src/wasm/abi";
+import { allocate } from "../memory/arena";
+import { items, DataKind } from "../document/cursor";
+import { failed, HEADER } from "../memory/header";
 import { readContainer } from "../json/containers";
 import { json } from "../json/cursor";
 import { skipMember, skipValue } from "../json/scanner";
-import { indexMembers, memberValue } from "../members";
-import { Attribute } from "../schema";
+import { indexMembers, memberValue } from "../document/members";
+import { Attribute } from "../schema/records";
 import {
   beginsWith,
   byteAt,
@@ -21,10 +21,10 @@ import {
   startOf,
   Text,
   textAt,
-} from "../text";
-import { Vector, VECTOR_BYTES, Word } from "../vector";
-import { intern } from "./names";
-import { isA, noteShape } from "./shape";
+} from "../memory/text";
+import { Vector, VECTOR_BYTES, Word } from "../memory/vector";
+import { intern } from "./intern";
+import { isA, noteFlaw } from "./flaws";
 
 @unmanaged
 export class Resource {
@@ -74,8 +74,8 @@ let keysRepeated: u64 = 0;
 @unmanaged
 export class ResourceList {
   readItem(_key: Text, _start: usize, value: usize, depth: u32): usize {
-    if (json.kind(value) != Kind.Object) {
-      noteShape(Shape.ExpectedObject, value);
+    if (json.kind(value) != DataKind.Object) {
+      noteFlaw(Flaw.ExpectedObject, value);
       return skipValue(value, depth);
     }
     if (!resources.extend(1)) return 0;
@@ -101,9 +101,9 @@ class ResourceMembers {
     else if (spells(key, "type")) typeName = textOrNone(value);
     else if (spells(key, "provider")) providerName = textOrNone(value);
     else if (spells(key, "id")) idAt = value;
-    else if (spells(key, "ignoreChanges") && isA(Kind.Array, value)) resource.ignoreChanges = value;
-    else if (spells(key, "replaceOnChanges") && isA(Kind.Array, value)) resource.replaceOnChanges = value;
-    else if (spells(key, "inputs") && isA(Kind.Object, value)) {
+    else if (spells(key, "ignoreChanges") && isA(DataKind.Array, value)) resource.ignoreChanges = value;
+    else if (spells(key, "replaceOnChanges") && isA(DataKind.Array, value)) resource.replaceOnChanges = value;
+    else if (spells(key, "inputs") && isA(DataKind.Object, value)) {
       resource.inputs = value;
       resource.inputsEnd = end;
     }
@@ -131,11 +131,11 @@ function refuseDuplicateKeys(object: usize): void {
 }
 
 function textOrNone(at: usize): Text {
-  return isA(Kind.String, at) ? json.text(at) : 0;
+  return isA(DataKind.String, at) ? json.text(at) : 0;
 }
 
 function finishResource(resource: Resource, at: usize): void {
-  if (!resource.urn || !typeName) noteShape(Shape.UnnamedResource, at);
+  if (!resource.urn || !typeName) noteFlaw(Flaw.UnnamedResource, at);
   resource.type = intern(types, typeSlots, typeName);
   // Neighbours mostly share their provider, whose name is long to hash.
   const last = resources.length > 1 ? resources.at(resources.length - 2).provider : 0;
@@ -166,7 +166,7 @@ function majorVersionIn(inputs: usize): u32 {
   json.read(inputs);
   const value = indexMembers(first, items.length) ? memberValue(first, "version") : 0;
   items.length = first;
-  if (!value || json.kind(value) != Kind.String) return 0;
+  if (!value || json.kind(value) != DataKind.String) return 0;
   const version = json.text(value);
   let major: u32 = 0;
   let at = startOf(version) + (beginsWith(version, "v") ? 1 : 0);

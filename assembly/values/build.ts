@@ -1,14 +1,14 @@
-// Reads a value of either encoding into nodes. What is stale is for the walk's own judge to say.
+// Reads a value of either encoding into nodes. It asks the one verdict (strip/verdict.ts) what is stale.
 
 import { AttributeFlag, FindingFlag, ValueType } from "../../src/wasm/abi";
-import { Cursor, isContainer, items, Kind } from "../cursor";
-import { judgeEntries, readEntries } from "../entries";
-import { scopeInside, setRecording } from "../findings";
-import { failed } from "../header";
-import { indexMembers, memberValue } from "../members";
+import { Cursor, isContainer, items, DataKind } from "../document/cursor";
+import { judgeEntries, readEntries } from "../strip/entries";
+import { scopeInside, setRecording } from "../strip/findings";
+import { failed } from "../memory/header";
+import { indexMembers, memberValue } from "../document/members";
 import { msgpack } from "../msgpack/cursor";
-import { enterIndex, enterKey, leave } from "../path";
-import { Attribute, Block, UNTYPED } from "../schema";
+import { enterIndex, enterKey, leave } from "../pulumi/path";
+import { Attribute, Block, UNTYPED } from "../schema/records";
 import {
   closeSecrets,
   DEFAULTS_KEY,
@@ -19,14 +19,14 @@ import {
   openSecret,
   openSecrets,
   signatureOf,
-} from "../special";
-import { longHashOf, spells, startOf, textAt } from "../text";
+} from "../pulumi/special-values";
+import { longHashOf, spells, startOf, textAt } from "../memory/text";
 import { finishBlock, finishList, finishMap, finishSet } from "./collections";
-import { Form, newContainer, newNode, Node, wrap } from "./node";
+import { Variant, newContainer, newNode, ValueNode, wrap } from "./node";
 
-/** In place of a scope, where the walk would not go. */
+/** Stands for the scope in places that the strip never enters, such as maps. */
 const NO_STRIPS: FindingFlag = -1;
-/** In a scope, beside the flags of findings. */
+/** A flag in a scope: the blocks in the next set stay as bytes. See diff/deferred.ts. */
 const DEFERS: FindingFlag = 1 << 16;
 
 export function buildStripped<C extends Cursor>(
@@ -34,7 +34,7 @@ export function buildStripped<C extends Cursor>(
   at: usize,
   type: Attribute,
   scope: FindingFlag,
-): Node {
+): ValueNode {
   setRecording(false);
   const node = build(cursor, at, type, scope);
   setRecording(true);
@@ -42,19 +42,19 @@ export function buildStripped<C extends Cursor>(
 }
 
 /** Leaves the block elements of its outermost sets deferred, so that equal values may seem to differ. */
-export function buildForDiff(at: usize, type: Attribute): Node {
+export function buildForDiff(at: usize, type: Attribute): ValueNode {
   return buildStripped(msgpack, at, type, DEFERS);
 }
 
-export function readDeferred(node: Node, type: Attribute): Node {
-  return node.form == Form.Deferred ? buildStripped(msgpack, startOf(node.content), type, 0) : node;
+export function readDeferred(node: ValueNode, type: Attribute): ValueNode {
+  return node.variant == Variant.Deferred ? buildStripped(msgpack, startOf(node.content), type, 0) : node;
 }
 
-export function buildAsItIs<C extends Cursor>(cursor: C, at: usize, type: Attribute): Node {
+export function buildAsItIs<C extends Cursor>(cursor: C, at: usize, type: Attribute): ValueNode {
   return build(cursor, at, type, NO_STRIPS);
 }
 
-function build<C extends Cursor>(cursor: C, at: usize, type: Attribute, scope: FindingFlag): Node {
+function build<C extends Cursor>(cursor: C, at: usize, type: Attribute, scope: FindingFlag): ValueNode {
   const kind = cursor.kind(at);
   if (!isContainer(kind)) {
     const scalar = buildScalar(cursor, at, kind);
@@ -63,52 +63,52 @@ function build<C extends Cursor>(cursor: C, at: usize, type: Attribute, scope: F
   const first = items.length;
   cursor.read(at);
   const node =
-    kind == Kind.Array ? buildArray(cursor, first, type, scope) : buildObject(cursor, at, first, type, scope);
+    kind == DataKind.Array ? buildArray(cursor, first, type, scope) : buildObject(cursor, at, first, type, scope);
   items.length = first;
   return node;
 }
 
-@inline function buildScalar<C extends Cursor>(cursor: C, at: usize, kind: Kind): Node {
-  if (kind == Kind.String) {
+@inline function buildScalar<C extends Cursor>(cursor: C, at: usize, kind: DataKind): ValueNode {
+  if (kind == DataKind.String) {
     const text = cursor.text(at);
-    return isUnknownText(text) ? newNode(Form.Unknown, 0, 0) : newNode(Form.String, text, longHashOf(text));
+    return isUnknownText(text) ? newNode(Variant.Unknown, 0, 0) : newNode(Variant.String, text, longHashOf(text));
   }
-  if (kind == Kind.Number) {
+  if (kind == DataKind.Number) {
     // Adding zero turns -0 into 0.
     const bits = reinterpret<u64>(cursor.number(at) + 0.0);
-    return newNode(Form.Number, bits, rotr(bits, 32));
+    return newNode(Variant.Number, bits, rotr(bits, 32));
   }
-  if (kind == Kind.Opaque) return buildOpaque(cursor, at);
+  if (kind == DataKind.Opaque) return buildOpaque(cursor, at);
   const truth = <u64>cursor.isTrue(at);
-  return newNode(kind == Kind.Bool ? Form.Bool : Form.Absent, truth, truth);
+  return newNode(kind == DataKind.Bool ? Variant.Bool : Variant.Absent, truth, truth);
 }
 
-@inline function buildOpaque<C extends Cursor>(cursor: C, at: usize): Node {
-  return newBytes(Form.Opaque, at, cursor.end(at));
+@inline function buildOpaque<C extends Cursor>(cursor: C, at: usize): ValueNode {
+  return newBytes(Variant.Opaque, at, cursor.end(at));
 }
 
-function newBytes(form: Form, start: usize, end: usize): Node {
+function newBytes(variant: Variant, start: usize, end: usize): ValueNode {
   const bytes = textAt(start, end - start);
-  return newNode(form, bytes, longHashOf(bytes));
+  return newNode(variant, bytes, longHashOf(bytes));
 }
 
 @inline function isSequence(type: Attribute): bool {
   return type.type == ValueType.List || type.type == ValueType.Set;
 }
 
-function newSequence(type: Attribute, count: u32): Node {
-  return newContainer(type.type == ValueType.Set ? Form.Set : Form.List, count);
+function newSequence(type: Attribute, count: u32): ValueNode {
+  return newContainer(type.type == ValueType.Set ? Variant.Set : Variant.List, count);
 }
 
-function finishSequence(node: Node, type: Attribute): Node {
-  if (node.form == Form.Set) finishSet(node, type.element);
+function finishSequence(node: ValueNode, type: Attribute): ValueNode {
+  if (node.variant == Variant.Set) finishSet(node, type.element);
   else finishList(node);
   return node;
 }
 
 /** A flattened list or set is the same as one with that one element. */
-function asSequence(element: Node, type: Attribute): Node {
-  if (element.isAbsent || element.form == Form.Unknown) return element;
+function asSequence(element: ValueNode, type: Attribute): ValueNode {
+  if (element.isAbsent || element.variant == Variant.Unknown) return element;
   const node = newSequence(type, 1);
   if (node.count) node.setChild(0, element);
   node.flat = true;
@@ -120,17 +120,17 @@ function asSequence(element: Node, type: Attribute): Node {
   return type.type == ValueType.Set && scope != NO_STRIPS ? scope & ~DEFERS : scope;
 }
 
-function buildArray<C extends Cursor>(cursor: C, first: u32, type: Attribute, scope: FindingFlag): Node {
+function buildArray<C extends Cursor>(cursor: C, first: u32, type: Attribute, scope: FindingFlag): ValueNode {
   if (!isSequence(type)) type = UNTYPED;
   // Terraform has no null block: no blocks and an empty list of them are one thing.
-  if (items.length == first && type.element.type == ValueType.Object) return newNode(Form.Absent, 0, 0);
+  if (items.length == first && type.element.type == ValueType.Object) return newNode(Variant.Absent, 0, 0);
   const node = newSequence(type, items.length - first);
   const inner = scopeOfElements(type, scope);
   const defers = inner != scope && type.element.type == ValueType.Object;
   for (let index: u32 = 0; index < node.count && !failed(); index++) {
     const item = items.at(first + index);
     if (defers) {
-      node.setChild(index, newBytes(Form.Deferred, item.value, item.end));
+      node.setChild(index, newBytes(Variant.Deferred, item.value, item.end));
       continue;
     }
     enterIndex(index);
@@ -146,7 +146,7 @@ function buildObject<C extends Cursor>(
   first: u32,
   type: Attribute,
   scope: FindingFlag,
-): Node {
+): ValueNode {
   const signature = signatureOf(first);
   if (!signature) return buildMembers(cursor, first, type, scope);
   if (isSecretSignature(cursor, signature)) {
@@ -160,7 +160,7 @@ function buildObject<C extends Cursor>(
   if (isOutputSignature(cursor, signature)) {
     const value = memberValue(first, "value");
     const secret = memberValue(first, "secret");
-    const node = value ? build(cursor, value, type, NO_STRIPS) : newNode(Form.Unknown, 0, 0);
+    const node = value ? build(cursor, value, type, NO_STRIPS) : newNode(Variant.Unknown, 0, 0);
     if (secret && cursor.isTrue(secret)) node.secret = true;
     return node;
   }
@@ -169,10 +169,10 @@ function buildObject<C extends Cursor>(
   const identity = hash
     ? build(cursor, hash, UNTYPED, NO_STRIPS)
     : buildMembers(cursor, first, UNTYPED, NO_STRIPS);
-  return isSequence(type) ? asSequence(wrap(Form.Signed, identity), type) : wrap(Form.Signed, identity);
+  return isSequence(type) ? asSequence(wrap(Variant.Signed, identity), type) : wrap(Variant.Signed, identity);
 }
 
-function buildMembers<C extends Cursor>(cursor: C, first: u32, type: Attribute, scope: FindingFlag): Node {
+function buildMembers<C extends Cursor>(cursor: C, first: u32, type: Attribute, scope: FindingFlag): ValueNode {
   if (isSequence(type))
     return asSequence(buildMembers(cursor, first, type.element, scopeOfElements(type, scope)), type);
   if (type.type == ValueType.Object) return buildBlock(cursor, first, type.block!, scope);
@@ -181,8 +181,8 @@ function buildMembers<C extends Cursor>(cursor: C, first: u32, type: Attribute, 
 }
 
 /** Leaves out null members, and those whose key is 0. */
-function buildMap<C extends Cursor>(cursor: C, first: u32, end: u32, element: Attribute): Node {
-  const map = newContainer(Form.Map, end - first);
+function buildMap<C extends Cursor>(cursor: C, first: u32, end: u32, element: Attribute): ValueNode {
+  const map = newContainer(Variant.Map, end - first);
   let count: u32 = 0;
   for (let index = first; index < end && !failed(); index++) {
     const key = items.at(index).key;
@@ -196,11 +196,11 @@ function buildMap<C extends Cursor>(cursor: C, first: u32, end: u32, element: At
   return map;
 }
 
-function buildBlock<C extends Cursor>(cursor: C, first: u32, block: Block, scope: FindingFlag): Node {
+function buildBlock<C extends Cursor>(cursor: C, first: u32, block: Block, scope: FindingFlag): ValueNode {
   const end = items.length;
   readEntries(cursor, first);
   if (scope != NO_STRIPS && !failed()) judgeEntries(cursor, end, block, scope);
-  const node = newContainer(Form.Block, block.count + 1);
+  const node = newContainer(Variant.Block, block.count + 1);
   let anyUnnamed = false;
   for (let index = first; index < end && !failed(); index++) {
     const member = items.at(index);
@@ -209,7 +209,7 @@ function buildBlock<C extends Cursor>(cursor: C, first: u32, block: Block, scope
       anyUnnamed = true;
       continue;
     }
-    // That leaves keys only on the members that the schema does not name.
+    // Clearing the key hides this member from `buildMap` below, which collects those that the schema lacks.
     member.key = 0;
     if (attribute) setAttribute(cursor, node, block, attribute, member.value, member.removed, scope);
   }
@@ -223,7 +223,7 @@ function buildBlock<C extends Cursor>(cursor: C, first: u32, block: Block, scope
 
 @inline function setAttribute<C extends Cursor>(
   cursor: C,
-  node: Node,
+  node: ValueNode,
   block: Block,
   attribute: Attribute,
   value: usize,
@@ -237,5 +237,5 @@ function buildBlock<C extends Cursor>(cursor: C, first: u32, block: Block, scope
   const child = build(cursor, value, attribute, walked ? scopeInside(attribute, scope) : NO_STRIPS);
   if (walked) leave();
   if (child.isAbsent || (isAlias && !node.child(attribute.index).isAbsent)) return;
-  node.setChild(attribute.index, stale ? wrap(Form.Stale, child) : child);
+  node.setChild(attribute.index, stale ? wrap(Variant.Stale, child) : child);
 }

@@ -1,10 +1,10 @@
 // Values in a normal form, whatever their encoding: secrets opened, names resolved, stale defaults
 // set aside, and each with a hash that equal values share.
 
-import { mix, Text } from "../text";
+import { mix, Text } from "../memory/text";
 import { take, takeZeroed } from "./pool";
 
-export const enum Form {
+export const enum Variant {
   Absent,
   Bool,
   Number,
@@ -26,7 +26,7 @@ export const enum Form {
 }
 
 @unmanaged
-export class Node {
+export class ValueNode {
   hash: u64;
   /** A Text, the bits of a number, a boolean, or the count of a set's distinct elements. */
   content: u64;
@@ -36,23 +36,23 @@ export class Node {
   count: u32;
   /** For an element of a set: the index of the first element that is equal to it. */
   twin: u32;
-  form: Form;
+  variant: Variant;
   secret: bool;
   /** A list or set that came as its one element. */
   flat: bool;
   /** A set whose elements have been put in the order of their codes, which spoils its table. */
   sorted: bool;
 
-  @inline child(index: u32): Node {
-    return load<Node>(this.children + index * 4);
+  @inline child(index: u32): ValueNode {
+    return load<ValueNode>(this.children + index * 4);
   }
 
-  @inline setChild(index: u32, child: Node): void {
-    store<Node>(this.children + index * 4, child);
+  @inline setChild(index: u32, child: ValueNode): void {
+    store<ValueNode>(this.children + index * 4, child);
   }
 
   @inline get isAbsent(): bool {
-    return this.form == Form.Absent;
+    return this.variant == Variant.Absent;
   }
 
   /** A set or a map has a hash table of child indexes, plus one, after its children. */
@@ -67,41 +67,41 @@ export class Node {
 
   /** Out of memory, the call fails and the node stays empty. */
   @inline makeRoom(count: u32): void {
-    const hasTable = this.form == Form.Set || this.form == Form.Map;
+    const hasTable = this.variant == Variant.Set || this.variant == Variant.Map;
     this.children = takeZeroed((<u64>count + (hasTable ? slotCountFor(count) : 0)) * 4);
     this.count = this.children ? count : 0;
   }
 }
 
 /** The bytes at address 0 are zero, and so read as an absent value. Nothing writes to it. */
-export const ABSENT = changetype<Node>(0);
+export const ABSENT = changetype<ValueNode>(0);
 
-const SINK = memory.data(offsetof<Node>(), 16);
+const SINK = memory.data(offsetof<ValueNode>(), 16);
 
 @inline export function slotCountFor(count: u32): u32 {
   return 4 << (31 - clz(count | 1));
 }
 
 /** Out of memory, the call fails and the node goes nowhere, so callers need no check. */
-@inline export function newNode(form: Form, content: u64, contentHash: u64): Node {
-  const at = take(offsetof<Node>());
-  const node = changetype<Node>(at ? at : SINK);
-  node.hash = form == Form.Absent ? 0 : mix(contentHash, form);
+@inline export function newNode(variant: Variant, content: u64, contentHash: u64): ValueNode {
+  const at = take(offsetof<ValueNode>());
+  const node = changetype<ValueNode>(at ? at : SINK);
+  node.hash = variant == Variant.Absent ? 0 : mix(contentHash, variant);
   node.content = content;
   node.count = 0;
-  node.form = form;
+  node.variant = variant;
   node.secret = node.flat = node.sorted = false;
   return node;
 }
 
-@inline export function newContainer(form: Form, count: u32): Node {
-  const node = newNode(form, 0, 0);
+@inline export function newContainer(variant: Variant, count: u32): ValueNode {
+  const node = newNode(variant, 0, 0);
   node.makeRoom(count);
   return node;
 }
 
-export function wrap(form: Form, child: Node): Node {
-  const node = newContainer(form, 1);
+export function wrap(variant: Variant, child: ValueNode): ValueNode {
+  const node = newContainer(variant, 1);
   if (node.count) node.setChild(0, child);
   node.hash = mix(node.hash, child.hash);
   return node;

@@ -1,8 +1,8 @@
 // Memory for the nodes of one diff, hash or merge check. Each starts over, so that a state with
 // a million sets needs room for its largest alone.
 
-import { allocate, zero } from "../arena";
-import { failed } from "../header";
+import { allocate, zero } from "../memory/arena";
+import { failed } from "../memory/header";
 
 const FIRST_CHUNK_BYTES = 32768;
 
@@ -10,12 +10,12 @@ let chunk: usize = 0;
 let next: usize = 0;
 let end: usize = 0;
 
-/** Tells this job's notes on the schema from an earlier one's. */
-export let job: u32 = 0;
+/** Tells the present notes on a schema from older ones. Compiled types outlive a job, so this does too. */
+export let round: u32 = 0;
 
 export function startNodes(): void {
   next = chunk;
-  job++;
+  round++;
 }
 
 /** For when the arena is released. */

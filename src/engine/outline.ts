@@ -2,7 +2,7 @@
 
 import { DestaleError, type ErrorCode } from "../base/errors";
 import { positionOf } from "../base/position";
-import { Mark, Shape } from "../wasm/abi";
+import { Mark, Flaw } from "../wasm/abi";
 import type { Outline } from "../wasm/state";
 
 const NEWEST_VERSION = 4;
@@ -18,19 +18,19 @@ const KNOWN_FEATURES = new Set<unknown>([
   "byteString",
 ]);
 
-const SHAPES: Record<Exclude<Shape, Shape.Ok>, string> = {
-  [Shape.ExpectedObject]: "expected an object",
-  [Shape.ExpectedArray]: "expected an array",
-  [Shape.ExpectedString]: "expected a string",
-  [Shape.UnnamedResource]: 'this resource lacks its "urn" or its "type"',
-  [Shape.SecondDeployment]: "a second deployment in one document",
+const FLAWS: Record<Exclude<Flaw, Flaw.Ok>, string> = {
+  [Flaw.ExpectedObject]: "expected an object",
+  [Flaw.ExpectedArray]: "expected an array",
+  [Flaw.ExpectedString]: "expected a string",
+  [Flaw.UnnamedResource]: 'this resource lacks its "urn" or its "type"',
+  [Flaw.SecondDeployment]: "a second deployment in one document",
 };
 
 /** Throws unless the document is a readable state. Returns the reasons not to write it. */
 export function checkOutline(outline: Outline, text: Uint8Array): DestaleError[] {
   const at = (offset: number | undefined, code: ErrorCode, cause: string): DestaleError =>
     new DestaleError(code, cause, offset === undefined ? undefined : positionOf(text, offset));
-  const { marks, version, features, shape } = outline;
+  const { marks, version, features, flaw } = outline;
 
   checkKind(marks, text);
   const number = Number(version?.json ?? 0);
@@ -42,7 +42,7 @@ export function checkOutline(outline: Outline, text: Uint8Array): DestaleError[]
       : `unknown state version${Number.isNaN(number) ? "" : ` ${number}`}`;
     throw at(version?.offset, "unknown-version", `${found}: destale reads versions 1 to ${NEWEST_VERSION}`);
   }
-  if (shape !== Shape.Ok) throw at(outline.shapeOffset, "invalid-state", `invalid state: ${SHAPES[shape]}`);
+  if (flaw !== Flaw.Ok) throw at(outline.flawOffset, "invalid-state", `invalid state: ${FLAWS[flaw]}`);
 
   const listed: unknown = JSON.parse(features?.json ?? "null") ?? [];
   if (!Array.isArray(listed) || listed.some((feature) => typeof feature !== "string")) {

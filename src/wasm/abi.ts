@@ -24,7 +24,7 @@ export const enum Status {
 }
 
 /** Valid JSON in the wrong shape. It counts only once the host knows the document for a state. */
-export const enum Shape {
+export const enum Flaw {
   Ok,
   ExpectedObject,
   ExpectedArray,
@@ -42,8 +42,8 @@ export const enum Header {
   FeaturesAt = 4,
   SecretsProvidersAt = 5,
   PendingAt = 6,
-  Shape = 7,
-  ShapeAt = 8,
+  Flaw = 7,
+  FlawAt = 8,
   Findings = 9,
   Steps = 12,
   Edits = 15,

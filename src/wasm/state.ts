@@ -1,4 +1,4 @@
-import { Header, ProviderField, ResourceField, type Shape, Status, TypeField } from "./abi";
+import { Header, ProviderField, ResourceField, type Flaw, Status, TypeField } from "./abi";
 import { editedSlices, type Edits } from "./edits";
 import { jsonFailure } from "./failures";
 import type { CompiledType } from "./compiled";
@@ -12,8 +12,8 @@ export interface Outline {
   version: { json: string; offset: number } | undefined;
   features: { json: string; offset: number } | undefined;
   pendingOffset: number | undefined;
-  shape: Shape;
-  shapeOffset: number;
+  flaw: Flaw;
+  flawOffset: number;
 }
 
 export interface Coverage {
@@ -64,8 +64,8 @@ export class LoadedState {
       version: this.member(Header.VersionAt),
       features: this.member(Header.FeaturesAt),
       pendingOffset: pendingAt ? pendingAt - this.input.at : undefined,
-      shape: this.memory.header(Header.Shape),
-      shapeOffset: this.memory.header(Header.ShapeAt) - this.input.at,
+      flaw: this.memory.header(Header.Flaw),
+      flawOffset: this.memory.header(Header.FlawAt) - this.input.at,
     };
   }
 

@@ -1,9 +1,9 @@
 // Matches the current path against Pulumi property paths such as `a.b[0]["c.d"].*`.
 
-import { items, Kind } from "./cursor";
-import { json } from "./json/cursor";
+import { items, DataKind } from "../document/cursor";
+import { json } from "../json/cursor";
 import { path, Step } from "./path";
-import { byteAt, Char, endOf, isDigit, lengthOf, sameText, spells, startOf, Text, textAt } from "./text";
+import { byteAt, Char, endOf, isDigit, lengthOf, sameText, spells, startOf, Text, textAt } from "../memory/text";
 
 export const enum Reach {
   None,
@@ -15,13 +15,13 @@ export const enum Reach {
 
 /** The widest reach of the patterns in the JSON array at `list`, which may be 0. */
 export function reachOf(list: usize): Reach {
-  if (!list || json.kind(list) != Kind.Array) return Reach.None;
+  if (!list || json.kind(list) != DataKind.Array) return Reach.None;
   const first = items.length;
   json.read(list);
   let reach = Reach.None;
   for (let index = first; index < items.length; index++) {
     const pattern = items.at(index).value;
-    if (json.kind(pattern) == Kind.String) reach = max(reach, reachOfPattern(json.text(pattern)));
+    if (json.kind(pattern) == DataKind.String) reach = max(reach, reachOfPattern(json.text(pattern)));
   }
   items.length = first;
   return reach;

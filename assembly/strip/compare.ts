@@ -1,10 +1,10 @@
 // Compares a stored value with a value from the schema, which is always JSON.
 
-import { Cursor, Fate, items, Kind } from "./cursor";
-import { json } from "./json/cursor";
-import { indexMembers } from "./members";
-import { closeSecrets, DEFAULTS_KEY, isUnknownText, openSecrets, reveal } from "./special";
-import { sameText, spells } from "./text";
+import { Cursor, Fate, items, DataKind } from "../document/cursor";
+import { json } from "../json/cursor";
+import { indexMembers } from "../document/members";
+import { closeSecrets, DEFAULTS_KEY, isUnknownText, openSecrets, reveal } from "../pulumi/special-values";
+import { sameText, spells } from "../memory/text";
 
 /** Ordered so that the parts of a value combine by `max`. */
 export const enum Likeness {
@@ -34,20 +34,20 @@ function compareRevealed<C extends Cursor>(
   anyOrder: bool,
 ): Likeness {
   const kind = cursor.kind(stored);
-  if (kind == Kind.Opaque) return Likeness.Unknowable;
-  if (kind == Kind.String && isUnknownText(cursor.text(stored))) return Likeness.Unknowable;
+  if (kind == DataKind.Opaque) return Likeness.Unknowable;
+  if (kind == DataKind.String && isUnknownText(cursor.text(stored))) return Likeness.Unknowable;
   if (kind != json.kind(expected)) return Likeness.Different;
-  if (kind == Kind.String) return sameIf(sameText(cursor.text(stored), json.text(expected)));
-  if (kind == Kind.Number) return sameIf(cursor.number(stored) == json.number(expected));
-  if (kind == Kind.Bool) return sameIf(cursor.isTrue(stored) == json.isTrue(expected));
-  if (kind == Kind.Null) return Likeness.Same;
+  if (kind == DataKind.String) return sameIf(sameText(cursor.text(stored), json.text(expected)));
+  if (kind == DataKind.Number) return sameIf(cursor.number(stored) == json.number(expected));
+  if (kind == DataKind.Bool) return sameIf(cursor.isTrue(stored) == json.isTrue(expected));
+  if (kind == DataKind.Null) return Likeness.Same;
 
   const first = items.length;
   cursor.read(stored);
   const middle = items.length;
   json.read(expected);
   let likeness = Likeness.Unknowable;
-  if (kind == Kind.Array) likeness = compareElements(cursor, first, middle, anyOrder);
+  if (kind == DataKind.Array) likeness = compareElements(cursor, first, middle, anyOrder);
   else if (indexMembers(first, middle)) likeness = compareMembers(cursor, first, middle);
   items.length = first;
   return likeness;

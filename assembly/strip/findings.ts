@@ -1,16 +1,16 @@
 // Turns a verdict into a finding: its risks, the host's policy, and the record.
 
-import { AttributeFlag, FindingFlag, Header, Policy, Reason } from "../src/wasm/abi";
-import { Cursor, Fate, Kind } from "./cursor";
-import { countInHeader, HEADER, setHeaderWord } from "./header";
-import { edits } from "./edits";
-import { path, savedSteps, savePath } from "./path";
-import { Reach, reachOf } from "./patterns";
-import { Attribute } from "./schema";
-import { sealed } from "./sealed";
-import { byteAt, lengthOf, Text } from "./text";
-import { savedTexts, saveText } from "./texts";
-import { Vector } from "./vector";
+import { AttributeFlag, FindingFlag, Header, Policy, Reason } from "../../src/wasm/abi";
+import { Cursor, Fate, DataKind } from "../document/cursor";
+import { countInHeader, HEADER, setHeaderWord } from "../memory/header";
+import { edits } from "../document/edits";
+import { path, savedSteps, savePath } from "../pulumi/path";
+import { Reach, reachOf } from "../pulumi/patterns";
+import { Attribute } from "../schema/records";
+import { sealed } from "../pulumi/ciphertexts";
+import { byteAt, lengthOf, Text } from "../memory/text";
+import { savedTexts, saveText } from "../memory/copies";
+import { Vector } from "../memory/vector";
 import { guardStoredState, strips } from "./verdict";
 
 @unmanaged
@@ -156,6 +156,6 @@ function replacesRegardless<C extends Cursor>(
 /** The SDK reads a missing value as its type's zero, and so sees no change when that goes. */
 function isZero<C extends Cursor>(cursor: C, at: usize): bool {
   const kind = cursor.kind(at);
-  if (kind == Kind.Bool) return !cursor.isTrue(at);
-  return kind == Kind.Number ? cursor.number(at) == 0 : kind == Kind.String && !lengthOf(cursor.text(at));
+  if (kind == DataKind.Bool) return !cursor.isTrue(at);
+  return kind == DataKind.Number ? cursor.number(at) == 0 : kind == DataKind.String && !lengthOf(cursor.text(at));
 }

@@ -1,13 +1,13 @@
 // Pairs the entries of an object's `__defaults` with its members, and has each one judged.
 
-import { FindingFlag } from "../src/wasm/abi";
-import { Cursor, Fate, items, Kind } from "./cursor";
+import { FindingFlag } from "../../src/wasm/abi";
+import { Cursor, Fate, items, DataKind } from "../document/cursor";
 import { conclude, leavesNoTrace } from "./findings";
-import { failed } from "./header";
-import { findOrAdd, indexMembers, memberValue } from "./members";
-import { enterKey, leave } from "./path";
-import { Block } from "./schema";
-import { DEFAULTS_KEY } from "./special";
+import { failed } from "../memory/header";
+import { findOrAdd, indexMembers, memberValue } from "../document/members";
+import { enterKey, leave } from "../pulumi/path";
+import { Block } from "../schema/records";
+import { DEFAULTS_KEY } from "../pulumi/special-values";
 import { judge } from "./verdict";
 
 /**
@@ -17,7 +17,7 @@ import { judge } from "./verdict";
 @inline export function readEntries<C extends Cursor>(cursor: C, first: u32): usize {
   const end = items.length;
   const list = memberValue(first, DEFAULTS_KEY);
-  if (list && cursor.kind(list) == Kind.Array) cursor.read(list);
+  if (list && cursor.kind(list) == DataKind.Array) cursor.read(list);
   if (!failed()) indexMembers(first, end);
   return list;
 }
@@ -32,7 +32,7 @@ export function judgeEntries<C extends Cursor>(
   // Pair them all first: judging compares values, which reuses the members' index.
   for (let index = firstEntry; index < items.length; index++) {
     const entry = items.at(index);
-    if (cursor.kind(entry.value) == Kind.String) entry.key = cursor.text(entry.value);
+    if (cursor.kind(entry.value) == DataKind.String) entry.key = cursor.text(entry.value);
     entry.partner = entry.key ? findOrAdd(index) : index;
   }
   let anyStripped = false;

@@ -1,4 +1,4 @@
-import { byteAt, Char, endOf, hexValue, lengthOf, LOWER_CASE, startOf, Text } from "./text";
+import { byteAt, Char, endOf, hexValue, lengthOf, LOWER_CASE, startOf, Text } from "../memory/text";
 
 const RANDOM_SUFFIX_LENGTH: usize = 7;
 const PAST_ASCII = 0x80;

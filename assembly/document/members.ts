@@ -1,8 +1,8 @@
-import { Status } from "../src/wasm/abi";
+import { Status } from "../../src/wasm/abi";
 import { items } from "./cursor";
-import { fail } from "./header";
-import { hashText, sameText, spells } from "./text";
-import { Vector, VECTOR_BYTES, Word } from "./vector";
+import { fail } from "../memory/header";
+import { hashText, sameText, spells } from "../memory/text";
+import { Vector, VECTOR_BYTES, Word } from "../memory/vector";
 
 /** A hash table of item indexes, plus one. There is one at a time: `indexMembers` starts it anew. */
 export const memberSlots = changetype<Vector<Word>>(memory.data(VECTOR_BYTES));

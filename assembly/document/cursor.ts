@@ -1,7 +1,7 @@
-import { Text } from "./text";
-import { Vector, VECTOR_BYTES } from "./vector";
+import { Text } from "../memory/text";
+import { Vector, VECTOR_BYTES } from "../memory/vector";
 
-export const enum Kind {
+export const enum DataKind {
   Null,
   Bool,
   Number,
@@ -13,8 +13,8 @@ export const enum Kind {
   Opaque,
 }
 
-@inline export function isContainer(kind: Kind): bool {
-  return <u32>(kind - Kind.Array) < 2;
+@inline export function isContainer(kind: DataKind): bool {
+  return <u32>(kind - DataKind.Array) < 2;
 }
 
 export const enum Fate {
@@ -67,7 +67,7 @@ export const items = changetype<Vector<Item>>(memory.data(VECTOR_BYTES));
 export interface Cursor {
   /** Whether a secret may hold its value as JSON inside a string. */
   readonly hasTextSecrets: bool;
-  kind(at: usize): Kind;
+  kind(at: usize): DataKind;
   isTrue(at: usize): bool;
   number(at: usize): f64;
   text(at: usize): Text;

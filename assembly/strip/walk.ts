@@ -1,15 +1,15 @@
-// The one walk: it follows a schema through inputs in either encoding, and leaves findings and edits.
+// The strip's walk: it follows a schema through inputs in either encoding, and leaves findings and edits.
 
-import { FindingFlag, ValueType } from "../src/wasm/abi";
-import { Cursor, Fate, isContainer, Item, items, Kind } from "./cursor";
+import { FindingFlag, ValueType } from "../../src/wasm/abi";
+import { Cursor, Fate, isContainer, Item, items, DataKind } from "../document/cursor";
 import { judgeEntries, readEntries } from "./entries";
 import { findings, scopeInside, stripCount, subject } from "./findings";
-import { failed } from "./header";
-import { enterIndex, enterKey, leave } from "./path";
-import { Block } from "./schema";
-import { noteSealed } from "./sealed";
-import { closeSecrets, isSecretSignature, openSecret, openSecrets, signatureOf } from "./special";
-import { flagMerges } from "./values/merges";
+import { failed } from "../memory/header";
+import { enterIndex, enterKey, leave } from "../pulumi/path";
+import { Block } from "../schema/records";
+import { noteSealed } from "../pulumi/ciphertexts";
+import { closeSecrets, isSecretSignature, openSecret, openSecrets, signatureOf } from "../pulumi/special-values";
+import { flagMerges } from "./merges";
 
 /**
  * Walks a value that holds blocks under at most `arrayDepth` arrays. It takes an object where the
@@ -23,10 +23,10 @@ export function walk<C extends Cursor>(
   scope: FindingFlag,
 ): void {
   const kind = cursor.kind(at);
-  if (kind != Kind.Object && (kind != Kind.Array || !arrayDepth)) return;
+  if (kind != DataKind.Object && (kind != DataKind.Array || !arrayDepth)) return;
   const first = items.length;
   cursor.read(at);
-  if (kind == Kind.Array) {
+  if (kind == DataKind.Array) {
     for (let index = first; index < items.length && !failed(); index++) {
       enterIndex(index - first);
       walk(cursor, items.at(index).value, block, arrayDepth - 1, scope);

@@ -1,5 +1,5 @@
-import { hashText, sameText, Text } from "../text";
-import { Vector, Word } from "../vector";
+import { hashText, sameText, Text } from "../memory/text";
+import { Vector, Word } from "../memory/vector";
 
 export interface Named {
   name: Text;

@@ -1,23 +1,23 @@
 // The first pass over a state: it checks every byte and lists the resources, whatever the order
 // of their members.
 
-import { Header, Mark, Shape } from "../../src/wasm/abi";
-import { Kind } from "../cursor";
-import { headerWord, setHeaderWord } from "../header";
+import { Header, Mark, Flaw } from "../../src/wasm/abi";
+import { DataKind } from "../document/cursor";
+import { headerWord, setHeaderWord } from "../memory/header";
 import { readContainer, readObject } from "../json/containers";
 import { json } from "../json/cursor";
 import { documentStart, expectDocumentEnd, skipValue } from "../json/scanner";
 import { skipSpace } from "../json/tokens";
-import { byteAt, Char, spells, Text } from "../text";
+import { byteAt, Char, spells, Text } from "../memory/text";
 import { ResourceList } from "./resources";
-import { isA, noteShape } from "./shape";
+import { isA, noteFlaw } from "./flaws";
 
 let hasDeployment = false;
 
 export function readDocument(start: usize, end: usize): void {
   hasDeployment = false;
   const root = documentStart(start);
-  const isObject = json.kind(root) == Kind.Object;
+  const isObject = json.kind(root) == DataKind.Object;
   expectDocumentEnd(isObject ? readObject<Root>(root, 0) : skipValue(root, 0), end);
 }
 
@@ -32,7 +32,7 @@ class Root {
     }
     if (spells(key, "checkpoint")) {
       mark(Mark.Wrapper);
-      if (isA(Kind.Object, value)) return readObject<Checkpoint>(value, depth);
+      if (isA(DataKind.Object, value)) return readObject<Checkpoint>(value, depth);
     }
     // The oldest checkpoints have no wrapper.
     if (spells(key, "latest")) {
@@ -55,11 +55,11 @@ class Checkpoint {
 @unmanaged
 class Deployment {
   readItem(key: Text, start: usize, value: usize, depth: u32): usize {
-    if (spells(key, "resources") && isA(Kind.Array, value)) {
+    if (spells(key, "resources") && isA(DataKind.Array, value)) {
       return readContainer(changetype<ResourceList>(0), value, depth);
     }
     if (spells(key, "secrets_providers")) setHeaderWord(Header.SecretsProvidersAt, value);
-    if (spells(key, "pending_operations") && isA(Kind.Array, value)) {
+    if (spells(key, "pending_operations") && isA(DataKind.Array, value)) {
       if (byteAt(skipSpace(value + 1)) != Char.CloseBracket) setHeaderWord(Header.PendingAt, start);
     }
     return skipValue(value, depth);
@@ -67,8 +67,8 @@ class Deployment {
 }
 
 function readDeployment(at: usize, depth: u32): usize {
-  if (!isA(Kind.Object, at)) return skipValue(at, depth);
-  if (hasDeployment) noteShape(Shape.SecondDeployment, at);
+  if (!isA(DataKind.Object, at)) return skipValue(at, depth);
+  if (hasDeployment) noteFlaw(Flaw.SecondDeployment, at);
   hasDeployment = true;
   return readObject<Deployment>(at, depth);
 }

@@ -1,17 +1,17 @@
 // Pulumi's special values: secrets and other signed objects, unknowns, and reserved keys.
 
-import { Header, MAX_SECRET_DEPTH, Status } from "../src/wasm/abi";
-import { Cursor, items, Kind } from "./cursor";
-import { clearFailure, currentStatus, fail, failed, setHeaderWord } from "./header";
-import { json } from "./json/cursor";
-import { moveEditsToSource, unescape } from "./json/escapes";
-import { expectDocumentEnd, skipValue } from "./json/scanner";
-import { skipSpace, skipString } from "./json/tokens";
-import { indexMembers, memberValue } from "./members";
-import { meetCiphertext } from "./sealed";
-import { edits } from "./edits";
-import { endOf, lengthOf, spells, startOf, Text } from "./text";
-import { Vector, VECTOR_BYTES } from "./vector";
+import { Header, MAX_SECRET_DEPTH, Status } from "../../src/wasm/abi";
+import { Cursor, items, DataKind } from "../document/cursor";
+import { clearFailure, currentStatus, fail, failed, setHeaderWord } from "../memory/header";
+import { json } from "../json/cursor";
+import { moveEditsToSource, unescape } from "../json/escapes";
+import { expectDocumentEnd, skipValue } from "../json/scanner";
+import { skipSpace, skipString } from "../json/tokens";
+import { indexMembers, memberValue } from "../document/members";
+import { meetCiphertext } from "./ciphertexts";
+import { edits } from "../document/edits";
+import { endOf, lengthOf, spells, startOf, Text } from "../memory/text";
+import { Vector, VECTOR_BYTES } from "../memory/vector";
 
 export const DEFAULTS_KEY = "__defaults";
 const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
@@ -51,7 +51,7 @@ export function isUnknownText(text: Text): bool {
 }
 
 function isSignature<C extends Cursor>(cursor: C, signature: usize, expected: string): bool {
-  return signature != 0 && cursor.kind(signature) == Kind.String && spells(cursor.text(signature), expected);
+  return signature != 0 && cursor.kind(signature) == DataKind.String && spells(cursor.text(signature), expected);
 }
 
 @unmanaged
@@ -89,7 +89,7 @@ export function openSecret<C extends Cursor>(cursor: C, first: u32): usize {
 }
 
 function openText(source: usize, mustBeJson: bool): usize {
-  const isString = json.kind(source) == Kind.String;
+  const isString = json.kind(source) == DataKind.String;
   const copy = isString ? unescape(source + 1, skipString(source) - 1) : 0;
   return failed() ? 0 : openJson(copy, source, startOf(copy), mustBeJson);
 }
@@ -126,7 +126,7 @@ export function closeSecrets(depth: u32): void {
 /** Opens secrets until it reaches another value, or 0 at an encrypted one. See `closeSecrets`. */
 export function reveal<C extends Cursor>(cursor: C, at: usize): usize {
   const first = items.length;
-  while (at && cursor.kind(at) == Kind.Object) {
+  while (at && cursor.kind(at) == DataKind.Object) {
     cursor.read(at);
     const isSecret = isSecretSignature(cursor, signatureOf(first));
     if (isSecret) at = openSecret(cursor, first);

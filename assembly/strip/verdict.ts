@@ -1,15 +1,15 @@
 // The verdict on one entry of `__defaults`. docs/verdicts.md has the same rows as a table.
 // `stored` is the entry's value, or 0 when its key is absent.
 
-import { AttributeFlag, Reason } from "../src/wasm/abi";
+import { AttributeFlag, Reason } from "../../src/wasm/abi";
 import { compare, isAmong, Likeness } from "./compare";
-import { Cursor, Kind } from "./cursor";
+import { Cursor, DataKind } from "../document/cursor";
 import { isRecording } from "./findings";
-import { looksGenerated } from "./generated";
-import { Attribute, Block } from "./schema";
-import { noteSealed } from "./sealed";
-import { closeSecrets, isReservedKey, openSecrets, reveal } from "./special";
-import { Text } from "./text";
+import { looksGenerated } from "../pulumi/auto-names";
+import { Attribute, Block } from "../schema/records";
+import { noteSealed } from "../pulumi/ciphertexts";
+import { closeSecrets, isReservedKey, openSecrets, reveal } from "../pulumi/special-values";
+import { Text } from "../memory/text";
 
 @inline export function strips(reason: Reason): bool {
   return reason <= Reason.DefaultRemoved;
@@ -63,7 +63,7 @@ export function guardStoredState<C extends Cursor>(
   if (!stored) return reason;
   const depth = openSecrets.length;
   const value = reveal(cursor, stored);
-  const isName = value != 0 && cursor.kind(value) == Kind.String && looksGenerated(cursor.text(value), urn);
+  const isName = value != 0 && cursor.kind(value) == DataKind.String && looksGenerated(cursor.text(value), urn);
   closeSecrets(depth);
   if (!value) return cannotTell(cursor, stored);
   return isName ? Reason.Generated : reason;

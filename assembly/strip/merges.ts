@@ -1,13 +1,13 @@
 import { FindingFlag } from "../../src/wasm/abi";
-import { Cursor } from "../cursor";
-import { findings } from "../findings";
-import { failed } from "../header";
-import { path, savedSteps } from "../path";
-import { Attribute } from "../schema";
-import { lengthOf } from "../text";
-import { buildAsItIs, buildStripped } from "./build";
-import { Form } from "./node";
-import { startNodes, takeZeroed } from "./pool";
+import { Cursor } from "../document/cursor";
+import { findings } from "./findings";
+import { failed } from "../memory/header";
+import { path, savedSteps } from "../pulumi/path";
+import { Attribute } from "../schema/records";
+import { lengthOf } from "../memory/text";
+import { buildAsItIs, buildStripped } from "../values/build";
+import { Variant } from "../values/node";
+import { startNodes, takeZeroed } from "../values/pool";
 
 /**
  * For the set at the current path, whose findings run from `firstFinding`: flags the strips in
@@ -22,7 +22,7 @@ export function flagMerges<C extends Cursor>(
 ): void {
   startNodes();
   const after = buildStripped(cursor, at, type, scope);
-  if (failed() || after.form != Form.Set || after.content == <u64>after.count) return;
+  if (failed() || after.variant != Variant.Set || after.content == <u64>after.count) return;
   const before = buildAsItIs(cursor, at, type);
   const merged = takeZeroed(after.count);
   if (failed()) return;

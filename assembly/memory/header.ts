@@ -1,4 +1,4 @@
-import { Header, Status } from "../src/wasm/abi";
+import { Header, Status } from "../../src/wasm/abi";
 
 export const HEADER = memory.data(Header.Words * 4, 4);
 

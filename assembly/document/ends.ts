@@ -1,7 +1,7 @@
 // Where the containers of one resource's inputs end. Neither encoding says so at their start, and
 // without this each level of a walk would step through all the levels below it again.
 
-import { Vector, VECTOR_BYTES } from "./vector";
+import { Vector, VECTOR_BYTES } from "../memory/vector";
 
 /** A container has the slot for the 16 bytes in which it starts. A smaller one is quick to step through. */
 const SLOT_SHIFT = 4;

@@ -1,7 +1,7 @@
 // Views of a compiled schema. src/schema/compile.ts writes it; src/wasm/abi.ts names the fields.
 
-import { AttributeFlag, ValueType } from "../src/wasm/abi";
-import { hashText, sameText, Text, textAt } from "./text";
+import { AttributeFlag, ValueType } from "../../src/wasm/abi";
+import { hashText, sameText, Text, textAt } from "../memory/text";
 
 @unmanaged
 export class Attribute {
@@ -19,7 +19,7 @@ export class Attribute {
   private terraformNameLength: u32;
   index: u32;
   /** The core's own: see values/notes.ts. */
-  noteJob: u32;
+  noteRound: u32;
   noteDefault: usize;
   noteLoose: u32;
 

@@ -1,6 +1,6 @@
 // Copies of the URNs and keys that results name, so that results stand without their input.
 
-import { Header } from "../src/wasm/abi";
+import { Header } from "../../src/wasm/abi";
 import { HEADER } from "./header";
 import { lengthOf, startOf, Text, textAt } from "./text";
 import { Vector } from "./vector";

@@ -1,14 +1,14 @@
 // The second pass over a state, once the host has given each type its schema.
 
-import { Kind } from "../cursor";
-import { expectContainers } from "../ends";
-import { subject } from "../findings";
-import { failed } from "../header";
+import { DataKind } from "../document/cursor";
+import { expectContainers } from "../document/ends";
+import { subject } from "../strip/findings";
+import { failed } from "../memory/header";
 import { json } from "../json/cursor";
 import { skipPlain, skipSpace, skipString } from "../json/tokens";
-import { DEFAULTS_KEY } from "../special";
-import { byteAt, Char, spells } from "../text";
-import { walk } from "../walk";
+import { DEFAULTS_KEY } from "../pulumi/special-values";
+import { byteAt, Char, spells } from "../memory/text";
+import { walk } from "../strip/walk";
 import { providers, Resource, resources, types } from "./resources";
 
 /** The longest spelling of the key, with its quotes: every character as `\uXXXX`. */
@@ -71,7 +71,7 @@ function listsDefaults(at: usize, end: usize): bool {
     const colon = skipSpace(at);
     if (byteAt(colon) != Char.Colon) continue;
     const list = skipSpace(colon + 1);
-    if (json.kind(list) == Kind.Array && byteAt(skipSpace(list + 1)) != Char.CloseBracket) return true;
+    if (json.kind(list) == DataKind.Array && byteAt(skipSpace(list + 1)) != Char.CloseBracket) return true;
   }
   return false;
 }

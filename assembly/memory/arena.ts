@@ -1,4 +1,4 @@
-import { Status } from "../src/wasm/abi";
+import { Status } from "../../src/wasm/abi";
 import { fail } from "./header";
 
 /** Zero bytes after each allocation: they end every text, and make a vector load at its end safe. */
@@ -25,7 +25,7 @@ export function allocate(size: u64): usize {
   v128.store(end, i8x16.splat(0), 32);
 }
 
-/** Zeroes in steps of sixteen bytes. `memory.fill` is a call out of WebAssembly, dear for a few. */
+/** Zeroes in steps of sixteen bytes. `memory.fill` calls out of WebAssembly, which is slower for small sizes. */
 @inline export function zero(start: usize, size: usize): void {
   for (let at = start; at < start + size; at += 16) v128.store(at, i8x16.splat(0));
 }

@@ -1,9 +1,9 @@
 // Encrypted secrets: those that a walk needed opened, and the plaintexts that the host then gave.
 
-import { Header } from "../src/wasm/abi";
-import { HEADER } from "./header";
-import { Text, textAt } from "./text";
-import { Vector, VECTOR_BYTES, Word } from "./vector";
+import { Header } from "../../src/wasm/abi";
+import { HEADER } from "../memory/header";
+import { Text, textAt } from "../memory/text";
+import { Vector, VECTOR_BYTES, Word } from "../memory/vector";
 
 @unmanaged
 class Plaintext {

@@ -1,6 +1,6 @@
-import { Header } from "../src/wasm/abi";
-import { HEADER } from "./header";
-import { Vector } from "./vector";
+import { Header } from "../../src/wasm/abi";
+import { HEADER } from "../memory/header";
+import { Vector } from "../memory/vector";
 
 @unmanaged
 export class Edit {

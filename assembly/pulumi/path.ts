@@ -1,9 +1,9 @@
-import { Header } from "../src/wasm/abi";
-import { HEADER } from "./header";
-import { Attribute } from "./schema";
-import { startOf, Text } from "./text";
-import { saveText } from "./texts";
-import { Vector, VECTOR_BYTES } from "./vector";
+import { Header } from "../../src/wasm/abi";
+import { HEADER } from "../memory/header";
+import { Attribute } from "../schema/records";
+import { startOf, Text } from "../memory/text";
+import { saveText } from "../memory/copies";
+import { Vector, VECTOR_BYTES } from "../memory/vector";
 
 @unmanaged
 export class Step {
