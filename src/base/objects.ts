@@ -7,9 +7,24 @@ export function own<T>(record: Readonly<Record<string, T>>, key: string): T | un
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+/** A copy with the members that `keeps` accepts, in their order. `__proto__` is a key like any other. */
+export function withMembers<T>(
+  record: Readonly<Record<string, T>>,
+  keeps: (key: string, value: T) => boolean,
+): Record<string, T> {
+  const copy: Record<string, T> = {};
+  for (const key of Object.keys(record)) {
+    const value = record[key] as T;
+    if (!keeps(key, value)) continue;
+    if (key !== "__proto__") copy[key] = value;
+    else Object.defineProperty(copy, key, { value, enumerable: true, writable: true, configurable: true });
+  }
+  return copy;
+}
+
 /** A copy without the members that are undefined. */
 export function defined<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+  return withMembers(fields as Record<string, unknown>, (_, value) => value !== undefined) as T;
 }
 
 /** Makes a member compute its value when it is first read. From then on it is a plain one. */

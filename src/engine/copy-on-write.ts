@@ -2,6 +2,7 @@
 // else keeps its identity, its prototype and its exact numbers and strings.
 
 import { DestaleError } from "../base/errors";
+import { withMembers } from "../base/objects";
 import { DEFAULTS_KEY, isSigned } from "../pulumi/special-values";
 import type { RawFinding } from "../wasm/results";
 
@@ -38,18 +39,7 @@ function withoutKeys(object: Container, strips: readonly RawFinding[]): Containe
   if (strips.length === 0) return { ...object };
   const list = object[DEFAULTS_KEY] as unknown[];
   const stale = new Set(strips.map(({ entry }) => list[entry]));
-  const copy: Container = {};
-  for (const key of Object.keys(object)) {
-    if (stale.has(key)) continue;
-    if (key !== "__proto__") copy[key] = object[key];
-    else
-      Object.defineProperty(copy, key, {
-        value: object[key],
-        enumerable: true,
-        writable: true,
-        configurable: true,
-      });
-  }
+  const copy = withMembers(object, (key) => !stale.has(key));
   copy[DEFAULTS_KEY] = list.filter((entry) => !stale.has(entry));
   return copy;
 }

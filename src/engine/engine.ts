@@ -18,7 +18,7 @@ import { describeFinding, isStripped } from "./findings";
 import { Migration } from "./migration";
 import { pack } from "./pack";
 import { packPlain } from "./pack-plain";
-import { project } from "./judged-part";
+import { judgedPart } from "./judged-part";
 import { Selection } from "./selection";
 import type { Engine, EngineOptions, Finding, StateOptions, StripOptions } from "./types";
 
@@ -55,10 +55,10 @@ export function createEngine(schema: Schema | readonly Schema[], options: Engine
     strip(token, inputs, given = {}) {
       const entry = catalog.find(token);
       if (!entry || !isRecord(inputs)) return { inputs, findings: [] };
-      const { type, resource } = entry;
-      const projected = project(inputs, (entry.sketch ??= sketchOf(resource.attributes)), given.all ?? false);
-      if (!projected) return { inputs, findings: [] };
-      const walked = walk(type, pack(projected), given);
+      const { type, resolved } = entry;
+      const judged = judgedPart(inputs, (entry.sketch ??= sketchOf(resolved)), given.all ?? false);
+      if (!judged) return { inputs, findings: [] };
+      const walked = walk(type, pack(judged), given);
       const stripped = withoutStrips(inputs, walked.findings.filter(isStripped));
       return { inputs: stripped, findings: report(token, type, walked) };
     },

@@ -9,33 +9,33 @@ import { notPlainData } from "./pack";
 type Container = Record<string, unknown>;
 
 /** Undefined when the core would find nothing. Elements keep their indexes. */
-export function project(value: unknown, sketch: Sketch, all: boolean, depth = 0): unknown {
+export function judgedPart(value: unknown, sketch: Sketch, all: boolean, depth = 0): unknown {
   if (typeof value !== "object" || value === null) return undefined;
   if (depth > MAX_DEPTH) throw notPlainData();
-  if (Array.isArray(value)) return projectArray(value, sketch, all, depth + 1);
+  if (Array.isArray(value)) return partOfArray(value, sketch, all, depth + 1);
   const object = value as Container;
-  if (!(SIGNATURE_KEY in object)) return projectBlock(object, sketch, all, depth + 1);
+  if (!(SIGNATURE_KEY in object)) return partOfBlock(object, sketch, all, depth + 1);
   const signature = object[SIGNATURE_KEY];
-  const inner = signature === SECRET_SIGNATURE ? project(object.value, sketch, all, depth + 1) : undefined;
+  const inner = signature === SECRET_SIGNATURE ? judgedPart(object.value, sketch, all, depth + 1) : undefined;
   return inner && { [SIGNATURE_KEY]: signature, value: inner };
 }
 
-function projectArray(elements: unknown[], sketch: Sketch, all: boolean, depth: number): unknown {
-  let projected: unknown[] | undefined;
+function partOfArray(elements: unknown[], sketch: Sketch, all: boolean, depth: number): unknown {
+  let part: unknown[] | undefined;
   for (let index = 0; index < elements.length; index++) {
-    const inner = project(elements[index], sketch, all, depth);
-    if (inner) (projected ??= new Array<unknown>(elements.length).fill(null))[index] = inner;
+    const inner = judgedPart(elements[index], sketch, all, depth);
+    if (inner) (part ??= new Array<unknown>(elements.length).fill(null))[index] = inner;
   }
-  return projected;
+  return part;
 }
 
-function projectBlock(object: Container, sketch: Sketch, all: boolean, depth: number): unknown {
+function partOfBlock(object: Container, sketch: Sketch, all: boolean, depth: number): unknown {
   const list = object[DEFAULTS_KEY];
   const judged = Array.isArray(list) && (all || !isSettled(object, list, sketch));
   let blocks: Map<string, unknown> | undefined;
   for (const { name, inner } of sketch.blocks) {
-    const projected = project(object[name], inner, all, depth);
-    if (projected) (blocks ??= new Map()).set(name, projected);
+    const part = judgedPart(object[name], inner, all, depth);
+    if (part) (blocks ??= new Map()).set(name, part);
   }
   if (!judged && !blocks) return undefined;
   // In the object's own order, which is that of the findings.

@@ -1,5 +1,6 @@
 import { own } from "../base/objects";
 import { type CompiledResource, compileResource } from "./compile";
+import { type ResolvedBlock, resolveResource } from "./resolve";
 import type { Sketch } from "./sketch";
 import type { ResourceSchema, Schema } from "./types";
 import { schemaError } from "./validate";
@@ -16,6 +17,7 @@ export interface SchemaSource {
 export interface CatalogEntry {
   type: CompiledResource;
   resource: ResourceSchema;
+  resolved: ResolvedBlock;
   schema: SchemaSource;
   /** The newest major version of its provider that the schema may judge. */
   major: number;
@@ -53,9 +55,10 @@ export class Catalog {
     for (const schema of this.sources) {
       const resource = schema.resource(token);
       if (!resource) continue;
-      const type = compileResource(token, resource.attributes, schema.complete ?? false);
+      const resolved = resolveResource(resource.attributes, schema.complete ?? false, token);
+      const type = compileResource(token, resource.attributes, resolved.complete);
       const major = schema.version ? majorOf(schema.version) : ANY_MAJOR;
-      const entry = { type, resource, schema, major };
+      const entry = { type, resource, resolved, schema, major };
       this.compiled.set(token, entry);
       return entry;
     }

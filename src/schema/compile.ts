@@ -1,10 +1,17 @@
 // Lays one resource type out for the core. src/wasm/abi.ts names the fields.
 
-import { AttributeField, AttributeFlag, BlockField, ValueType } from "../wasm/abi";
+import { AttributeField, AttributeFlag, ValueType } from "../wasm/abi";
 import type { CompiledType } from "../wasm/compiled";
 import { isRetired } from "./gate";
-import { Layout } from "./layout";
-import { type Member, membersOf } from "./names";
+import { Layout, recordIn } from "./layout";
+import {
+  declaredDefault,
+  isOutputOnly,
+  resolveResource,
+  type Resolved,
+  type ResolvedAttribute,
+  type ResolvedBlock,
+} from "./resolve";
 import type { Attributes, AttributeSchema, AttributeType } from "./types";
 
 export interface CompiledResource extends CompiledType {
@@ -25,8 +32,6 @@ interface Contents {
 
 const HOLDS = AttributeFlag.HoldsForceNew | AttributeFlag.HoldsForceNewUnknown;
 
-const NOTHING: Contents = { arrayDepth: 0, flags: 0 };
-
 const VALUE_TYPES: Record<AttributeType, ValueType> = {
   dynamic: ValueType.Dynamic,
   string: ValueType.String,
@@ -41,8 +46,8 @@ const VALUE_TYPES: Record<AttributeType, ValueType> = {
 
 /** A compiled type starts with a record for the whole resource, as an object. */
 export function compileResource(token: string, attributes: Attributes, complete: boolean): CompiledResource {
-  const compiler = new Compiler(complete);
-  compiler.element({ type: "object", attributes }, ["resources", token]);
+  const compiler = new Compiler();
+  compiler.element(objectOf(resolveResource(attributes, complete, token)));
   const { layout, names, offsets } = compiler;
   return { bytes: layout.finish(), names, offsets, attributes: compiler.attributes };
 }
@@ -53,16 +58,15 @@ class Compiler {
   readonly offsets = [0];
   readonly attributes: (AttributeSchema | undefined)[] = [undefined];
 
-  constructor(private readonly complete: boolean) {}
-
   /** Appends a record with no name, and returns it as the contents of a collection. */
-  element(schema: AttributeSchema, place: string[]): Contents {
+  element(resolved: Resolved): Contents {
+    const { schema } = resolved;
     const at = this.layout.reserve(AttributeField.Words);
-    const isBlock = schema.type === "object" && schema.attributes;
-    const inner = isBlock ? this.block(isBlock, place) : this.contents(schema, place);
+    const block = schema.type === "object" && resolved.block;
+    const inner = block ? this.block(block) : this.contents(resolved);
     const own =
       (schema.forceNew ? AttributeFlag.ForceNew : 0) | (schema.customHash ? AttributeFlag.CustomHash : 0);
-    this.describe(at, isBlock ? ValueType.Object : valueTypeOf(schema), inner, own);
+    this.describe(at, block ? ValueType.Object : valueTypeOf(schema), inner, own);
     return {
       ...inner,
       element: at,
@@ -70,44 +74,36 @@ class Compiler {
     };
   }
 
-  private contents(schema: AttributeSchema, place: string[]): Contents {
-    const { type, attributes, element } = schema;
+  private contents({ schema: { type }, block, element }: Resolved): Contents {
     const isSet = type === "set" ? AttributeFlag.Set : 0;
-    const inner = element
-      ? this.element(element, [...place, "element"])
-      : attributes && this.element({ type: "object", attributes }, place);
-    if (!inner) return { arrayDepth: 0, flags: isSet };
+    const held = element ?? (block && objectOf(block));
+    if (!held) return { arrayDepth: 0, flags: isSet };
+    const inner = this.element(held);
     // The walk enters no map, whatever it holds.
     if (type === "map") return { element: inner.element, arrayDepth: 0, flags: inner.flags & HOLDS };
     return { ...inner, arrayDepth: inner.block ? inner.arrayDepth + 1 : 0, flags: inner.flags | isSet };
   }
 
-  private block(attributes: Attributes, place: string[]): Contents {
-    const { layout } = this;
-    const members = membersOf(attributes, place);
-    const slotCount = 4 << (31 - Math.clz32(members.length | 1));
-    const at = layout.reserve(BlockField.Words + members.length * AttributeField.Words + slotCount);
-    layout.set(at, BlockField.Count, members.length);
-    layout.set(at, BlockField.SlotCount, slotCount);
-    layout.set(at, BlockField.Complete, Number(this.complete));
-
+  /** The attributes go in the order of their Terraform names, which set hashes need, and then the aliases. */
+  private block({ attributes, aliases, complete }: ResolvedBlock): Contents {
+    const members = [...attributes.values()].sort((a, b) => (a.terraformName < b.terraformName ? -1 : 1));
+    const at = this.layout.reserveBlock(members.length + aliases.size, complete);
     // An alias shares its attribute's contents, or every level of nesting would double the size.
     const contents: Contents[] = [];
     let holds = 0;
-    members.forEach((member, index) => {
-      const { attribute, terraformName } = member;
-      const record = at + (BlockField.Words + index * AttributeField.Words) * 4;
-      const isScalar = !attribute.attributes && !attribute.element && attribute.type !== "set";
-      const inner = (contents[member.index] ??= isScalar
-        ? NOTHING
-        : this.contents(attribute, [...place, "attributes", terraformName]));
-      const flags = this.flagsOf(attribute) | (member.index === index ? 0 : AttributeFlag.Alias);
-      this.describe(record, valueTypeOf(attribute), inner, flags);
-      this.name(record, member, member.index === index);
+    const add = (place: number, name: string, member: ResolvedAttribute, index: number): void => {
+      const record = recordIn(at, place);
+      const inner = (contents[index] ??= this.contents(member));
+      const flags = flagsOf(member.schema, complete) | (place === index ? 0 : AttributeFlag.Alias);
+      this.describe(record, valueTypeOf(member.schema), inner, flags);
+      this.name(record, name, member, index);
       holds |= inner.flags & HOLDS;
       if (flags & AttributeFlag.ForceNew) holds |= AttributeFlag.HoldsForceNew;
       if (flags & AttributeFlag.ForceNewUnknown) holds |= AttributeFlag.HoldsForceNewUnknown;
-    });
+    };
+    members.forEach((member, index) => add(index, member.name, member, index));
+    let place = members.length;
+    for (const [alias, member] of aliases) add(place++, alias, member, members.indexOf(member));
     return { block: at, arrayDepth: 0, flags: holds };
   }
 
@@ -120,11 +116,12 @@ class Compiler {
     if (inner.block) layout.link(at, AttributeField.Block, inner.block);
   }
 
-  private name(at: number, { name, terraformName, attribute, index }: Member, isOwnName: boolean): void {
+  private name(at: number, name: string, member: ResolvedAttribute, index: number): void {
     const { layout } = this;
+    const { terraformName, schema: attribute } = member;
     layout.set(at, AttributeField.Id, this.names.push(name) - 1);
     this.offsets.push(at);
-    this.attributes.push(isOwnName ? attribute : undefined);
+    this.attributes.push(name === member.name ? attribute : undefined);
     layout.set(at, AttributeField.Index, index);
     layout.set(at, AttributeField.NameLength, layout.linkText(at, AttributeField.Name, name));
     layout.set(
@@ -138,23 +135,27 @@ class Compiler {
     if (attribute.formerDefaults)
       layout.linkText(at, AttributeField.FormerDefaults, JSON.stringify(attribute.formerDefaults));
   }
+}
 
-  private flagsOf(attribute: AttributeSchema): number {
-    const declared = attribute.default ?? (this.complete ? "none" : "unknown");
-    return (
-      (isRetired(attribute) ? AttributeFlag.Retired : 0) |
-      (attribute.computed ? AttributeFlag.Computed : 0) |
-      (attribute.computed && !attribute.optional && !attribute.required ? AttributeFlag.OutputOnly : 0) |
-      (attribute.removed ? AttributeFlag.Removed : 0) |
-      (attribute.bridgeDefault ? AttributeFlag.BridgeDefault : 0) |
-      (declared === "none" ? AttributeFlag.NoDefault : 0) |
-      (declared === "func" ? AttributeFlag.DefaultFunction : 0) |
-      (attribute.forceNew ? AttributeFlag.ForceNew : 0) |
-      (attribute.forceNew === undefined && !this.complete ? AttributeFlag.ForceNewUnknown : 0) |
-      (attribute.customHash ? AttributeFlag.CustomHash : 0) |
-      (attribute.writeOnly ? AttributeFlag.WriteOnly : 0)
-    );
-  }
+function objectOf(block: ResolvedBlock): Resolved {
+  return { schema: { type: "object" }, block, element: undefined };
+}
+
+function flagsOf(attribute: AttributeSchema, complete: boolean): number {
+  const declared = declaredDefault(attribute, complete);
+  return (
+    (isRetired(attribute) ? AttributeFlag.Retired : 0) |
+    (attribute.computed ? AttributeFlag.Computed : 0) |
+    (isOutputOnly(attribute) ? AttributeFlag.OutputOnly : 0) |
+    (attribute.removed ? AttributeFlag.Removed : 0) |
+    (attribute.bridgeDefault ? AttributeFlag.BridgeDefault : 0) |
+    (declared === "none" ? AttributeFlag.NoDefault : 0) |
+    (declared === "func" ? AttributeFlag.DefaultFunction : 0) |
+    (attribute.forceNew ? AttributeFlag.ForceNew : 0) |
+    (attribute.forceNew === undefined && !complete ? AttributeFlag.ForceNewUnknown : 0) |
+    (attribute.customHash ? AttributeFlag.CustomHash : 0) |
+    (attribute.writeOnly ? AttributeFlag.WriteOnly : 0)
+  );
 }
 
 function valueTypeOf({ type, attributes }: AttributeSchema): ValueType {

@@ -5,7 +5,6 @@ import { usage } from "../base/errors";
 import { own } from "../base/objects";
 import { isRetired } from "./gate";
 import { pulumiName } from "./names";
-import { blockInside } from "./sketch";
 import type { Attributes, AttributeSchema, JsonValue, Schema } from "./types";
 
 /** `bridge` is a default of Pulumi's own, and `absent` says that there is no such attribute. */
@@ -167,4 +166,8 @@ function worst(answers: (Replaces | undefined)[]): Replaces {
 /** `1` and `"1"` are one default, on an attribute whose type changed. */
 export function isSameDefault(a: JsonValue, b: JsonValue): boolean {
   return typeof a === "object" || typeof b === "object" ? isDeepStrictEqual(a, b) : String(a) === String(b);
+}
+
+function blockInside(attribute: AttributeSchema | undefined): Attributes | undefined {
+  return attribute && (attribute.attributes ?? blockInside(attribute.element));
 }

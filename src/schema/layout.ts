@@ -1,3 +1,10 @@
+import { AttributeField, BlockField } from "../wasm/abi";
+
+/** The offset of one of a block's attribute records. */
+export function recordIn(block: number, index: number): number {
+  return block + (BlockField.Words + index * AttributeField.Words) * 4;
+}
+
 /** A growing run of words and texts, addressed by byte offset. */
 export class Layout {
   private bytes = Buffer.alloc(4096);
@@ -14,6 +21,16 @@ export class Layout {
       this.bytes = grown;
       this.view = new DataView(grown.buffer);
     }
+    return at;
+  }
+
+  /** Appends a block with room for its attributes' records, and for a hash table at most half full. */
+  reserveBlock(count: number, complete: boolean): number {
+    const slotCount = 4 << (31 - Math.clz32(count | 1));
+    const at = this.reserve(BlockField.Words + count * AttributeField.Words + slotCount);
+    this.set(at, BlockField.Count, count);
+    this.set(at, BlockField.SlotCount, slotCount);
+    this.set(at, BlockField.Complete, Number(complete));
     return at;
   }
 

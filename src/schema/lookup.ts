@@ -1,18 +1,16 @@
 import { DestaleError } from "../base/errors";
 import type { CatalogEntry } from "./catalog";
-import { membersOf } from "./names";
-import { blockInside } from "./sketch";
-import type { Attributes, AttributeSchema } from "./types";
+import { innermostBlock, type Resolved } from "./resolve";
 
 /** Where the record of the set at a Pulumi path lies in its compiled type. Indexes in the path are optional. */
-export function offsetOfSet({ resource, type }: CatalogEntry, path: string): number {
-  let attributes: Attributes | undefined = resource.attributes;
-  let found: AttributeSchema | undefined;
+export function offsetOfSet({ resolved, type }: CatalogEntry, path: string): number {
+  let found: Resolved | undefined = { schema: { type: "object" }, block: resolved, element: undefined };
   for (const name of path.replace(/\[(\d+|\*)]/g, "").split(".")) {
-    found = attributes && membersOf(attributes, []).find((member) => member.name === name)?.attribute;
-    attributes = blockInside(found);
+    const block = innermostBlock(found);
+    found = block?.attributes.get(name) ?? block?.aliases.get(name);
   }
-  const offset = found?.type === "set" ? type.offsets[type.attributes.indexOf(found)] : undefined;
+  const offset =
+    found?.schema.type === "set" ? type.offsets[type.attributes.indexOf(found.schema)] : undefined;
   if (offset === undefined) throw new DestaleError("invalid-value", `the schema has no set at "${path}"`);
   return offset;
 }

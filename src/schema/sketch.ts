@@ -1,6 +1,5 @@
 import { isRetired } from "./gate";
-import { membersOf } from "./names";
-import type { Attributes, AttributeSchema } from "./types";
+import { innermostBlock, type ResolvedAttribute, type ResolvedBlock } from "./resolve";
 
 export const ANY_VALUE = Symbol("any value");
 
@@ -11,19 +10,20 @@ export interface Sketch {
   blocks: { name: string; inner: Sketch }[];
 }
 
-export function sketchOf(attributes: Attributes): Sketch {
+export function sketchOf({ attributes, aliases }: ResolvedBlock): Sketch {
   const sketch: Sketch = { settled: new Map(), blocks: [] };
-  const inners: Sketch[] = [];
-  for (const { name, attribute, index } of membersOf(attributes, [])) {
-    const block = blockInside(attribute);
-    if (block) sketch.blocks.push({ name, inner: (inners[index] ??= sketchOf(block)) });
-    if (isRetired(attribute)) continue;
-    if (attribute.bridgeDefault || attribute.default === "func") sketch.settled.set(name, ANY_VALUE);
-    else if (typeof attribute.default === "object") sketch.settled.set(name, attribute.default.value);
+  const inners = new Map<ResolvedAttribute, Sketch>();
+  for (const [name, attribute] of [...attributes, ...aliases]) {
+    const block = innermostBlock(attribute);
+    const inner = block && (inners.get(attribute) ?? sketchOf(block));
+    if (inner) {
+      inners.set(attribute, inner);
+      sketch.blocks.push({ name, inner });
+    }
+    const { schema } = attribute;
+    if (isRetired(schema)) continue;
+    if (schema.bridgeDefault || schema.default === "func") sketch.settled.set(name, ANY_VALUE);
+    else if (typeof schema.default === "object") sketch.settled.set(name, schema.default.value);
   }
   return sketch;
-}
-
-export function blockInside(attribute: AttributeSchema | undefined): Attributes | undefined {
-  return attribute && (attribute.attributes ?? blockInside(attribute.element));
 }

@@ -1,0 +1,95 @@
+// What a schema means: Pulumi's names, and what its omissions stand for. The compiled type, the sketch,
+// the hazards' types and the planner's tree are all made from this, so each rule exists once.
+
+import { camelCase, isSequence, pulumiName } from "./names";
+import type { Attributes, AttributeSchema } from "./types";
+import { schemaError } from "./validate";
+
+/** An attribute, or what a collection holds. */
+export interface Resolved {
+  readonly schema: AttributeSchema;
+  /** The attributes of an object, or of each element of a collection. */
+  readonly block: ResolvedBlock | undefined;
+  /** What any other collection holds. */
+  readonly element: Resolved | undefined;
+}
+
+export interface ResolvedAttribute extends Resolved {
+  /** Pulumi's name. */
+  readonly name: string;
+  readonly terraformName: string;
+}
+
+export interface ResolvedBlock {
+  /** The schema lists every attribute. */
+  readonly complete: boolean;
+  /** By Pulumi's name, in the schema's order. */
+  readonly attributes: ReadonlyMap<string, ResolvedAttribute>;
+  /**
+   * Other keys that reach an attribute. The bridge also tries plain snake-casing, so `rule`, stored when
+   * the block was flattened, still reaches the provider after it has become `rules`.
+   */
+  readonly aliases: ReadonlyMap<string, ResolvedAttribute>;
+}
+
+/** An omitted default is none in a complete schema, and unknown in any other. */
+export function declaredDefault(
+  attribute: AttributeSchema,
+  complete: boolean,
+): NonNullable<AttributeSchema["default"]> {
+  return attribute.default ?? (complete ? "none" : "unknown");
+}
+
+export function isOutputOnly({ computed, optional, required }: AttributeSchema): boolean {
+  return computed === true && !optional && !required;
+}
+
+/** The block under any number of collections. */
+export function innermostBlock(resolved: Resolved | undefined): ResolvedBlock | undefined {
+  return resolved && (resolved.block ?? innermostBlock(resolved.element));
+}
+
+const resources = new WeakMap<Attributes, ResolvedBlock>();
+
+/** A resource's attributes. `token` is only for errors. */
+export function resolveResource(attributes: Attributes, complete: boolean, token = ""): ResolvedBlock {
+  let block = resources.get(attributes);
+  if (block?.complete !== complete) {
+    block = resolveBlock(attributes, complete, ["resources", token]);
+    resources.set(attributes, block);
+  }
+  return block;
+}
+
+/** `place` is the way to it in the schema file, for errors. */
+export function resolve(schema: AttributeSchema, complete: boolean, place: readonly string[] = []): Resolved {
+  const { attributes, element } = schema;
+  return {
+    schema,
+    block: attributes && resolveBlock(attributes, complete, place),
+    element: element && resolve(element, complete, [...place, "element"]),
+  };
+}
+
+function resolveBlock(declared: Attributes, complete: boolean, place: readonly string[]): ResolvedBlock {
+  const attributes = new Map<string, ResolvedAttribute>();
+  for (const [terraformName, schema] of Object.entries(declared)) {
+    const name = pulumiName(terraformName, schema, declared);
+    const here = [...place, "attributes", terraformName];
+    const rival = attributes.get(name);
+    // A name that has passed from a removed attribute to a live one means the live one.
+    if (rival && !rival.schema.removed) {
+      if (schema.removed) continue;
+      throw schemaError(here, `has the same Pulumi name, "${name}", as "${rival.terraformName}"`);
+    }
+    const { block, element } = resolve(schema, complete, here);
+    attributes.set(name, { schema, block, element, name, terraformName });
+  }
+  const aliases = new Map<string, ResolvedAttribute>();
+  for (const attribute of attributes.values()) {
+    if (!attribute.schema.name && !isSequence(attribute.schema)) continue;
+    const alias = camelCase(attribute.terraformName);
+    if (!attributes.has(alias) && !aliases.has(alias)) aliases.set(alias, attribute);
+  }
+  return { complete, attributes, aliases };
+}
