@@ -1,5 +1,6 @@
 import type { Address, Stack } from "../backends/store";
 import type { ScanResult, StateFinding, StateOptions } from "../engine/types";
+import type { Rehearsal } from "../rehearsal/types";
 import type { SchemaChoice, SchemaUse } from "./schemas";
 
 export const STATUSES = [
@@ -31,6 +32,7 @@ export interface StackReport extends ScanResult {
   backup?: string;
   /** Migrated by an earlier wave, and not by the command that made this report. */
   earlier?: true;
+  rehearsal?: Rehearsal;
 }
 
 /** What `--json` prints. */

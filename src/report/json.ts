@@ -1,16 +1,53 @@
 import { printableJson } from "../base/printable";
-import type { Report } from "../fleet/types";
+import type { StackReport } from "../fleet/types";
+import { type Answer, ANSWERS } from "./answer";
+import type { Summary } from "./summary";
+import { outdatedIn } from "./versions";
 
 const PIECE_LENGTH = 2 ** 18;
+/** A stack with more findings than this has a line for each. */
+const FINDINGS_ON_A_LINE = 1000;
 
 /** A report as JSON with a line for each stack, in pieces, since a fleet's may not fit one string. */
-export function* jsonPieces({ stacks, ...rest }: Report): Generator<string> {
-  let piece = `${printableJson(rest).slice(0, -1)},"stacks":[`;
+export function* jsonPieces(summary: Summary): Generator<string> {
+  const { format, command, stacks, ...rest } = summary.report;
+  // The summary leads, and takes the place of one that a saved report came with.
+  const head = Object.assign({ format, command, summary: {} }, rest, { summary: totals(summary) });
+  let piece = `${printableJson(head).slice(0, -1)},"stacks":[`;
   for (const [index, stack] of stacks.entries()) {
-    piece += `${index > 0 ? "," : ""}\n${printableJson(stack)}`;
-    if (piece.length < PIECE_LENGTH) continue;
-    yield piece;
-    piece = "";
+    piece += index > 0 ? ",\n" : "\n";
+    for (const part of stackJson(stack, summary.answerOf[index], outdatedIn(stack, rest.schemas))) {
+      piece += part;
+      if (piece.length < PIECE_LENGTH) continue;
+      yield piece;
+      piece = "";
+    }
   }
   yield `${piece}\n]}\n`;
+}
+
+function totals({ answers, providers, bundlesBehind }: Summary): object {
+  return {
+    answers: Object.fromEntries(ANSWERS.map((answer) => [answer, answers[answer].count])),
+    providers: providers.flatMap(({ name, versions }) =>
+      versions.map(({ version, stacks, resources, outdated }) => ({
+        name,
+        version,
+        stacks: stacks.count,
+        resources,
+        outdated,
+      })),
+    ),
+    notes: bundlesBehind,
+  };
+}
+
+function* stackJson(stack: StackReport, answer: Answer | undefined, outdated: string[]): Generator<string> {
+  const { source, status, findings, ...rest } = stack;
+  const fields = Object.assign({ source, status, answer }, rest, { answer, outdated });
+  if (findings.length <= FINDINGS_ON_A_LINE) return yield printableJson({ ...fields, findings });
+  yield `${printableJson(fields).slice(0, -1)},"findings":[`;
+  for (const [index, finding] of findings.entries())
+    yield `${index > 0 ? "," : ""}\n${printableJson(finding)}`;
+  yield "\n]}";
 }

@@ -1,166 +1,177 @@
-// The report for people. Every name from a state or a schema goes through `printable`.
+// The report for a terminal. It stays short for a fleet of any size: --json and --html have the rest.
 
 import { printable } from "../base/printable";
-import { countStrips } from "../engine/findings";
-import { type Report, type StackReport, type Status, STATUSES } from "../fleet/types";
+import { type Finding, type Report, STATUSES } from "../fleet/types";
+import { type Answer, ANSWERS, phraseFor } from "./answer";
+import { CHAPTERS } from "./concern";
+import { explain, type Group, largest, type Notice, totalOf } from "./groups";
+import * as say from "./sentences";
 import type { Color, Paint } from "./style";
-import { explain, type Group, notFixed, provenance, sum, summarize, type Summary } from "./summary";
-import { counted, number, shellWord, someOf } from "./words";
+import { STACKS_DESCRIBED, summarize, type Summary } from "./summary";
+import { type StackBrief, subjectOf } from "./todo";
+import { counted, number, someOf } from "./words";
 
-/** Past this many stacks, those that need no attention are counted and not listed. */
-const LISTED_STACKS = 20;
-const LISTED_BACKUPS = 3;
+const MOST = { concerns: 8, findings: 30, versions: 12, stacksOfAnAnswer: 5, remarks: 5, backups: 3 };
 
-const COLORS: Record<Status, Color> = {
-  failed: "red",
-  skipped: "yellow",
-  partial: "yellow",
-  stale: "yellow",
-  migrated: "green",
-  restored: "green",
-  clean: "green",
-  unchanged: "green",
+const COLORS: Record<Answer, Color> = {
+  "may-be-replaced": "red",
+  "needs-change": "red",
+  unjudged: "yellow",
+  "needs-migrate": "yellow",
+  ready: "green",
 };
 
-/** What the next steps depend on, beyond the report. */
-export interface Hints {
-  /** The command that would carry out a scan. */
-  apply?: string;
-  /** The states were files, which may have to be imported again. */
-  exports?: boolean;
-  /** A question follows, so the next step is to answer it. */
-  asking?: boolean;
+export function formatText(report: Report, paint: Paint, hints: say.Hints): string {
+  return textOf(summarize(report), paint, hints);
 }
 
-export function formatText(report: Report, paint: Paint, hints: Hints): string {
-  const summary = summarize(report);
+export function textOf(summary: Summary, colored: Paint, hints: say.Hints): string {
+  // Every name from a state or a schema reaches the terminal through `paint` or `printable`.
+  const paint: Paint = (color, text) => colored(color, printable(text));
+  const { report, strips, kept } = summary;
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ["", paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
-  const strips = counted(
-    sum(summary.strips, ({ count }) => count),
-    "stale default",
-  );
-  const kept = summary.kept.length > 0 ? number(sum(summary.kept, ({ count }) => count)) : "";
+  const rows = hints.all ? Infinity : MOST.findings;
+  const next = say
+    .nextSteps(summary, hints)
+    .flatMap(({ text, command }) => (command ? [text, `  ${command}`] : text));
+  const evidence = say.evidence(report).map((pair) => pair.join(" "));
   const lines = [
-    ...heading(report, summary, paint),
-    ...section("Risks", risks(summary, paint)),
+    ...heading(summary, paint),
+    ...CHAPTERS.flatMap((title) => section(title, chapter(title, summary, paint))),
     ...section(
-      `${report.command === "scan" ? "To strip" : "Stripped"}: ${strips}`,
-      table(summary.strips, paint),
+      `${say.stripsTitle(summary)}: ${counted(totalOf(strips), "stale default")}`,
+      findingTable(strips, rows, paint),
     ),
-    ...section(`Kept: ${kept}`, table(summary.kept, paint)),
-    ...section("Not judged, and left as it is", summary.gaps.map(printable)),
-    ...section("Stacks", stackList(report, paint)),
-    ...section("Next", nextSteps(report, summary, hints).map(printable)),
+    ...section(`Kept: ${number(totalOf(kept))}`, findingTable(kept, rows, paint)),
+    ...section("Not judged", say.doubtSentences(summary).map(printable)),
+    ...section("Versions in use", versionTable(summary).map(printable)),
+    ...section("Stacks", stackList(summary, paint)),
+    ...section("Next", next.map(printable)),
+    ...(evidence.length > 0 ? ["", paint("dim", evidence.join(", "))] : []),
   ];
   return `${lines.join("\n")}\n`;
 }
 
 export function formatRollback(report: Report, paint: Paint): string {
-  const total = `${paint("bold", counted(report.stacks.length, "stack"))}: ${statusCounts(report, summarize(report), paint)}`;
-  return `${[total, ...stackList(report, paint)].join("\n  ")}\n`;
+  const stacks = STATUSES.flatMap((status) => report.stacks.filter((stack) => stack.status === status));
+  const listed = stacks.filter(({ error }, index) => error !== undefined || index < STACKS_DESCRIBED);
+  const lines = aligned(
+    listed.map(({ status, source, error = "" }) => [status, source, error].map(printable)),
+  );
+  const total = `${paint("bold", counted(stacks.length, "stack"))}: ${say.statusCounts(summarize(report))}`;
+  return `${[total, ...lines, ...more(stacks.length - listed.length)].join("\n  ")}\n`;
 }
 
-function statusCounts({ remaining }: Report, { statuses }: Summary, paint: Paint): string {
-  const counts = statuses.map(([status, count]) => paint(COLORS[status], `${number(count)} ${status}`));
-  if (remaining) counts.push(`and ${number(remaining)} more not reached`);
-  return counts.join(", ") || "nothing to do";
-}
-
-function heading(report: Report, summary: Summary, paint: Paint): string[] {
-  const size = `${counted(report.stacks.length, "stack")}, ${counted(summary.resources, "resource")}`;
+function heading(summary: Summary, paint: Paint): string[] {
+  const { answer, text, breakdown } = say.headline(summary);
+  const width = widest(breakdown.map(({ count }) => number(count)));
   return [
-    `${paint("bold", size)}: ${statusCounts(report, summary, paint)}`,
-    paint("dim", printable(provenance(report))),
+    paint(COLORS[answer], text),
+    ...breakdown.map(
+      ({ answer, count, text }) => `  ${paint(COLORS[answer], number(count).padStart(width))} ${text}`,
+    ),
+    `${say.sizeOf(summary)}: ${say.statusCounts(summary)}`,
+    paint("dim", `Schemas: ${say.schemasUsed(summary.report)}`),
+    ...summary.bundlesBehind.map((note) => paint("yellow", note)),
   ];
 }
 
-function risks(summary: Summary, paint: Paint): string[] {
-  return summary.risks.flatMap(({ risk, groups }) => [
-    paint(risk.severe ? "red" : "yellow", `! ${risk.title}`),
-    ...groups.map(({ sample, count, stacks }) =>
-      printable(`    ${sample.type} ${sample.attribute}: ${number(count)} in ${someOf(stacks, 2)}`),
-    ),
-    `  ${risk.advice}`,
-  ]);
+function chapter(title: string, summary: Summary, paint: Paint): string[] {
+  const lead = title === "Rehearsal" ? say.rehearsalCounts(summary) : undefined;
+  const notices = summary.notices.filter(({ topic }) => topic.chapter === title);
+  return [...(lead ? [printable(lead)] : []), ...notices.flatMap((each) => notice(each, summary, paint))];
 }
 
-function table(groups: readonly Group[], paint: Paint): string[] {
-  const rows = groups.map(({ sample, count, stacks }) => ({
-    type: printable(sample.type),
-    attribute: printable(sample.attribute),
-    count: `${number(count)} in ${counted(stacks.length, "stack")}`,
-    why: printable(explain(sample)),
+function notice({ topic, groups }: Notice, summary: Summary, paint: Paint): string[] {
+  const shown = largest(groups, MOST.concerns);
+  const color = topic.answer === "ready" ? "yellow" : COLORS[topic.answer];
+  return [
+    paint(color, `${color === "red" ? "!" : "-"} ${topic.title}`),
+    ...shown.flatMap((group, index) => {
+      const { detail } = group.first;
+      const line = printable(`    ${subjectOf(group.first)}: ${say.whereabouts(group, summary)}`);
+      // Neighbours with the same advice have it once, after the last of them.
+      return detail && detail !== shown[index + 1]?.first.detail
+        ? [line, `      ${paint("dim", detail)}`]
+        : line;
+    }),
+    ...more(groups.length - shown.length).map((line) => `    ${line}`),
+    ...(topic.advice ? [`  ${topic.advice}`] : []),
+  ];
+}
+
+function findingTable(groups: readonly Group<Finding>[], most: number, paint: Paint): string[] {
+  const rows = largest(groups, most).map(({ first, count, stacks }) => ({
+    type: printable(first.type),
+    attribute: printable(first.attribute),
+    count: `${number(count)} in ${counted(stacks.count, "stack")}`,
+    why: explain(first),
   }));
   const attributeWidth = widest(rows.map(({ attribute }) => attribute));
   const countWidth = widest(rows.map(({ count }) => count));
-  return rows.flatMap(({ type, attribute, count, why }, index) => [
+  const lines = rows.flatMap(({ type, attribute, count, why }, index) => [
     ...(type === rows[index - 1]?.type ? [] : [type]),
     `  ${attribute.padEnd(attributeWidth)}  ${count.padStart(countWidth)}  ${paint("dim", why)}`,
   ]);
+  return [...lines, ...more(groups.length - rows.length)];
 }
 
-function stackList({ stacks, command }: Report, paint: Paint): string[] {
-  const needsAttention = (stack: StackReport): boolean =>
-    stack.error !== undefined || stack.sealedBlocks + stack.notes.length + stack.warnings.length > 0;
-  let room = LISTED_STACKS;
-  const listed = STATUSES.flatMap((status) => stacks.filter((stack) => stack.status === status)).filter(
-    (stack) =>
-      needsAttention(stack) || (room-- > 0 && (stack.status !== "clean" || stacks.length <= LISTED_STACKS)),
+function versionTable({ providers, answerOf }: Summary): string[] {
+  const fleet = answerOf.length > 1;
+  const rows = providers.flatMap(({ name, majors }) =>
+    majors.map(({ version, stacks, resources, outdated }) => [
+      `${name} ${version ?? "(version not recorded)"}`,
+      `${fleet ? `${counted(stacks.count, "stack")}, ` : ""}${counted(resources, "resource")}`,
+      outdated ? `left to upgrade${fleet ? `: ${someOf(stacks.names, 2, stacks.count)}` : ""}` : "",
+    ]),
   );
-  const width = widest(listed.map(({ source }) => printable(source)));
-  const lines = listed.flatMap((stack) => [
-    `${paint(COLORS[stack.status], stack.status.padEnd(8))}  ${printable(stack.source).padEnd(width)}  ${printable(detail(stack, command, stacks.length))}`.trimEnd(),
-    ...[...stack.warnings, ...stack.notes].map((note) => `${" ".repeat(10)}${paint("dim", printable(note))}`),
-  ]);
-  const rest = stacks.length - listed.length;
-  return rest > 0 ? [...lines, `and ${number(rest)} more, which --json lists`] : lines;
+  return [...aligned(rows.slice(0, MOST.versions)), ...more(rows.length - MOST.versions)];
 }
 
-function detail(stack: StackReport, command: Report["command"], stacks: number): string {
-  const strips = countStrips(stack.findings);
-  const parts = [
-    stack.error,
-    strips > 0 && `${number(strips)} ${command === "scan" ? "to strip" : "stripped"}`,
-    stack.sealedBlocks > 0 && `${counted(stack.sealedBlocks, "block")} sealed`,
-    stack.uncovered.length > 0 && `${someOf(stack.uncovered, 3)} not judged`,
-    stack.out !== undefined && stack.out !== "-" && `written to ${stack.out}`,
-    stack.backup && stacks <= LISTED_BACKUPS && `backup in ${stack.backup}`,
-  ];
-  return parts.filter(Boolean).join(", ");
+/** By answer. In a fleet, the stacks that are ready and were not touched are only counted. */
+function stackList({ answers, answerOf }: Summary, paint: Paint): string[] {
+  const total = answerOf.length;
+  const listedOf = (answer: Answer): StackBrief[] => {
+    const { described } = answers[answer];
+    if (total <= STACKS_DESCRIBED) return described;
+    return described.filter(({ status }) => status !== "clean").slice(0, MOST.stacksOfAnAnswer);
+  };
+  const all = ANSWERS.flatMap(listedOf);
+  const statusWidth = widest(all.map(({ status }) => status));
+  const sourceWidth = widest(all.map(({ source }) => printable(source)));
+  const linesOf = ({ status, source, facts, remarks, backup }: StackBrief): string[] => {
+    const said = backup && total <= MOST.backups ? [...facts, `backup in ${backup}`] : facts;
+    const notes = [...remarks.slice(0, MOST.remarks), ...more(remarks.length - MOST.remarks)];
+    return [
+      `${status.padEnd(statusWidth)}  ${printable(source).padEnd(sourceWidth)}  ${printable(said.join(", "))}`.trimEnd(),
+      ...notes.map((note) => `${" ".repeat(statusWidth + 2)}${paint("dim", note)}`),
+    ];
+  };
+  if (total === 1) return all.flatMap(linesOf);
+  return ANSWERS.flatMap((answer) => {
+    const [listed, { count }] = [listedOf(answer), answers[answer]];
+    if (listed.length === 0) return [];
+    const lines = [...listed.flatMap(linesOf), ...more(count - listed.length)];
+    return [
+      paint(COLORS[answer], `${number(count)} ${phraseFor(answer, count)}`),
+      ...lines.map((line) => `  ${line}`),
+    ];
+  });
 }
 
-function nextSteps(report: Report, summary: Summary, { apply, exports, asking }: Hints): string[] {
-  const steps: string[] = [];
-  const stale = summary.strips.length > 0;
-  if (report.command === "scan") {
-    if (stale && !asking) {
-      steps.push(
-        "Migrate right before you upgrade the provider: a deployment with the old one puts the defaults back.",
-      );
-      if (apply) steps.push(`  ${apply}`);
-    }
-  } else {
-    if (report.remaining ?? report.stacks.some(({ error }) => error)) {
-      steps.push("Not every stack is done. The same command goes on with the rest.");
-    }
-    if (report.stacks.some(({ status }) => status === "partial"))
-      steps.push("Sealed blocks may hold more. Run again with them opened, before you upgrade.");
-    if (stale && exports)
-      steps.push("Bring each migrated export back with `pulumi stack import --file FILE`.");
-    if (stale)
-      steps.push(
-        "Upgrade the provider and run `pulumi preview`. A deployment with the old one puts the defaults back.",
-      );
-    for (const run of report.runs ?? []) steps.push(`To undo: destale rollback ${shellWord(run)}`);
-  }
-  if (summary.kept.some(({ sample }) => sample.reason === "changed")) {
-    steps.push(
-      "Changed defaults keep their old value. --adopt-changed strips them too, and needs --allow-replace where that may replace.",
-    );
-  }
-  if (stale) steps.push(notFixed(report));
-  return steps;
+function more(count: number): string[] {
+  return count > 0 ? [`and ${number(count)} more, which --json lists`] : [];
+}
+
+function aligned(rows: readonly string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => widest(rows.map((row) => row[column] ?? "")));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
 }
 
 /** One very long name does not push every column out. */

@@ -7,10 +7,19 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${number(count)} ${count === 1 ? one : many}`;
 }
 
-/** The first few of a list, and how many more there are. */
-export function someOf(items: readonly string[], most: number): string {
-  const rest = items.length - most;
+/** The first few of a list, and how many more there are. `items` may be only the start of `total`. */
+export function someOf(items: readonly string[], most: number, total = items.length): string {
+  const rest = total - most;
   return rest > 1 ? `${items.slice(0, most).join(", ")} and ${number(rest)} more` : items.join(", ");
+}
+
+/** A few resources by the names that their program gave them. */
+export function resourcesIn(
+  urns: { names: readonly string[]; count: number },
+  quote = (name: string): string => name,
+): string {
+  const names = urns.names.map((urn) => quote(urn.split("::").slice(3).join("::") || urn));
+  return someOf(names, 3, urns.count);
 }
 
 /** A word as a POSIX shell must be given it. */

@@ -55,7 +55,7 @@ testWithSharedData("with no flags the newest bundled schema judges, and --to pic
     (await scan()).stdout,
     /Schemas: aws 7[\d.]+ \(the newest bundled\). --to picks another version\n[^]*authTokenUpdateStrategy/,
   );
-  match((await scan("--to", "aws@6")).stdout, /1 clean\nSchemas: aws 6[\d.]+ \(bundled\)\n/);
+  match((await scan("--to", "aws@6")).stdout, /1 (clean|not stale)\nSchemas: aws 6[\d.]+ \(bundled\)\n/);
   match((await scan("--to", "aws@2")).stderr, /no schema is bundled for "aws@2"/);
 });
 

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Shard } from "../../fleet/types";
 import { collect, count } from "../options";
 import type { Flags } from "./flags";
+import { withFailOn, withReportOptions } from "./report-options";
 
 export const TARGETS = `
 Targets:
@@ -14,7 +15,7 @@ Targets:
 
 Exit status:
   1  an error, or a failed stack     3  a stack was skipped or partial
-  2  --check found something stale   0  done
+  2  --check or --fail-on applies    0  done
 `;
 
 function shard(value: string): Shard {
@@ -25,13 +26,6 @@ function shard(value: string): Shard {
 
 export function examples(...lines: string[]): string {
   return `Examples:${lines.map((line) => `\n  ${line}`).join("")}`;
-}
-
-function withReportOptions(command: Command): Command {
-  return command
-    .optionsGroup("Report:")
-    .option("--json", "print the report as JSON")
-    .option("--html <file>", "also write it as one self-contained page");
 }
 
 export function withFleetOptions(command: Command): Command {
@@ -71,7 +65,7 @@ export function withRuleOptions(command: Command): Command {
 }
 
 function withStateOptions(command: Command, name: "scan" | "migrate"): Command {
-  withReportOptions(withRuleOptions(command)).option(
+  withFailOn(withReportOptions(withRuleOptions(command))).option(
     "--all",
     "report every entry of __defaults, live ones too",
   );
@@ -144,7 +138,7 @@ export function addStateCommands(program: Command): void {
     .description("merge and show saved reports or plans, such as those of shards")
     .argument("<file...>", "what --json printed, or --plan saved")
     .option("--check", "exit with 2 if anything is stale");
-  withReportOptions(report)
+  withFailOn(withReportOptions(report))
     .addHelpText("after", `\n${examples("destale report shard-*.json --html review.html")}`)
     .action(async (files: string[], flags: Flags) => {
       process.exitCode = await (await import("./report")).report(files, flags);

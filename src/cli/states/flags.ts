@@ -1,6 +1,7 @@
 import type { StateOptions } from "../../engine/types";
 import type { PaceChoice } from "../../fleet/threads/pace";
 import type { Shard } from "../../fleet/types";
+import type { Gate } from "../../report/gate";
 
 export interface Flags extends Omit<StateOptions, "providers" | "hazards">, PaceChoice {
   schema?: string[];
@@ -8,7 +9,9 @@ export interface Flags extends Omit<StateOptions, "providers" | "hazards">, Pace
   provider?: string[];
   verify?: boolean;
   json?: boolean;
+  markdown?: boolean;
   html?: string;
+  failOn?: Gate[];
   check?: boolean;
   yes?: boolean;
   out?: string;

@@ -1,11 +1,14 @@
 import { messageOf, usage } from "../../base/errors";
-import { hasStrips } from "../../fleet/reports";
+import { type Slices, writeResult } from "../../files/write";
 import type { Report, StackReport } from "../../fleet/types";
 import { jsonPieces } from "../../report/json";
+import type { Hints } from "../../report/sentences";
 import { paintFor } from "../../report/style";
-import { formatText, type Hints } from "../../report/text";
-import { type Slices, writeResult } from "../../files/write";
+import { summarize, type Summary } from "../../report/summary";
+import { textOf } from "../../report/text";
+import { someOf } from "../../report/words";
 import { print, type StandardStream } from "../print";
+import { say } from "../terminal";
 import type { Flags } from "./flags";
 
 /** Prints the report in the forms that the flags ask for, and returns the exit status that it calls for. */
@@ -15,17 +18,25 @@ export async function show(
   hints: Hints,
   stream: StandardStream = process.stdout,
 ): Promise<number> {
+  const summary = summarize(report);
   if (flags.json) {
-    await print(jsonPieces(report), stream);
+    await print(jsonPieces(summary), stream);
+  } else if (flags.markdown) {
+    const { markdownOf } = await import("../../report/markdown");
+    await print(markdownOf(summary, hints), stream);
   } else if (report.stacks.length !== 1 || report.stacks[0]?.error === undefined) {
     // A lone stack's error is on standard error already, and is all that there is to say.
-    await print(formatText(report, paintFor(stream), hints), stream);
+    await print(textOf(summary, paintFor(stream), { ...hints, all: flags.all }), stream);
   }
   if (flags.html !== undefined) {
-    const { formatHtml } = await import("../../report/html");
-    await save(flags.html, [Buffer.from(formatHtml(report))]);
+    const { htmlPieces } = await import("../../report/page/html");
+    await save(
+      flags.html,
+      Array.from(htmlPieces(summary, hints), (piece) => Buffer.from(piece)),
+    );
   }
-  return exitStatus(report.stacks, flags);
+  const status = exitStatus(report.stacks);
+  return failsGate(summary, flags, stream) && status !== 1 ? 2 : status;
 }
 
 export async function save(path: string, slices: Slices): Promise<void> {
@@ -36,9 +47,17 @@ export async function save(path: string, slices: Slices): Promise<void> {
   }
 }
 
-export function exitStatus(stacks: readonly StackReport[], { check }: Flags): number {
+/** The status that the stacks call for, whatever was found in them. */
+export function exitStatus(stacks: readonly StackReport[], _flags?: Flags): number {
   if (stacks.some(({ status }) => status === "failed")) return 1;
-  if (check && stacks.some((stack) => hasStrips(stack) && (stack.backup ?? stack.out) === undefined))
-    return 2;
   return stacks.some(({ status }) => status === "skipped" || status === "partial") ? 3 : 0;
+}
+
+/** Says which conditions of `--fail-on` hold, unless that would spoil a report on standard error. */
+function failsGate({ gates }: Summary, { check, failOn = [] }: Flags, stream: StandardStream): boolean {
+  const failed = failOn.filter((gate) => gates[gate].count > 0);
+  for (const gate of stream === process.stderr ? [] : failed) {
+    say(`--fail-on ${gate}: ${someOf(gates[gate].names, 3, gates[gate].count)}`);
+  }
+  return failed.length > 0 || (check === true && gates.stale.count > 0);
 }

@@ -1,73 +1,123 @@
+import type { Answer } from "../answer";
+
+/** An index into `PageData.texts`. */
+type TextIndex = number;
+
+export type PageRow = [urn: string, path: string, subject: TextIndex, says: TextIndex];
+
 export interface PageStack {
   source: string;
+  answer: Answer;
   status: string;
-  summary: string;
+  facts: string;
   remarks: string[];
-  /** 0 for none, 2 for a severe one. */
-  risk: number;
-  findings: [urn: string, path: string, kind: number][];
+  versions: TextIndex[];
+  todo: [answer: Answer, text: TextIndex, subject: TextIndex, resources: string][];
+  /** Its concerns and findings, as many as fit. */
+  rows: PageRow[];
+  rowsLeftOut: number;
+  /** The types and attributes of its rows, those left out included, so that a search finds the stack. */
+  subjects: TextIndex[];
 }
 
 export interface PageData {
   stacks: PageStack[];
-  kinds: [typeAndAttribute: string, verdict: string][];
+  texts: string[];
 }
 
-/** Runs in the browser, from its source text: it can use nothing outside itself. */
-export function showStacks({ stacks, kinds }: PageData): void {
-  const ROWS = 100;
+/**
+ * Runs in the browser, from its source text, so it can use nothing outside itself. `labels` names the
+ * answers, worst first.
+ */
+export function showStacks({ stacks, texts }: PageData, labels: Record<Answer, string>): void {
+  const AT_A_TIME = 100;
+  const OPEN_UP_TO = 5;
   const byId = (id: string) => document.getElementById(id) as HTMLInputElement;
-  const [search, status, list, more] = [byId("search"), byId("status"), byId("list"), byId("more")];
-  const texts = stacks.map(({ source, summary, remarks, findings }) => {
-    const words = new Set(findings.flatMap(([urn, path, kind]) => [urn, path, ...(kinds[kind] ?? [])]));
-    return [source, summary, ...remarks, ...words].join("\n").toLowerCase();
+  const [search, filter, list, more] = [byId("search"), byId("filter"), byId("list"), byId("more")];
+  const text = (index: TextIndex): string => texts[index] ?? "";
+  const order = Object.keys(labels);
+  const rank = ({ answer, status }: PageStack): number =>
+    order.indexOf(answer) * 2 + Number(status !== "failed");
+  stacks.sort((a, b) => rank(a) - rank(b));
+  const searched = stacks.map(({ source, facts, remarks, versions, subjects, rows }) => {
+    const words = new Set(rows.flatMap(([urn, path, , says]) => [urn, path, text(says)]));
+    const all = [source, facts, ...remarks, ...versions.map(text), ...subjects.map(text), ...words];
+    return `\n${all.join("\n").toLowerCase()}\n`;
   });
   let matches: PageStack[] = [];
 
   function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
     const made = Object.assign(document.createElement(tag), { className });
-    for (const child of children) made.append(child);
+    made.append(...children);
     return made;
   }
 
-  function row(stack: PageStack): HTMLElement {
+  function entry(stack: PageStack): HTMLElement {
     const head = element(
       "summary",
       "",
-      element("b", stack.status, stack.status),
+      element("b", `pill ${stack.answer}`, labels[stack.answer]),
       element("code", "", stack.source),
+      element("span", "muted", `${stack.status}: ${stack.facts}`),
     );
-    if (stack.risk > 0) head.append(element("span", stack.risk > 1 ? "tag failed" : "tag stale", "risk"));
-    head.append(element("span", "muted", stack.summary));
-    const details = element("details", "", head);
-    // Only the stacks that are opened get their findings laid out.
-    details.addEventListener("toggle", () => details.append(body(stack)), { once: true });
+    const details = element("details", "stack", head) as HTMLDetailsElement;
+    // Only the stacks that are opened get laid out.
+    details.addEventListener("toggle", () => details.childElementCount === 1 && details.append(body(stack)));
+    if (matches.length <= OPEN_UP_TO) open(details, stack);
     return details;
   }
 
-  function body({ remarks, findings }: PageStack): HTMLElement {
-    const content = element("div", "findings", ...remarks.map((remark) => element("p", "", remark)));
-    findings.forEach(([urn, path, kind], index) => {
-      if (urn !== findings[index - 1]?.[0]) content.append(element("code", "urn", urn));
-      content.append(element("div", "finding", element("b", "", path), " ", kinds[kind]?.[1] ?? ""));
-    });
-    if (!content.hasChildNodes()) content.append("Nothing more to show.");
+  function open(details: HTMLDetailsElement, stack: PageStack): void {
+    if (details.childElementCount === 1) details.append(body(stack));
+    details.open = true;
+  }
+
+  function step([answer, sentence, subject, resources]: PageStack["todo"][number]): HTMLElement {
+    const words = text(sentence)
+      .split("`")
+      .map((part, index) => (index % 2 ? element("code", "", part) : part));
+    const item = element("li", answer, ...words);
+    if (resources)
+      item.append(element("div", "muted", element("code", "", text(subject)), ` of ${resources}`));
+    return item;
+  }
+
+  function body({ remarks, versions, todo, rows, rowsLeftOut }: PageStack): HTMLElement {
+    const content = element("div", "body", element("h3", "", todo.length > 0 ? "To do" : "Nothing to do"));
+    content.append(
+      element("ol", "todo", ...todo.map(step)),
+      ...remarks.map((remark) => element("p", "", remark)),
+    );
+    if (versions.length > 0) content.append(element("p", "muted", `Uses ${versions.map(text).join(", ")}`));
+    if (rows.length === 0) return content;
+
+    const byUrn = new Map<string, HTMLElement>();
+    for (const [urn, path, , says] of rows) {
+      if (!byUrn.has(urn)) byUrn.set(urn, element("div", "", element("code", "urn", urn)));
+      byUrn.get(urn)?.append(element("div", "finding", element("b", "", path), " ", text(says)));
+    }
+    const resources = element("details", "resources", element("summary", "", "Resource by resource"));
+    for (const resource of byUrn.values()) resources.append(resource);
+    if (rowsLeftOut > 0)
+      resources.append(element("p", "muted", `${rowsLeftOut} more are in the JSON report.`));
+    content.append(resources);
     return content;
   }
 
-  function showMore(): void {
-    list.append(...matches.slice(list.childElementCount, list.childElementCount + ROWS).map(row));
+  function showMore(count = AT_A_TIME): void {
+    const shown = list.childElementCount;
+    for (const stack of matches.slice(shown, shown + count)) list.append(entry(stack));
     more.hidden = list.childElementCount === matches.length;
   }
 
   function update(): void {
+    // Quotes ask for a whole name, so that "aws@6.1.0" does not find aws@6.1.0-alpha.
     const words = (search.value.toLowerCase().match(/"[^"]*"|\S+/g) ?? []).map((word) =>
-      word.replace(/^"|"$/g, ""),
+      word.replace(/^"(.*)"$/, "\n$1\n"),
     );
     matches = stacks.filter(
-      (stack, index) =>
-        (status.value === "risk" ? stack.risk > 0 : ["", stack.status].includes(status.value)) &&
-        words.every((word) => texts[index]?.includes(word)),
+      ({ answer, status }, index) =>
+        ["", answer, status].includes(filter.value) && words.every((word) => searched[index]?.includes(word)),
     );
     byId("count").textContent =
       `${matches.length.toLocaleString("en")} of ${stacks.length.toLocaleString("en")}`;
@@ -76,13 +126,23 @@ export function showStacks({ stacks, kinds }: PageData): void {
   }
 
   search.addEventListener("input", update);
-  status.addEventListener("input", update);
-  more.addEventListener("click", showMore);
+  filter.addEventListener("input", update);
+  more.addEventListener("click", () => showMore());
   document.addEventListener("click", ({ target }) => {
-    const wanted = (target as HTMLElement).dataset.search;
-    if (wanted === undefined) return;
-    [search.value, status.value] = [`"${wanted}"`, ""];
+    const wanted = (target as HTMLElement).closest<HTMLElement>("a[href='#stacks']")?.dataset;
+    if (!wanted) return;
+    [search.value, filter.value] = [
+      wanted.search === undefined ? "" : `"${wanted.search}"`,
+      wanted.answer ?? "",
+    ];
     update();
+  });
+  // Paper has no buttons: it gets every stack that matches, with its to-do list.
+  window.addEventListener("beforeprint", () => {
+    showMore(Infinity);
+    matches.forEach((stack, index) => {
+      if (stack.answer !== "ready") open(list.children[index] as HTMLDetailsElement, stack);
+    });
   });
   update();
 }

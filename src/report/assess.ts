@@ -1,0 +1,66 @@
+// One stack's answer, and all that it rests on.
+
+import { countStrips } from "../engine/findings";
+import type { Hazard } from "../engine/types";
+import type { Finding, Report, StackReport } from "../fleet/types";
+import { type Answer, byAnswer } from "./answer";
+import type { Concern } from "./concern";
+import { type Doubt, doubtsAbout } from "./doubts";
+import { hazardConcern } from "./hazards";
+import { rehearsalConcerns } from "./rehearsal/concerns";
+import { REPLACED_REGARDLESS, RISKS } from "./risks";
+import { outdatedIn } from "./versions";
+
+export interface Assessment {
+  stack: StackReport;
+  answer: Answer;
+  /** In a large run the stack unpacks these anew at each read, so they are read once, here. */
+  findings: readonly Finding[];
+  hazards: readonly Hazard[];
+  concerns: Concern[];
+  doubts: Doubt[];
+  strips: number;
+  /** The strips are still to be made. */
+  stale: boolean;
+  /** The providers that it uses below their target's major version. */
+  outdated: string[];
+}
+
+export function assess(stack: StackReport, { schemas }: Pick<Report, "schemas">): Assessment {
+  const { findings, hazards } = stack;
+  const rehearsed = stack.rehearsal?.providers ?? [];
+  const concerns = [
+    ...(hazards ?? []).map((hazard) => hazardConcern(hazard, rehearsed)),
+    ...rehearsalConcerns(stack),
+    ...riskConcerns(findings, hazards ?? []),
+  ];
+  const doubts = doubtsAbout(stack, findings, hazards !== undefined);
+  const strips = countStrips(findings);
+  const stale = strips > 0 && stack.status !== "migrated" && (stack.backup ?? stack.out) === undefined;
+
+  let answer: Answer = doubts.length > 0 ? "unjudged" : stale ? "needs-migrate" : "ready";
+  for (const { topic } of concerns) if (byAnswer(topic.answer, answer) < 0) answer = topic.answer;
+  const outdated = outdatedIn(stack, schemas);
+  return { stack, answer, findings, hazards: hazards ?? [], concerns, doubts, strips, stale, outdated };
+}
+
+function riskConcerns(findings: readonly Finding[], hazards: readonly Hazard[]): Concern[] {
+  const replaced = new Set(
+    hazards.filter(({ kind }) => kind === "replacement").map(({ urn, path }) => `${urn}\n${path}`),
+  );
+  const concerns: Concern[] = [];
+  for (const finding of findings) {
+    const { urn, type, path, attribute } = finding;
+    for (const topic of RISKS) {
+      if (!topic.applies(finding) || (topic === REPLACED_REGARDLESS && replaced.has(`${urn}\n${path}`)))
+        continue;
+      concerns.push({ topic, urn, type, path, attribute, detail: topic.detail?.(finding) });
+    }
+  }
+  return concerns;
+}
+
+/** A stack's `status` as people read it. They take "clean" for safe, so only a ready stack is called that. */
+export function statusWord({ stack: { status }, answer }: Pick<Assessment, "stack" | "answer">): string {
+  return status === "clean" && answer !== "ready" ? "not stale" : status;
+}

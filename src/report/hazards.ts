@@ -1,0 +1,49 @@
+import type { Hazard, HazardKind } from "../engine/types";
+import type { Answer } from "./answer";
+import type { Concern, Topic } from "./concern";
+
+const topic = (answer: Answer, title: string): Topic => ({ chapter: "Hazards", title, answer });
+
+const TOPICS: Record<HazardKind, Topic> = {
+  replacement: topic("may-be-replaced", "The upgrade replaces these resources, stripped or not"),
+  "type-removed": topic("needs-change", "The new version no longer has these resource types"),
+  "input-removed": topic("needs-change", "The program sets inputs that the new version no longer has"),
+  "newer-state": topic("needs-change", "A newer provider than the target wrote these resources"),
+  "ignored-default": topic("needs-change", "ignoreChanges may be holding on to defaults that are gone"),
+  "shape-changed": topic(
+    "unjudged",
+    "These stored values have another shape now, which the provider may refuse",
+  ),
+};
+const POSSIBLE_REPLACEMENT = topic("may-be-replaced", "A new default may replace these resources");
+const INPUT_SHAPE = topic("needs-change", "The program sets inputs that have another shape now");
+const REHEARSED_SHAPE = topic("ready", "These stored values have another shape now, and were rehearsed");
+
+/** `rehearsed` names the providers whose plugins were asked. Their own answer outranks a schema's doubt. */
+export function hazardConcern(hazard: Hazard, rehearsed: readonly string[]): Concern {
+  const { urn, type, path, advice } = hazard;
+  return {
+    topic: topicOf(hazard, rehearsed),
+    urn,
+    type,
+    path,
+    attribute: withoutIndexes(path),
+    detail: advice,
+  };
+}
+
+function topicOf({ kind, certain, type, inInputs }: Hazard, rehearsed: readonly string[]): Topic {
+  if (kind === "replacement" && !certain) return POSSIBLE_REPLACEMENT;
+  if (kind === "shape-changed" && inInputs) return INPUT_SHAPE;
+  if (kind === "shape-changed" && rehearsed.includes(providerOf(type))) return REHEARSED_SHAPE;
+  return TOPICS[kind];
+}
+
+/** The provider of a type token. A provider's name stands for itself. */
+export function providerOf(typeOrName: string): string {
+  return typeOrName.replace(/^pulumi:providers:/, "").split(":", 1)[0] ?? "";
+}
+
+function withoutIndexes(path: string): string {
+  return path.replace(/\[\d+]/g, "");
+}

@@ -1,0 +1,161 @@
+// The sentences that the text, the Markdown and the page share. Backticks mark code.
+
+import type { Report } from "../fleet/types";
+import { type Answer, ANSWERS, phraseFor } from "./answer";
+import type { Concern } from "./concern";
+import type { Group } from "./groups";
+import type { Summary } from "./summary";
+import { counted, number, resourcesIn, shellWord, someOf } from "./words";
+
+/** What the next steps depend on, beyond the report. */
+export interface Hints {
+  /** The command that would carry out a scan. */
+  apply?: string;
+  /** The states were files, which may have to be imported again. */
+  exports?: boolean;
+  /** A question follows, so the next step is to answer it. */
+  asking?: boolean;
+  /** The user asked for every entry, so no table is cut short. */
+  all?: boolean;
+}
+
+export interface Headline {
+  /** The worst answer of any stack. */
+  answer: Answer;
+  text: string;
+  /** How many stacks have each of the other answers than ready. It is empty where `text` says it all. */
+  breakdown: { answer: Answer; count: number; text: string }[];
+}
+
+export function headline({ report, answers, answerOf }: Summary): Headline {
+  const { remaining = 0, missingShards = [], onlyProviders = [] } = report;
+  const total = answerOf.length + remaining;
+  const ready = answers.ready.count;
+  const breakdown = ANSWERS.filter((answer) => answer !== "ready" && answers[answer].count > 0).map(
+    (answer) => {
+      const { count } = answers[answer];
+      return { answer, count, text: phraseFor(answer, count) };
+    },
+  );
+  if (remaining > 0) breakdown.push({ answer: "unjudged", count: remaining, text: "not reached" });
+  const answer = breakdown[0]?.answer ?? (missingShards.length > 0 ? "unjudged" : "ready");
+  const upgrade = onlyProviders.length > 0 ? `upgrade ${onlyProviders.join(" and ")}` : "upgrade";
+  const gap = missingShards.length > 0 ? `. The report of shard ${someOf(missingShards, 5)} is missing` : "";
+
+  if (total === 0) return { answer, text: `There is no stack to judge${gap}`, breakdown };
+  if (total === 1 && !remaining) {
+    const verdict = { ready: "Ready", unjudged: "Not known to be ready" }[answer as string] ?? "Not ready";
+    const why = breakdown[0] ? `: this stack ${breakdown[0].text}` : "";
+    return { answer, text: `${verdict} to ${upgrade}${why}${gap}`, breakdown: [] };
+  }
+  const share = ready === total ? `All ${number(total)}` : `${number(ready)} of ${number(total)}`;
+  return { answer, text: `${share} stacks ${phraseFor("ready", ready)} to ${upgrade}${gap}`, breakdown };
+}
+
+export function sizeOf({ answerOf, resources }: Summary): string {
+  return `${counted(answerOf.length, "stack")}, ${counted(resources, "resource")}`;
+}
+
+export function statusCounts({ statuses, report }: Summary): string {
+  const counts = [...statuses].map(([status, count]) => `${number(count)} ${status}`);
+  if (report.remaining) counts.push(`and ${number(report.remaining)} more not reached`);
+  return counts.join(", ") || "nothing to do";
+}
+
+export function schemasUsed({ schemas }: Report): string {
+  const used = schemas.map(
+    ({ provider, version, source, assumed }) =>
+      `${provider}${version ? ` ${version}` : ""} (${assumed ? "the newest bundled" : source})`,
+  );
+  const choose = schemas.some(({ assumed }) => assumed) ? ". --to picks another version" : "";
+  return `${used.join(", ") || "none that applies"}${choose}`;
+}
+
+/** What ties a report to the run that made it. A report of the first release has little of this. */
+export function evidence({
+  time,
+  destale,
+  planSha256,
+  runs,
+  shard,
+}: Report): [label: string, value: string][] {
+  return Object.entries({
+    Time: time,
+    destale,
+    "Plan SHA-256": planSha256,
+    Run: runs && someOf(runs, 10),
+    Shard: shard && `${shard.index} of ${shard.count}`,
+  }).flatMap(([label, value]) => (value === undefined ? [] : [[label, value]]));
+}
+
+export function rehearsalCounts({ rehearsed }: Summary): string | undefined {
+  const counts = [...rehearsed].filter(([, count]) => count > 0);
+  if (counts.length === 0) return undefined;
+  const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  return `${counted(total, "resource")}, as migrated: ${counts.map(([outcome, count]) => `${number(count)} ${outcome}`).join(", ")}`;
+}
+
+/** Where a group's concerns are: in which stacks or, in a report of one stack, at which resources. */
+export function whereabouts(
+  { count, stacks, urns }: Group<Concern>,
+  { answerOf }: Summary,
+  quote = (name: string): string => name,
+): string {
+  if (answerOf.length === 1) return resourcesIn(urns, quote);
+  return `${number(count)} in ${someOf(stacks.names.map(quote), 2, stacks.count)}`;
+}
+
+export function doubtSentences({ doubts, answerOf }: Summary): string[] {
+  return doubts.map((doubt) => {
+    const where = answerOf.length > 1 ? `In ${counted(doubt.stacks, "stack")}: ` : "";
+    return where + doubt.kind.explain(doubt);
+  });
+}
+
+export function stripsTitle({ report }: Summary): string {
+  return report.command === "migrate" ? "Stripped" : "To strip";
+}
+
+export interface NextStep {
+  text: string;
+  command?: string;
+}
+
+const OLD_PROVIDER = "A deployment with an older provider stores that version's defaults again.";
+
+export function nextSteps(summary: Summary, { apply, exports, asking }: Hints): NextStep[] {
+  const { report, answers, statuses, gates, kept, strips } = summary;
+  const migrated = report.command === "migrate";
+  const stripped = migrated && strips.length > 0;
+  const aws7 = report.schemas.some(
+    ({ provider, version }) => provider === "aws" && version?.startsWith("7."),
+  );
+  const steps: (NextStep | string | false)[] = [
+    answers["may-be-replaced"].count + answers["needs-change"].count > 0 &&
+      "Deal with what is marked ! before you upgrade: a migration does not cure it.",
+    migrated &&
+      (report.remaining !== undefined || statuses.has("failed") || statuses.has("skipped")) &&
+      "Not every stack is done. The same command goes on with the rest.",
+    migrated &&
+      statuses.has("partial") &&
+      "Sealed blocks may hold more. Run again with them opened, before you upgrade.",
+    !migrated &&
+      gates.stale.count > 0 &&
+      !asking && { text: `Migrate right before you upgrade the provider. ${OLD_PROVIDER}`, command: apply },
+    stripped && exports === true && "Bring each migrated export back with `pulumi stack import --file FILE`.",
+    stripped && `Upgrade the provider and run \`pulumi preview\`. ${OLD_PROVIDER}`,
+    stripped &&
+      "Until the next `pulumi up`, `pulumi refresh --run-program` can report drift: the outputs still hold the stripped values.",
+    kept.some(({ first }) => first.reason === "changed") &&
+      "Changed defaults keep their old value. --adopt-changed strips them too, and needs --allow-replace where that may replace.",
+    aws7 && strips.length > 0 && "AWS v7 needs one `pulumi up --refresh --run-program`.",
+    summary.rehearsed.size === 0 &&
+      !asking &&
+      summary.providers.some(({ left }) => left.count > 0) &&
+      "Schemas do not show all that an upgrade does. `destale rehearse` asks the new plugin itself.",
+    ...(report.runs ?? []).map((run) => `To undo: destale rollback ${shellWord(run)}`),
+  ];
+  return steps
+    .filter((step) => step !== false)
+    .map((step) => (typeof step === "string" ? { text: step } : step));
+}

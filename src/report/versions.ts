@@ -1,0 +1,114 @@
+// Which versions of each provider are in use, and how they stand to the versions that were judged for.
+
+import type { Report, StackReport } from "../fleet/types";
+import { majorOf } from "../schema/version";
+import { Sample } from "./groups";
+
+type Schemas = Report["schemas"];
+
+export interface VersionUse {
+  /** Null where the states do not record it. */
+  version: string | null;
+  stacks: Sample;
+  resources: number;
+  /** It is below the target's major version. */
+  outdated: boolean;
+}
+
+export interface ProviderVersions {
+  name: string;
+  /** The version that its schema describes. */
+  target?: string;
+  /** Oldest first. */
+  versions: VersionUse[];
+  /** The same by major version, with a range such as `6.2.0 to 6.83.0` for `version`. */
+  majors: VersionUse[];
+  /** The stacks that are below the target's major version. */
+  left: Sample;
+}
+
+function targetOf(name: string, schemas: Schemas): string | undefined {
+  return schemas.find(({ provider }) => provider === name)?.version;
+}
+
+function isOutdated(version: string | null, target: string | undefined): boolean {
+  return version !== null && target !== undefined && majorOf(version) < majorOf(target);
+}
+
+export function outdatedIn({ providers = [] }: StackReport, schemas: Schemas): string[] {
+  const outdated = providers.filter(({ name, version }) => isOutdated(version, targetOf(name, schemas)));
+  return [...new Set(outdated.map(({ name }) => name))];
+}
+
+/** By their numbers alone. A collator would do too, but starting one adds a third to a small scan. */
+function byNumbers(a: string | null, b: string | null): number {
+  const [left, right] = [a, b].map((version) => /(\d+)\.?(\d*)\.?(\d*)/.exec(version ?? "") ?? []);
+  const differences = [1, 2, 3].map((part) => Number(left?.[part] ?? -1) - Number(right?.[part] ?? -1));
+  return differences.find((difference) => difference !== 0) ?? 0;
+}
+
+interface Tally {
+  versions: Map<string | null, VersionUse>;
+  majors: Map<number | null, VersionUse>;
+  left: Sample;
+}
+
+export class VersionTally {
+  private readonly byName = new Map<string, Tally>();
+
+  constructor(private readonly schemas: Schemas) {}
+
+  add({ providers = [], source }: StackReport): void {
+    for (const { name, version, resources } of providers) {
+      const tally: Tally = this.byName.get(name) ?? {
+        versions: new Map(),
+        majors: new Map(),
+        left: new Sample(),
+      };
+      this.byName.set(name, tally);
+      const outdated = isOutdated(version, targetOf(name, this.schemas));
+      const count = <Key>(uses: Map<Key, VersionUse>, key: Key): void => {
+        const use = uses.get(key) ?? { version, stacks: new Sample(), resources: 0, outdated };
+        uses.set(key, use);
+        use.stacks.add(source);
+        use.resources += resources;
+      };
+      count(tally.versions, version);
+      count(tally.majors, version === null ? null : majorOf(version));
+      if (outdated) tally.left.add(source);
+    }
+  }
+
+  /** Those with a target first. */
+  providers(): ProviderVersions[] {
+    const oldestFirst = (uses: Iterable<VersionUse>): VersionUse[] =>
+      [...uses].sort((a, b) => byNumbers(a.version, b.version));
+    return [...this.byName]
+      .map(([name, tally]): ProviderVersions => {
+        const versions = oldestFirst(tally.versions.values());
+        const majors = oldestFirst(tally.majors.values()).map((use) => ({
+          ...use,
+          version: use.version && rangeOf(majorOf(use.version), versions),
+        }));
+        return { name, target: targetOf(name, this.schemas), versions, majors, left: tally.left };
+      })
+      .sort((a, b) => Number(!a.target) - Number(!b.target) || (a.name < b.name ? -1 : 1));
+  }
+}
+
+function rangeOf(major: number, uses: readonly VersionUse[]): string {
+  const versions = uses.flatMap(({ version }) =>
+    version && Object.is(majorOf(version), major) ? version : [],
+  );
+  return versions.length > 1 ? `${versions[0]} to ${versions.at(-1)}` : versions.join();
+}
+
+/** A sentence for each bundled schema that is older than a version in use. */
+export function bundlesBehind(providers: readonly ProviderVersions[], schemas: Schemas): string[] {
+  return providers.flatMap(({ name, target, versions }) => {
+    const newest = versions.at(-1)?.version;
+    const bundled = schemas.some(({ provider, source }) => provider === name && source === "bundled");
+    if (!bundled || !target || !newest || byNumbers(newest, target) <= 0) return [];
+    return `The bundled schema describes ${name} ${target}, and ${newest} is in use. \`--to ${name}@${newest}\` judges by that release's own plugin.`;
+  });
+}
