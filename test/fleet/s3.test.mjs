@@ -1,5 +1,6 @@
 import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
 import { test } from "uvu";
+import { proxyFor } from "../../dist/backends/self-managed/s3-connection.js";
 import { parseS3Url } from "../../dist/backends/self-managed/s3-url.js";
 import { FakeS3, refuse } from "../support/s3.mjs";
 import { until } from "../support/processes.mjs";
@@ -83,6 +84,56 @@ test("a refused backup stops the write, and a server without conditional writes 
   s3.intercept = ({ headers }, response) => "if-match" in headers && refuse(response, 501, "NotImplemented");
   await space.run(["migrate", s3.url, "--yes"]);
   equal(s3.text(KEY), NEW);
+});
+
+test("a server that refuses a correct ETag is written to all the same, unless the bytes have moved", async () => {
+  const s3 = await FakeS3.start({ [KEY]: OLD, "stacks/web/test.json": OLD });
+  s3.intercept = ({ method, key, headers }, response) => {
+    if (method === "PUT" && key.startsWith("locks/organization/web/test/"))
+      s3.set("stacks/web/test.json", "theirs");
+    return "if-match" in headers && refuse(response, 412, "PreconditionFailed");
+  };
+  const { statuses } = await new Workspace().json(["migrate", s3.url, "--yes", "--concurrency", "1"]);
+  deepEqual(statuses, { "web/prod": "migrated", "web/test": "failed" });
+  deepEqual([s3.text(KEY), s3.text("stacks/web/test.json")], [NEW, "theirs"]);
+});
+
+test("kmskeyid without ssetype puts everything that is written under that key", async () => {
+  const s3 = await FakeS3.start({ [KEY]: OLD });
+  await new Workspace().run(["migrate", `${s3.url}&kmskeyid=key-2`, "--yes"]);
+  const encryptions = s3.requests
+    .filter(({ method }) => method === "PUT")
+    .map(
+      ({ headers }) =>
+        `${headers["x-amz-server-side-encryption"]} ${headers["x-amz-server-side-encryption-aws-kms-key-id"]}`,
+    );
+  deepEqual([s3.text(KEY), new Set(encryptions)], [NEW, new Set(["aws:kms key-2"])]);
+});
+
+test("NO_PROXY exempts the hosts that it does in Go", () => {
+  const NO_PROXY = "Corp.test, .sub.test,*.star.test,port.test:9000,10.1.0.0/16,[fd00::1]:443";
+  const before = process.env;
+  process.env = { HTTPS_PROXY: "proxy.test:3128", NO_PROXY };
+  try {
+    const direct = [
+      "corp.test",
+      "s3.corp.test",
+      "a.sub.test",
+      "a.star.test",
+      "10.1.2.3",
+      "fd00::1",
+      "localhost",
+      "::1",
+    ];
+    const proxied = ["mycorp.test", "sub.test", "star.test", "port.test", "10.2.0.1", "fd00::2"];
+    deepEqual(
+      [...direct, ...proxied].filter((host) => proxyFor(true, host, 443)),
+      proxied,
+    );
+    deepEqual([proxyFor(true, "port.test", 9000), proxyFor(false, "sub.test", 80)], [undefined, undefined]);
+  } finally {
+    process.env = before;
+  }
 });
 
 test("a lock that cannot be removed fails its stack, and a rollback clears it", async () => {

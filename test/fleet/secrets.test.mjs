@@ -2,6 +2,7 @@ import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
 import { createCipheriv, createDecipheriv, pbkdf2Sync, randomBytes } from "node:crypto";
 import { test } from "uvu";
 import { SECRET_SIGNATURE, SIGNATURE_KEY } from "../../dist/pulumi/special-values.js";
+import { CLI } from "../support/places.mjs";
 import { defaults, exported, filesIn, resource, STALE, Workspace } from "../support/stacks.mjs";
 
 const PASSPHRASE = { PULUMI_CONFIG_PASSPHRASE: "open sesame" };
@@ -63,6 +64,27 @@ test("a wrong passphrase is a clear error, and an empty variable wins over the f
   const { status, stderr } = await space.run(["migrate", "a.json", "--yes"], { env });
   match(stderr, /a.json: wrong passphrase: the one in PULUMI_CONFIG_PASSPHRASE does not open/);
   deepEqual([status, space.read("a.json")], [1, before]);
+});
+
+test("a passphrase from a pipe opens every stack, on every thread", async () => {
+  const names = Array.from({ length: 300 }, (_, index) => `${index}.json`);
+  const space = new Workspace(Object.fromEntries(names.map((name) => [name, state("passphrase")])));
+  for (const threads of ["1", "2"]) {
+    const scan = [
+      process.execPath,
+      CLI,
+      "scan",
+      ".",
+      "--json",
+      "--schema",
+      space.schema,
+      "--threads",
+      threads,
+    ];
+    const env = { PULUMI_CONFIG_PASSPHRASE_FILE: "/dev/stdin" };
+    const { stdout } = await space.spawn("sh", ["-c", 'echo open sesame | "$@"', "sh", ...scan], { env });
+    deepEqual(new Set(JSON.parse(stdout).stacks.map(({ status }) => status)), new Set(["stale"]));
+  }
 });
 
 test("a passphrase is not tried on another provider's secrets", async () => {

@@ -5,6 +5,8 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { md5 } from "./stacks.mjs";
 
+const MODIFIED = "<LastModified>2026-01-01T00:00:00Z</LastModified>";
+
 export const s3Url = (port, path = "bucket/team") =>
   `s3://${path}?endpoint=http://127.0.0.1:${port}&s3ForcePathStyle=true&region=us-east-1`;
 
@@ -20,10 +22,21 @@ export function refuse(response, status, code) {
   return true;
 }
 
+function send({ body, headers }, range, response) {
+  if (!range) return response.writeHead(200, headers).end(body);
+  const [first, last] = range.match(/\d+/g).map(Number);
+  if (first >= body.length) return refuse(response, 416, "InvalidRange");
+  const piece = body.subarray(first, last + 1);
+  const place = `bytes ${first}-${first + piece.length - 1}/${body.length}`;
+  response.writeHead(206, { ...headers, "content-range": place }).end(piece);
+}
+
 export class FakeS3 {
   /** By key, below `team/.pulumi/`. */
   objects = new Map();
   requests = [];
+  /** So small that every listing has several pages. */
+  pageSize = 2;
   /** Sees `{ method, key, headers, body }` first, and returns true if it has answered. */
   intercept = () => false;
 
@@ -57,10 +70,8 @@ export class FakeS3 {
     if (await this.intercept(request, response)) return;
     if (searchParams.has("list-type")) return response.end(this.page(searchParams));
     const object = this.objects.get(key);
-    if (request.method === "GET") {
-      return object
-        ? response.writeHead(200, object.headers).end(object.body)
-        : refuse(response, 404, "NoSuchKey");
+    if (request.method === "GET" || request.method === "HEAD") {
+      return object ? send(object, request.headers.range, response) : refuse(response, 404, "NoSuchKey");
     }
     const condition = request.headers["if-match"];
     if (condition && condition !== object?.headers.etag) return refuse(response, 412, "PreconditionFailed");
@@ -69,15 +80,18 @@ export class FakeS3 {
     response.end();
   }
 
-  /** Two keys a page, so that every listing has several. */
   page(query) {
-    const keys = this.keys(query.get("prefix").replace("team/.pulumi/", "")).sort();
-    const rest = keys.filter((key) => key > (query.get("continuation-token") ?? ""));
-    const contents = rest.slice(0, 2).map((key) => {
-      const size = this.objects.get(key).body.length;
-      return `<Contents><Key>team/.pulumi/${key}</Key><Size>${size}</Size></Contents>`;
-    });
-    const next = `<IsTruncated>${rest.length > 2}</IsTruncated><NextContinuationToken>${rest[1]}</NextContinuationToken>`;
-    return `<ListBucketResult>${contents.join("")}${next}</ListBucketResult>`;
+    const prefix = query.get("prefix").replace("team/.pulumi/", "");
+    const folderOf = (key) => key.slice(0, key.indexOf("/", prefix.length) + 1);
+    const keys = this.keys(prefix).map((key) => (query.get("delimiter") && folderOf(key)) || key);
+    const rest = [...new Set(keys)].sort().filter((key) => key > (query.get("continuation-token") ?? ""));
+    const shown = rest.slice(0, this.pageSize);
+    const contents = shown.map((key) =>
+      this.objects.has(key)
+        ? `<Contents><Key>team/.pulumi/${key}</Key><Size>${this.objects.get(key).body.length}</Size>${MODIFIED}</Contents>`
+        : `<CommonPrefixes><Prefix>team/.pulumi/${key}</Prefix></CommonPrefixes>`,
+    );
+    const next = `<IsTruncated>true</IsTruncated><NextContinuationToken>${shown.at(-1)}</NextContinuationToken>`;
+    return `<ListBucketResult>${contents.join("")}${rest.length > shown.length ? next : ""}</ListBucketResult>`;
   }
 }

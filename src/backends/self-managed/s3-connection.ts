@@ -14,12 +14,16 @@ import { messageOf, usage } from "../../base/errors";
 const CONNECT_TIMEOUT_MS = 10_000;
 export const SILENCE_TIMEOUT_MS = 60_000;
 
+const ignore = (): void => undefined;
+
 export function connectionConfig(config: S3ClientConfig): S3ClientConfig {
   const agent = new RoutingAgent(certificates());
   return {
     // Keys in the environment win over AWS_PROFILE, but not over a profile in the URL.
     credentials: config.credentials ?? (config.profile ? undefined : keysInEnvironment()),
     profile: config.profile ?? variable("AWS_PROFILE", "AWS_DEFAULT_PROFILE"),
+    // The SDK would warn that a profile won over keys, which is just what a URL with a profile asks for.
+    logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },
     requestHandler: {
       connectionTimeout: CONNECT_TIMEOUT_MS,
       socketTimeout: SILENCE_TIMEOUT_MS,
