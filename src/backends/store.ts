@@ -76,6 +76,10 @@ export function keyOf(address: Address): string {
   return address.kind === "file" ? address.path : `${address.kind} ${address.url} ${address.name}`;
 }
 
+export function isInOrganization(address: Address, organization: string): boolean {
+  return address.kind === "pulumi" && address.name.toLowerCase().startsWith(`${organization.toLowerCase()}/`);
+}
+
 /** State compresses about tenfold. */
 export function textSize(name: string, size: number): number {
   return /\.(gz|zst)$/i.test(name) ? size * 10 : size;

@@ -26,8 +26,10 @@ export async function stacksAt(
 
   const { listStackNames } = await import("./pulumi/cli");
   const url = cliUrl(target.startsWith(THROUGH_CLI) ? target.slice(THROUGH_CLI.length) : target);
-  const listed = names ?? (await listStackNames(url, organization));
-  return (organization === undefined ? listed : inOrganization(listed, organization)).map((name) => ({
+  // A name without an organization would otherwise mean the user's default one.
+  const complete = (name: string): string =>
+    organization && name.split("/").length === 2 ? `${organization}/${name}` : name;
+  return (names?.map(complete) ?? (await listStackNames(url, organization))).map((name) => ({
     source: target === THROUGH_CLI ? target + name : `${labelOf(target)}#${name}`,
     address: { kind: "pulumi", url, name },
     relative: `${name}.json`,
@@ -86,11 +88,4 @@ function cliUrl(given: string): string {
   // Pulumi would make a new, empty backend where it finds none.
   folderUrl(folderOf(url));
   return named || !/^file:\/\/[/~]/.test(url) ? absoluteFileUrl(url) : "";
-}
-
-/** A name without an organization would otherwise mean the user's default one. */
-function inOrganization(names: readonly string[], organization: string): string[] {
-  return names
-    .map((name) => (name.split("/").length === 2 ? `${organization}/${name}` : name))
-    .filter((name) => name.toLowerCase().startsWith(`${organization.toLowerCase()}/`));
 }

@@ -18,7 +18,7 @@ test("Pulumi Cloud's rate limit is waited out, even when it hits an import that 
   }
 });
 
-test("--organization limits the listing, and completes listed names", async () => {
+test("--organization limits a listing or a plan, and completes listed names", async () => {
   const { space, calls } = withFakePulumi(["acme/web/prod", "acme-labs/web/prod", "other/web/prod"]);
   const scanned = async (...flags) =>
     Object.keys((await space.json(["scan", "pulumi:", "--organization", "acme", ...flags])).statuses);
@@ -26,6 +26,16 @@ test("--organization limits the listing, and completes listed names", async () =
   equal(calls()[0].args.includes("--organization=acme"), true);
   space.write("list", "web/prod\n");
   deepEqual(await scanned("--stacks-from", "list"), ["pulumi:acme/web/prod"]);
+  await space.run(["scan", "pulumi:", "--plan", "plan.json"]);
+  const { statuses } = await space.json([
+    "migrate",
+    "--plan",
+    "plan.json",
+    "--yes",
+    "--organization",
+    "other",
+  ]);
+  deepEqual(statuses, { "pulumi:other/web/prod": "migrated" });
   const direct = await Workspace.withBackend(["web/prod"]).run(["scan", "state", "--organization", "acme"]);
   match(direct.stderr, /--organization is for backends behind the Pulumi CLI/);
 });

@@ -31,6 +31,7 @@ export function examples(...lines: string[]): string {
 export function withFleetOptions(command: Command): Command {
   return command
     .optionsGroup("Which stacks:")
+    .option("--organization <name>", "only this organization of a backend behind the Pulumi CLI")
     .option("--project <glob>", "only these projects of a backend (repeatable)", collect)
     .option("--stack <glob>", "only these stacks, as `name` or `project/name` (repeatable)", collect)
     .option("--stacks-from <file>", "only the stacks listed there, one `project/name` a line")

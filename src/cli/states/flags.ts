@@ -20,6 +20,7 @@ export interface Flags extends Omit<StateOptions, "providers" | "hazards">, Pace
   project?: string[];
   stack?: string[];
   stacksFrom?: string;
+  organization?: string;
   shard?: Shard;
   limit?: number;
   maxFailures?: number;

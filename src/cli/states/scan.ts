@@ -15,6 +15,7 @@ const CARRIED = [
   "adoptChanged",
   "allowReplace",
   "verify",
+  "organization",
   "project",
   "stack",
   "stacksFrom",

@@ -1,6 +1,6 @@
 // What scan, migrate and rollback share: choosing stacks, and working through them in the user's sight.
 
-import type { Stack } from "../../backends/store";
+import { isInOrganization, type Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
 import { usage } from "../../base/errors";
 import { packageVersion } from "../../base/package";
@@ -46,14 +46,16 @@ export async function providersIn(tasks: readonly Task[], flags: Flags): Promise
 
 async function stacksFor(targets: readonly string[], flags: Flags): Promise<Stack[]> {
   const names = listedNames(flags);
-  const found = await findStacks(targets, names);
+  const found = await findStacks(targets, names, { organization: flags.organization, note: say });
   if (found.length === 0 && !names) throw usage(NO_STATE);
   return narrow([...found, ...missingStacks(found, names ?? [])], flags, names);
 }
 
 export function narrow<T extends Stack>(stacks: readonly T[], flags: Flags, names = listedNames(flags)): T[] {
-  const { project, stack, shard } = flags;
-  const chosen = select(stacks, { project, stack, names });
+  const { organization, project, stack, shard } = flags;
+  const chosen = select(stacks, { project, stack, names }).filter(
+    ({ address, error }) => organization === undefined || error || isInOrganization(address, organization),
+  );
   if (chosen.length === 0 && (names ?? stacks.length > 0)) {
     const example = stacks[0] ? `, such as ${stacks[0].source}` : "";
     throw usage(`the selection matches none of the ${counted(stacks.length, "stack")} there${example}`);
