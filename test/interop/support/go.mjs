@@ -1,5 +1,6 @@
 // Builds the Go programs under test/interop/go into the cache: each module's `tool` lines, and each
-// folder in its cmd/. A program is built again only when its sources change.
+// folder in its cmd/. A file cmd/NAME/VARIANT.mod builds NAME-VARIANT: the same code on other versions
+// of its dependencies. A program is built again only when its sources change.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -28,7 +29,20 @@ function programsOf(module) {
     sources: files.filter((file) => !file.startsWith("cmd/") || file.startsWith(`${folder}/`)),
     flags: [],
   }));
-  return [...tools, ...commands].map((program) => ({ ...program, module, name: basename(program.target) }));
+  const variants = commands.flatMap((command) =>
+    command.sources
+      .filter((file) => file.startsWith("cmd/") && file.endsWith(".mod"))
+      .map((file) => ({
+        ...command,
+        name: `${basename(command.target)}-${basename(file, ".mod")}`,
+        flags: ["-modfile", file],
+      })),
+  );
+  return [...tools, ...commands, ...variants].map((program) => ({
+    name: basename(program.target),
+    module,
+    ...program,
+  }));
 }
 
 const programs = readdirSync(MODULES).flatMap((name) => programsOf(join(MODULES, name)));
