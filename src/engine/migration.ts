@@ -20,6 +20,16 @@ export interface StrippedResource {
   strips: StateFinding[];
 }
 
+/** A state's UTF-8 text before and after its strips. These are copies, so they outlast the core's job. */
+export interface StateTexts {
+  stored: Buffer;
+  /** The same buffer when nothing is stripped. */
+  migrated: Buffer;
+  /** How the state was saved. */
+  form: Form;
+  cipher: () => Cipher | undefined;
+}
+
 export interface MigrationOptions extends StateOptions {
   cipherFor?: CipherFor | undefined;
 }
@@ -96,8 +106,14 @@ export class Migration {
   /** The migrated document in the form that it came in, as slices that may lie in the core's memory. */
   output(): Iterable<Uint8Array> {
     if (this.compressed && !this.changesAnything) return [this.compressed];
-    const cipher = this.openedCipher?.cipher;
-    return wrap(this.form, this.state.edited(this.edits, cipher?.seal.bind(cipher)));
+    return wrap(this.form, this.edited());
+  }
+
+  texts(): StateTexts {
+    const stored = Buffer.from(this.state.text);
+    const migrated = this.changesAnything ? Buffer.concat(this.edited()) : stored;
+    const secretsProvider = this.secretsProvider ?? null;
+    return { stored, migrated, form: this.form, cipher: () => this.cipher(secretsProvider) };
   }
 
   /** What a provider must be told to say whether the strips are right. */
@@ -126,8 +142,13 @@ export class Migration {
     for (const finding of kept) finding.verdict = "keep";
   }
 
-  private cipher(): Cipher | undefined {
-    this.openedCipher ??= { cipher: this.options.cipherFor?.(this.secretsProvider) };
+  private edited(): Uint8Array[] {
+    const cipher = this.openedCipher?.cipher;
+    return this.state.edited(this.edits, cipher?.seal.bind(cipher));
+  }
+
+  private cipher(secretsProvider = this.secretsProvider): Cipher | undefined {
+    this.openedCipher ??= { cipher: this.options.cipherFor?.(secretsProvider) };
     return this.openedCipher.cipher;
   }
 

@@ -1,10 +1,9 @@
 // Decides what one running provider is spared. Whatever it cannot read or judge passes as it came.
 
-import { formatPath } from "../pulumi/property-paths";
 import { typeOfUrn } from "../pulumi/urn";
 import { DEFAULTS_KEY, UNKNOWN } from "../pulumi/special-values";
 import type { RpcClient } from "../plugins/grpc/client";
-import { type ListedKey, listedKeys, listOf, mapBlocks, withMembers } from "../pulumi/listed-defaults";
+import { type ListedKey, listedKeys, withoutKeys } from "../pulumi/listed-defaults";
 import { message, string } from "../pulumi/protocol/messages";
 import { Check } from "../pulumi/protocol/provider";
 import { askCheck, suppliedBy } from "../plugins/ask-check";
@@ -66,7 +65,7 @@ export class Stripper implements Interceptor {
       const paths = new Set(stalePaths);
       const stale = candidates.filter(({ path }) => paths.has(path));
       if (stale.length === 0) return body;
-      const rewritten = frame(replaceField(request, NEWS, struct.encode(without(news, stale))));
+      const rewritten = frame(replaceField(request, NEWS, struct.encode(withoutKeys(news, stale))));
       this.tally.addStrips(urn, stale);
       return rewritten;
     };
@@ -91,16 +90,4 @@ export class Stripper implements Interceptor {
     if (failure !== undefined) this.tally.unanswered.add(urn);
     return keys.filter(({ answer }) => answer === "dropped").map(({ path }) => path);
   }
-}
-
-/** A value and its entry go together, and an emptied list stays. */
-function without(inputs: Struct, stale: readonly ListedKey[]): Struct {
-  const paths = new Set(stale.map(({ path }) => path));
-  return mapBlocks(inputs, (block, steps) => {
-    const list = listOf(block);
-    if (!list) return block;
-    const stays = (key: unknown): boolean =>
-      typeof key !== "string" || !paths.has(formatPath([...steps, key]));
-    return { ...withMembers(block, stays), [DEFAULTS_KEY]: list.filter(stays) };
-  });
 }

@@ -71,3 +71,15 @@ export function withMembers(block: Struct, keeps: (key: string) => boolean): Str
 function isBlock(value: unknown): value is Struct {
   return isRecord(value) && !isSigned(value);
 }
+
+/** A value and its entry go together, and an emptied list stays. */
+export function withoutKeys(inputs: Struct, stale: readonly ListedKey[]): Struct {
+  const paths = new Set(stale.map(({ path }) => path));
+  return mapBlocks(inputs, (block, steps) => {
+    const list = listOf(block);
+    if (!list) return block;
+    const stays = (key: unknown): boolean =>
+      typeof key !== "string" || !paths.has(formatPath([...steps, key]));
+    return { ...withMembers(block, stays), [DEFAULTS_KEY]: list.filter(stays) };
+  });
+}

@@ -10,3 +10,20 @@ export function formatPath(steps: readonly (string | number)[]): string {
   }
   return path;
 }
+
+const STEP = /\["((?:[^"\\]|\\.)*)"\]|\[([^\]]*)\]|([^.[]+)/g;
+
+/** The steps of a property path. An index becomes a number, and a wildcard stays `*`. */
+export function parsePath(path: string): (string | number)[] {
+  return [...path.matchAll(STEP)].map(([, quoted, index, name]) =>
+    index && index !== "*" ? Number(index) : (quoted?.replaceAll('\\"', '"') ?? index ?? name ?? ""),
+  );
+}
+
+/** Whether a path lies at or under a pattern, in which `*` is any key or index. */
+export function coversPath(
+  pattern: readonly (string | number)[],
+  steps: readonly (string | number)[],
+): boolean {
+  return pattern.length <= steps.length && pattern.every((step, at) => step === "*" || step === steps[at]);
+}

@@ -1,22 +1,91 @@
-/** What the target plugin would do to a resource. */
-export type RehearsalOutcome = "same" | "update" | "replace" | "error" | "unknown";
+/** What an upgrade does to a resource, worst first. A known failure or replacement outranks a doubt. */
+export const OUTCOMES = ["error", "replace", "unknown", "update", "same"] as const;
+
+export type RehearsalOutcome = (typeof OUTCOMES)[number];
+
+export const REPAIR_KINDS = [
+  "list-to-element",
+  "element-to-list",
+  "to-string",
+  "from-string",
+  "drop-empty",
+  "drop-output",
+] as const;
+
+/** A small edit to a stored value whose shape no longer fits. */
+export interface Repair {
+  in: "inputs" | "outputs";
+  /** A Pulumi property path, in the state as it was. */
+  path: string;
+  kind: (typeof REPAIR_KINDS)[number];
+}
 
 export interface RehearsedResource {
   urn: string;
   type: string;
-  /** With the state as it is stored, and as `migrate` would leave it. */
   stored: RehearsalOutcome;
+  /** Once the stale defaults are stripped. */
   migrated: RehearsalOutcome;
+  /** What is updated or causes the replacement: after the repairs if there are any, and else as migrated. */
   paths?: string[];
+  /** Why it fails or is unknown, with the state's values masked. */
   message?: string;
+  /** The plugin refuses the resource without these, and with them gives `repaired`. */
+  repairs?: Repair[];
+  repaired?: "same" | "update";
 }
 
-/** The rehearsal of one stack. */
+/** A change to the version that a state records for a provider. */
+export interface Pin {
+  urn: string;
+  from: string;
+  to: string;
+}
+
 export interface Rehearsal {
-  /** By the outcome once migrated. */
-  counts: Record<RehearsalOutcome, number>;
-  /** Those that are `same` both times are left out. */
-  resources: RehearsedResource[];
-  /** The providers whose plugins were asked. */
+  /** The providers whose resources were rehearsed. */
   providers?: string[];
+  /** By `migrated`. */
+  counts: Record<RehearsalOutcome, number>;
+  /** All but those that are `same` both times. */
+  resources: RehearsedResource[];
+  /** The repairs are among this run's edits. Otherwise they are only shown. */
+  repairing?: true;
+  /** Among this run's edits. */
+  pins?: Pin[];
+  /** Providers that have no schema, whose `migrated` outcomes are those under `destale exec`. */
+  withoutSchema?: string[];
+}
+
+/** An installed plugin, at the version to upgrade to. */
+export interface TargetPlugin {
+  name: string;
+  version: string;
+  path: string;
+  /** The user's settings for it, by Pulumi's names. */
+  config?: Record<string, unknown> | undefined;
+}
+
+/** It goes to other threads and processes, so it is plain data. */
+export interface RehearsalRules {
+  plugins: TargetPlugin[];
+  /** How long one call may take. */
+  timeoutMs: number;
+  /** Write the repairs that the plugin proves. */
+  repair?: boolean | undefined;
+  /** The providers whose recorded version becomes their plugin's. */
+  pin?: string[] | undefined;
+}
+
+export function isWorse(outcome: RehearsalOutcome, than: RehearsalOutcome): boolean {
+  return OUTCOMES.indexOf(outcome) < OUTCOMES.indexOf(than);
+}
+
+export function passes(outcome: RehearsalOutcome): outcome is "same" | "update" {
+  return outcome === "same" || outcome === "update";
+}
+
+/** What the upgrade does to a resource once this run's edits are written. */
+export function finalOutcome({ repairing }: Rehearsal, resource: RehearsedResource): RehearsalOutcome {
+  return (repairing && resource.repaired) || resource.migrated;
 }

@@ -8,7 +8,8 @@ import type { JobContext, Jobs, Reply, Request } from "./jobs";
 
 const [file = "", home = ""] = process.argv.slice(2);
 const { jobs } = createRequire(file)(file) as { jobs: Jobs };
-const stub = startStub().then((url) => {
+let refused = 0;
+const stub = startStub(() => refused++).then((url) => {
   process.env = environment(home, url);
   return url;
 });
@@ -16,7 +17,11 @@ const stub = startStub().then((url) => {
 async function serve({ id, job, input }: Request): Promise<void> {
   const send = (reply: Reply): void => void process.send?.(reply, () => {});
   try {
-    const context: JobContext = { stub: await stub, progress: (...progress) => send({ id, progress }) };
+    const context: JobContext = {
+      stub: await stub,
+      refusals: () => refused,
+      progress: (...progress) => send({ id, progress }),
+    };
     send({ id, result: await jobs[job]?.(input as never, context) });
   } catch (error) {
     send({ id, error: messageOf(error) });

@@ -1,0 +1,247 @@
+// Rehearses whole states: each resource as stored, as migrated and, if it still fails, as repaired.
+
+import { defined } from "../base/objects";
+import type { StateTexts } from "../engine/migration";
+import type { Selection } from "../engine/selection";
+import { hasNamespaces, NO_NAMESPACE, Sandbox } from "../plugins/sandbox/sandbox";
+import { formatPath } from "../pulumi/property-paths";
+import type { Catalog } from "../schema/catalog";
+import type { jobs } from "./asking/jobs";
+import type { Answer } from "./asking/question";
+import type { Setup } from "./asking/session";
+import { IN_FLIGHT, Turns } from "./asking/turns";
+import { masked, safePaths } from "./mask";
+import { pinsOf } from "./pin";
+import { misfitsOf } from "./repair/misfits";
+import { attributeOf, type Proof, prove } from "./repair/prove";
+import { settingsFor } from "./settings";
+import { shifted, type Splice } from "./state/json-text";
+import {
+  entriesOf,
+  type Entry,
+  holdsUnknown,
+  PROVIDER_TYPE,
+  providerNameOf,
+  readResource,
+  type Resource,
+} from "./state/resources";
+import {
+  finalOutcome,
+  isWorse,
+  passes,
+  type Rehearsal,
+  type RehearsalRules,
+  type RehearsedResource,
+  type TargetPlugin,
+} from "./types";
+
+export interface Rehearsed {
+  rehearsal: Rehearsal;
+  /** The repairs and pins that the rules ask for, as edits to the migrated text. */
+  splices: Splice[];
+  warnings: string[];
+}
+
+/** A stored provider, on the target version. */
+interface Provider {
+  setup: Setup;
+  /** The new version counts as another provider. */
+  isReplaced: boolean;
+}
+
+interface Subject {
+  plugin: TargetPlugin;
+  stored: Entry;
+  migrated: Entry;
+}
+
+type Read = (text: Buffer) => Resource;
+
+const SEALED: Answer = {
+  outcome: "unknown",
+  message: "it holds an encrypted value: set PULUMI_CONFIG_PASSPHRASE, or use a `pulumi:` target",
+};
+
+export class Rehearser {
+  private sandbox: Sandbox<typeof jobs> | undefined;
+  /** Bounds how many resources are parsed at a time, with enough that the plugin never waits for one. */
+  private readonly turns = new Turns(2 * IN_FLIGHT);
+
+  constructor(
+    private readonly rules: RehearsalRules,
+    private readonly catalog: Catalog,
+    private readonly selection: Selection,
+    private readonly note: (message: string) => void = () => {},
+  ) {}
+
+  async rehearse(texts: StateTexts, progress?: (done: number, total: number) => void): Promise<Rehearsed> {
+    const read: Read = (text) => readResource(text, texts.cipher);
+    const entries = entriesOf(texts.stored);
+    const migratedEntries = texts.migrated === texts.stored ? entries : entriesOf(texts.migrated);
+    const subjects = entries.flatMap((stored, index): Subject[] => {
+      const plugin = this.rules.plugins.find(({ name }) => name === providerNameOf(stored));
+      const isAsked = plugin && stored.isManaged && !stored.type.startsWith(PROVIDER_TYPE);
+      return isAsked ? [{ plugin, stored, migrated: migratedEntries[index] ?? stored }] : [];
+    });
+
+    const providers = new Map<string, Promise<Provider>>();
+    let done = 0;
+    let hasFailed = false;
+    const results = await Promise.all(
+      subjects.map((subject) =>
+        this.turns.shared(async () => {
+          if (hasFailed) return [];
+          const key = `${subject.plugin.name} ${subject.stored.provider}`;
+          const provider = providers.get(key) ?? this.providerOf(subject, entries, subjects, read);
+          providers.set(key, provider);
+          const result = await this.rehearseResource(subject, await provider, read);
+          progress?.(++done, subjects.length);
+          return [result];
+        }),
+      ),
+    ).finally(() => (hasFailed = true));
+    return this.conclude(results.flat(), migratedEntries);
+  }
+
+  /** Ends the plugins. */
+  async close(): Promise<void> {
+    await this.sandbox?.close();
+    this.sandbox = undefined;
+  }
+
+  private open(): Sandbox<typeof jobs> {
+    if (!this.sandbox && !hasNamespaces()) this.note(NO_NAMESPACE);
+    return (this.sandbox ??= new Sandbox<typeof jobs>("rehearsal/asking/jobs"));
+  }
+
+  private async providerOf(
+    { plugin, stored }: Subject,
+    entries: Entry[],
+    subjects: Subject[],
+    read: Read,
+  ): Promise<Provider> {
+    const entry = entries.findLast(({ urn, id }) => `${urn}::${id}` === stored.provider);
+    const inputs = entry ? read(entry.text).inputs : {};
+    const settings = settingsFor(plugin, inputs, function* () {
+      for (const each of subjects) if (each.stored.provider === stored.provider) yield read(each.stored.text);
+    });
+    const { name, version, path } = plugin;
+    const setup = { name, version, path, settings, timeoutMs: this.rules.timeoutMs };
+    const from = inputs.version;
+    if (!entry || typeof from !== "string" || from === version || holdsUnknown(settings))
+      return { setup, isReplaced: false };
+    return {
+      setup,
+      isReplaced: (await this.open().run("replacesProvider", { setup, urn: entry.urn, from })) ?? false,
+    };
+  }
+
+  private async ask({ setup, isReplaced }: Provider, resource: Resource): Promise<Answer> {
+    if (holdsUnknown([resource.inputs, resource.outputs, setup.settings])) return SEALED;
+    const answer = await this.open().run("ask", { setup, resource });
+    const message = answer.message && masked(answer.message, resource, setup.settings);
+    if (isReplaced && isWorse("replace", answer.outcome)) return { outcome: "replace", paths: ["provider"] };
+    return { outcome: answer.outcome, message, paths: answer.paths && safePaths(answer.paths, resource) };
+  }
+
+  private async rehearseResource(subject: Subject, provider: Provider, read: Read): Promise<Result> {
+    const resource = read(subject.stored.text);
+    const stored = await this.ask(provider, resource);
+    const stripped = await this.stripped(subject, provider, resource, stored, read);
+    const migrated = stripped ? await this.ask(provider, stripped) : stored;
+    const proof =
+      migrated.outcome === "error" ? await this.repair(subject.migrated, provider, read) : undefined;
+    const paths = (proof ?? migrated).paths;
+    const report = defined<RehearsedResource>({
+      urn: resource.urn,
+      type: resource.type,
+      stored: stored.outcome,
+      migrated: migrated.outcome,
+      paths: paths?.length ? paths : undefined,
+      message: migrated.message ?? stored.message,
+      repairs: proof?.repairs,
+      repaired: proof?.outcome,
+    });
+    return {
+      provider: subject.plugin.name,
+      report,
+      splices: shifted(proof?.splices ?? [], subject.migrated.offset),
+    };
+  }
+
+  /** The resource without its stale defaults, if it has any. */
+  private async stripped(
+    { plugin, stored, migrated }: Subject,
+    { setup }: Provider,
+    resource: Resource,
+    answer: Answer,
+    read: Read,
+  ): Promise<Resource | undefined> {
+    if (!migrated.text.equals(stored.text)) return read(migrated.text);
+    if (!this.goesByCheck(plugin.name) || answer.outcome === "unknown") return undefined;
+    const inputs = await this.open().run("withoutDropped", { setup, resource });
+    return inputs && { ...resource, inputs };
+  }
+
+  /** With no schema nothing is stripped from the state, so a run that writes cannot count on any strip. */
+  private goesByCheck(provider: string): boolean {
+    return !this.catalog.covers(provider) && !this.rules.repair && !this.rules.pin;
+  }
+
+  private async repair(
+    { urn, type, text }: Entry,
+    provider: Provider,
+    read: Read,
+  ): Promise<Proof | undefined> {
+    const { setup } = provider;
+    const resource = read(text);
+    const attributes = this.catalog.covers(setup.name)
+      ? this.catalog.find(type)?.resource.attributes
+      : await this.open().run("attributes", { setup, resource });
+    const misfits = misfitsOf(resource, attributes ?? {}).filter((misfit) =>
+      this.selection.picks({ urn, type, path: formatPath(misfit.steps), attribute: attributeOf(misfit) }),
+    );
+    return prove(text, misfits, (repaired) => this.ask(provider, read(repaired)));
+  }
+
+  private conclude(results: Result[], entries: Entry[]): Rehearsed {
+    const { repair, pin = [], plugins } = this.rules;
+    const providers = [...new Set(results.map(({ provider }) => provider))].sort();
+    const withoutSchema = providers.filter((name) => this.goesByCheck(name));
+    const rehearsal: Rehearsal = {
+      providers,
+      counts: { same: 0, update: 0, replace: 0, error: 0, unknown: 0 },
+      resources: results
+        .map(({ report }) => report)
+        .filter(({ stored, migrated }) => stored !== "same" || migrated !== "same"),
+      ...(repair && { repairing: true }),
+      ...(withoutSchema.length > 0 && { withoutSchema }),
+    };
+    for (const { report } of results) rehearsal.counts[report.migrated]++;
+
+    const splices = repair ? results.flatMap((result) => result.splices) : [];
+    const warnings: string[] = [];
+    for (const plugin of plugins.filter(({ name }) => pin.includes(name))) {
+      const pins = pinsOf(entries, plugin);
+      if (pins.length === 0) continue;
+      const { length: obstacles } = results.filter(
+        ({ provider, report }) => provider === plugin.name && !passes(finalOutcome(rehearsal, report)),
+      );
+      if (obstacles > 0) {
+        warnings.push(
+          `not pinned to ${plugin.name} ${plugin.version}, on which ${obstacles} of its resources would fail, be replaced or could not be rehearsed`,
+        );
+        continue;
+      }
+      (rehearsal.pins ??= []).push(...pins.map((each) => each.pin));
+      splices.push(...pins.flatMap((each) => each.splices));
+    }
+    return { rehearsal, splices, warnings };
+  }
+}
+
+interface Result {
+  provider: string;
+  report: RehearsedResource;
+  splices: Splice[];
+}

@@ -1,0 +1,96 @@
+// A state's resources. Each is parsed only when its turn comes, so a large state costs little beyond its text.
+
+import { isRecord } from "../../base/objects";
+import type { Struct } from "../../pulumi/protocol/struct";
+import { UNKNOWN } from "../../pulumi/special-values";
+import { type Cipher, toWireForm } from "../../pulumi/stored-secrets";
+import { field, itemsOf, parse, rootOf, type Span } from "./json-text";
+
+export const PROVIDER_TYPE = "pulumi:providers:";
+
+/** What the engine knows of a resource when it asks the provider. The values are in wire form. */
+export interface Resource {
+  urn: string;
+  type: string;
+  id: string;
+  inputs: Struct;
+  outputs: Struct;
+  ignoreChanges: string[];
+  replaceOnChanges: string[];
+}
+
+export interface Entry {
+  urn: string;
+  type: string;
+  id: string;
+  /** Its provider's URN and id, joined by `::`. */
+  provider: string;
+  /** A deployment would diff it: it is not a component, a view, only read, or about to be deleted. */
+  isManaged: boolean;
+  /** Its own part of the state's text, and where that starts. */
+  text: Buffer;
+  offset: number;
+}
+
+export function entriesOf(text: Buffer): Entry[] {
+  const root = itemsOf(text, rootOf(text));
+  // The oldest checkpoints have no wrapper.
+  const checkpoint = field(root, "checkpoint");
+  const deployment =
+    field(root, "deployment") ?? field(checkpoint ? itemsOf(text, checkpoint) : root, "latest");
+  return itemsOf(text, field(itemsOf(text, deployment), "resources")).map((span) => entryAt(text, span));
+}
+
+function entryAt(text: Buffer, span: Span): Entry {
+  const fields = itemsOf(text, span);
+  const read = (name: string): unknown => parse(text, field(fields, name));
+  return {
+    urn: textOf(read("urn")),
+    type: textOf(read("type")),
+    id: textOf(read("id")),
+    provider: textOf(read("provider")),
+    isManaged: read("custom") !== false && !["delete", "external", "pendingreplacement", "viewof"].some(read),
+    text: text.subarray(span.start, span.end),
+    offset: span.start,
+  };
+}
+
+/** Secrets are opened in memory. One that cannot be opened becomes an unknown value. */
+export function readResource(text: Buffer, cipher: () => Cipher | undefined): Resource {
+  const members = Object.entries(JSON.parse(text.toString()) as Struct);
+  const fields = new Map(members.map(([name, value]) => [name.toLowerCase(), value]));
+  const values = (name: string): Struct => {
+    const value = toWireForm(fields.get(name), cipher);
+    return isRecord(value) ? value : {};
+  };
+  const paths = (name: string): string[] => [fields.get(name)].flat().map(textOf).filter(Boolean);
+  return {
+    urn: textOf(fields.get("urn")),
+    type: textOf(fields.get("type")),
+    id: textOf(fields.get("id")),
+    inputs: values("inputs"),
+    outputs: values("outputs"),
+    ignoreChanges: paths("ignorechanges"),
+    replaceOnChanges: paths("replaceonchanges"),
+  };
+}
+
+/** Where a resource's inputs or outputs lie in its own text. */
+export function valuesIn(text: Buffer, side: "inputs" | "outputs"): Span | undefined {
+  return field(itemsOf(text, rootOf(text)), side);
+}
+
+/** The name of the provider that serves a resource, which need not be the first part of its type. */
+export function providerNameOf({ provider, type }: Entry): string {
+  return /(?:::|\$)pulumi:providers:([^:]+)::/.exec(provider)?.[1] ?? type.split(":", 1)[0] ?? "";
+}
+
+export function holdsUnknown(value: unknown): boolean {
+  return typeof value === "object" && value !== null
+    ? Object.values(value).some(holdsUnknown)
+    : value === UNKNOWN;
+}
+
+function textOf(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
