@@ -2,11 +2,11 @@ import { messageOf, usage } from "../base/errors";
 import type { Plugin } from "../plugins/installed";
 import { startCommand } from "./command";
 import { postJanitor } from "./janitor";
-import type { Judgeship } from "./schemas";
+import type { SchemaFile } from "./schemas";
 import type { Proxy } from "./server";
 import { Stage } from "./stage";
 import { openSwitchboard } from "./switchboard";
-import { Tally } from "./tally";
+import type { Tally } from "./tally";
 import { type Leftovers, tearDown } from "./teardown";
 
 export interface ExecResult extends Leftovers {
@@ -20,12 +20,12 @@ export interface ExecResult extends Leftovers {
 export async function execute(
   command: string,
   args: readonly string[],
-  judges: readonly Judgeship[],
+  schemas: readonly SchemaFile[],
+  tally: Tally,
 ): Promise<ExecResult> {
   if (process.platform === "win32") {
     throw usage("exec needs Linux or macOS: use WSL, or `destale migrate`");
   }
-  const tally = new Tally();
   const proxied = new Set<Plugin>();
   const problems: string[] = [];
 
@@ -33,7 +33,9 @@ export async function execute(
     if (!plugin) return undefined;
     try {
       const { guardProvider } = await import("./provider");
-      const proxy = await guardProvider(port, judges.find((each) => each.covers(plugin))?.judge, tally);
+      const schema = schemas.find((each) => each.covers(plugin));
+      const options = { isApproximate: !schema?.describes(plugin), replacements: schema?.replacements };
+      const proxy = await guardProvider(port, schema?.judge, tally, options);
       proxied.add(plugin);
       return proxy;
     } catch (error) {

@@ -28,6 +28,8 @@ export class Stage {
   readonly launches: string;
   /** The named pipe on which shims ask for a proxy. */
   readonly requests: string;
+  /** An empty file for each plugin that was in the user's cache when the run began. */
+  readonly mirrored: string;
 
   constructor(
     readonly root: string,
@@ -37,6 +39,7 @@ export class Stage {
     this.bin = join(root, "bin");
     this.launches = join(root, "launches");
     this.requests = join(root, "requests");
+    this.mirrored = join(root, "mirrored");
   }
 
   /** In the user's home, where programs may run and a new plugin moves by a rename, unless that is read-only. */
@@ -58,7 +61,7 @@ export class Stage {
       fs.writeFileSync(join(folder, BINARY_PREFIX + plugin.name), script, { mode: 0o700 });
     };
 
-    for (const folder of [this.bin, this.launches]) fs.mkdirSync(folder);
+    for (const folder of [this.bin, this.launches, this.mirrored]) fs.mkdirSync(folder);
     mirror(this.userHome, this.home, (name) => name !== PLUGINS && !name.startsWith(STAGE_PREFIX));
     fs.mkdirSync(join(this.home, PLUGINS));
     for (const [folder, { kind, name, version }] of installedPlugins(join(this.userHome, PLUGINS))) {
@@ -72,6 +75,7 @@ export class Stage {
         (file) => file !== MIRROR_MARK && !(isProvider && file === BINARY_PREFIX + name),
       );
       fs.writeFileSync(join(mirrored, MIRROR_MARK), "");
+      fs.writeFileSync(join(this.mirrored, folder), "");
       if (isProvider) addShim(mirrored, { name, version, binary });
     }
     keepCachedSchemas(this.userHome, plugins);

@@ -5,20 +5,26 @@ import { DEFAULTS_KEY, UNKNOWN } from "../pulumi/special-values";
 import type { RpcClient } from "../plugins/grpc/client";
 import { type ListedKey, listedKeys, withoutKeys } from "../pulumi/listed-defaults";
 import { message, string } from "../pulumi/protocol/messages";
-import { Check } from "../pulumi/protocol/provider";
-import { askCheck, suppliedBy } from "../plugins/ask-check";
+import { Check, Diff } from "../pulumi/protocol/provider";
+import { type AnsweredKey, askCheck, suppliedBy } from "../plugins/ask-check";
 import { type Struct, struct } from "../pulumi/protocol/struct";
 import { frame, replaceField, unframe } from "./relay/bodies";
 import type { Interceptor } from "./relay/relay";
-import type { Judge } from "./schemas";
+import type { Judge, SchemaFile } from "./schemas";
 import type { Tally } from "./tally";
 
-/** Diff and Update give these two fields the same numbers. */
+/** Diff and Update give these fields the same numbers. Only what is needed is decoded, since outputs can be large. */
 const NEWS = 4;
 const changeRequest = message({ urn: [2, string], news: [NEWS, struct] });
 const checkRequest = message({ urn: [1, string] });
 
 const CHECK_TIMEOUT_MS = 120_000;
+
+export interface SchemaOptions {
+  /** The schema is not of the running version, so a key that the provider would still supply stays. */
+  isApproximate?: boolean;
+  replacements?: SchemaFile["replacements"];
+}
 
 export class Stripper implements Interceptor {
   /** The provider's answers to the engine's Checks, by URN, not yet decoded. */
@@ -28,6 +34,7 @@ export class Stripper implements Interceptor {
     private readonly provider: Pick<RpcClient, "call">,
     private readonly judge: Judge | undefined,
     private readonly tally: Tally,
+    private readonly schema: SchemaOptions = {},
   ) {}
 
   checked(request: Buffer, response: Buffer): void {
@@ -40,18 +47,25 @@ export class Stripper implements Interceptor {
     }
   }
 
-  rewrite(_method: string, body: Buffer): Buffer | Promise<Buffer> {
-    if (!body.includes(DEFAULTS_KEY)) return body;
+  rewrite(method: string, body: Buffer): Buffer | Promise<Buffer> {
     const unread = (): Buffer => {
       this.tally.unread++;
       return body;
     };
     try {
-      const rewritten = this.withoutStale(body);
+      if (method === "Diff") this.noteReplacements(body);
+      const rewritten = body.includes(DEFAULTS_KEY) ? this.withoutStale(body) : body;
       return rewritten instanceof Promise ? rewritten.catch(unread) : rewritten;
     } catch {
       return unread();
     }
+  }
+
+  private noteReplacements(body: Buffer): void {
+    if (!this.schema.replacements) return;
+    const { urn, news: inputs = {}, olds: outputs = {} } = Diff.request.decode(unframe(body));
+    const hazards = this.schema.replacements({ urn, type: typeOfUrn(urn), inputs, outputs });
+    this.tally.setReplacements(urn, hazards, { isPlanned: this.answers.has(urn) });
   }
 
   private withoutStale(body: Buffer): Buffer | Promise<Buffer> {
@@ -70,11 +84,14 @@ export class Stripper implements Interceptor {
       return rewritten;
     };
     const bySchema = this.judge?.(typeOfUrn(urn), news);
-    if (!bySchema) return this.ask(urn, news).then(strip);
+    if (!bySchema) return this.ask(urn, news, ["dropped"]).then(strip);
     // Stored inputs with unknowns in them mean that the engine is asking whether to delete this resource
     // along with one that it depends on. It acts on that answer with no Check, so a schema is not enough.
-    if (bySchema.length === 0 || !request.includes(UNKNOWN) || this.answers.has(urn)) return strip(bySchema);
-    return this.ask(urn, news).then((dropped) => strip(bySchema.filter((path) => dropped.includes(path))));
+    const needsProof = request.includes(UNKNOWN) && !this.answers.has(urn);
+    if (bySchema.length === 0 || !(needsProof || this.schema.isApproximate)) return strip(bySchema);
+    return this.ask(urn, news, needsProof ? ["dropped"] : ["dropped", "unknown"]).then((paths) =>
+      strip(bySchema.filter((path) => paths.includes(path))),
+    );
   }
 
   private notFromCheck(urn: string, keys: ListedKey[]): ListedKey[] {
@@ -85,9 +102,12 @@ export class Stripper implements Interceptor {
     return keys;
   }
 
-  private async ask(urn: string, news: Struct): Promise<string[]> {
+  /** The paths for which the provider gives one of these answers. None, if its Check fails. */
+  private async ask(urn: string, news: Struct, wanted: AnsweredKey["answer"][]): Promise<string[]> {
     const { keys, failure } = await askCheck(this.provider, urn, news, { timeoutMs: CHECK_TIMEOUT_MS });
-    if (failure !== undefined) this.tally.unanswered.add(urn);
-    return keys.filter(({ answer }) => answer === "dropped").map(({ path }) => path);
+    if (failure === undefined)
+      return keys.filter(({ answer }) => wanted.includes(answer)).map(({ path }) => path);
+    this.tally.unanswered.add(urn);
+    return [];
   }
 }

@@ -1,5 +1,6 @@
 import { debuglog } from "node:util";
 import { printable } from "../base/printable";
+import type { Hazard } from "../engine/types";
 import { typeOfUrn } from "../pulumi/urn";
 import type { ListedKey } from "../pulumi/listed-defaults";
 
@@ -19,6 +20,21 @@ export class Tally {
   readonly unanswered = new Set<string>();
   /** Calls that could not be read or judged. */
   unread = 0;
+  /** By URN, the replacements that a schema foresees, as of the resource's latest Diff. */
+  readonly replacements = new Map<string, Hazard[]>();
+  private readonly announced = new Set<string>();
+
+  /** `onReplacement` hears of one that a deployment plans, at once: the user may be about to confirm it. */
+  constructor(private readonly onReplacement: (hazard: Hazard) => void = () => {}) {}
+
+  /** A refresh diffs the stored inputs, so only a Diff that follows a Check shows what the program sets. */
+  setReplacements(urn: string, hazards: Hazard[], { isPlanned }: { isPlanned: boolean }): void {
+    if (hazards.length === 0) return void this.replacements.delete(urn);
+    this.replacements.set(urn, hazards);
+    if (!isPlanned || this.announced.has(urn)) return;
+    this.announced.add(urn);
+    hazards.forEach(this.onReplacement);
+  }
 
   addStrips(urn: string, keys: readonly ListedKey[]): void {
     for (const { path, attribute } of keys) {

@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { hasCode, messageOf } from "../base/errors";
 import { installedPlugins, type PluginFolder } from "../plugins/installed";
+import { whileLocked } from "./plugin-lock";
 import { stopLanguageHosts, stopProviders } from "./processes";
 import { MIRROR_MARK, PLUGINS, type Stage } from "./stage";
 
@@ -31,7 +32,7 @@ export function tearDown(stage: Stage, { hasFailed }: { hasFailed: boolean }): L
   for (const [folder, plugin] of installedPlugins(join(stage.home, PLUGINS))) {
     if (fs.existsSync(join(stage.home, PLUGINS, folder, MIRROR_MARK))) continue;
     keep(join(PLUGINS, folder), (from, to) => {
-      replacePlugin(from, to);
+      keepPlugin(from, to, { isReinstall: fs.existsSync(join(stage.mirrored, folder)) });
       leftovers.installed.push(plugin);
     });
   }
@@ -43,20 +44,28 @@ export function tearDown(stage: Stage, { hasFailed }: { hasFailed: boolean }): L
   return leftovers;
 }
 
-/** As the engine installs: the mark tells every other Pulumi process that the folder is not whole yet. */
-function replacePlugin(from: string, to: string): void {
+/** As the engine installs: under its lock, and with a mark that tells readers that the folder is not whole yet. */
+function keepPlugin(from: string, to: string, { isReinstall }: { isReinstall: boolean }): void {
+  const partial = `${to}.partial`;
   fs.mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
-  fs.writeFileSync(`${to}.partial`, "");
-  fs.rmSync(to, { recursive: true, force: true });
-  merge(from, to);
-  fs.rmSync(`${to}.partial`);
+  whileLocked(to, () => {
+    // Another job installed the same version meanwhile, and may be running it.
+    if (!isReinstall && fs.existsSync(to) && !fs.existsSync(partial)) return;
+    fs.writeFileSync(partial, "");
+    fs.rmSync(to, { recursive: true, force: true });
+    merge(from, to);
+    fs.rmSync(partial);
+  });
 }
 
+/** Where another job made the same folder, its files are replaced by renames, so that nobody reads half of one. */
 function merge(from: string, to: string): void {
   try {
     fs.renameSync(from, to);
   } catch (error) {
-    if (!hasCode(error, "EXDEV", "ENOTEMPTY", "EEXIST")) throw error;
-    fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    if (hasCode(error, "EXDEV"))
+      fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    else if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
+    else for (const name of fs.readdirSync(from)) merge(join(from, name), join(to, name));
   }
 }

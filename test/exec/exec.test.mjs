@@ -1,6 +1,7 @@
 // `destale exec` as a process, with shell scripts for the engine and its plugins.
 
 import { deepStrictEqual, equal, match, notEqual, ok } from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "uvu";
@@ -134,9 +135,35 @@ test("the home is all there, and keeps what the run adds", async () => {
     "workspaces/b.json": "b",
     "logs/one": "log",
     "plugins/resource-new-v2.0.0-rc.1/new": "new",
+    "plugins/resource-new-v2.0.0-rc.1.lock": "",
     "plugins/resource-redo-v1.0.0/new": "new",
+    "plugins/resource-redo-v1.0.0.lock": "",
   });
   deepStrictEqual(readdirSync(home).sort(), ["credentials.json", "logs", "plugins", "workspaces"]);
+});
+
+const NEW = "plugins/resource-new-v1.0.0";
+const INSTALL = `mkdir "$PULUMI_HOME/${NEW}" && printf ours >"$PULUMI_HOME/${NEW}/file"`;
+
+test("a plugin that another job installed meanwhile is left as it is", async () => {
+  const { exec, contents, home } = workspace();
+  const theirs = `mkdir -p "$REAL/${NEW}" && printf theirs >"$REAL/${NEW}/file"`;
+  equal((await exec(`${INSTALL} && ${theirs}`, { REAL: home })).status, 0);
+  equal(contents()[`${NEW}/file`], "theirs");
+});
+
+testOnLinux("an install that is under way holds destale back, by the engine's lock", async () => {
+  const { exec, contents, home, running } = workspace({ [`${NEW}/file`]: "half", [`${NEW}.partial`]: "" });
+  const finish = `echo locked; read -r line; printf theirs >${NEW}/file; rm ${NEW}.partial`;
+  const other = run("flock", [`${NEW}.lock`, "sh", "-c", finish], { cwd: home, stdio: "pipe" });
+  await once(other.child.stdout, "data");
+  const ours = exec(INSTALL);
+  await until(() => ours.child.exitCode !== null || running().some(({ command }) => /^flock/.test(command)));
+  const meanwhile = contents()[`${NEW}/file`];
+  other.child.stdin.end("\n");
+  equal(meanwhile, "half");
+  deepStrictEqual([(await other).status, (await ours).status], [0, 0]);
+  deepStrictEqual(contents(), { [`${NEW}/file`]: "theirs", [`${NEW}.lock`]: "" });
 });
 
 test("a signal reaches the command once, whether destale or its whole group gets it", async () => {
@@ -182,7 +209,11 @@ testOnLinux("when destale itself is killed, all is stopped, kept and removed jus
   await until(() => running().length === 0);
   equal(read("heard"), "interrupted\n");
   deepStrictEqual(readdirSync(home), ["plugins"]);
-  deepStrictEqual(readdirSync(join(home, "plugins")), ["resource-acme-v1.0.0", "resource-new-v1.0.0"]);
+  deepStrictEqual(readdirSync(join(home, "plugins")), [
+    "resource-acme-v1.0.0",
+    "resource-new-v1.0.0",
+    "resource-new-v1.0.0.lock",
+  ]);
 });
 
 test.run();

@@ -107,13 +107,36 @@ test("when Check fails, the request passes and the resource is named", async () 
   deepStrictEqual([...tally.unanswered], [URN]);
 });
 
-test("a schema covers only its own provider and major version", () => {
+test("a schema covers only its own provider and major version, from its own release on", () => {
   const covered = (version, plugin) => judgesOf([{ schema: schemaOf(version) }])[0].covers(plugin);
-  const versions = ["1.9.0", "2.0.0", "2.7.1-alpha", "3.0.0", "20.0.0", undefined];
+  const versions = [
+    "1.9.0",
+    "2.0.0",
+    "2.3.0-rc.1",
+    "2.3.0",
+    "2.7.1-alpha",
+    "2.14.0",
+    "3.0.0",
+    "20.0.0",
+    undefined,
+  ];
   const of = (version) => versions.filter((each) => covered(version, { name: "acme", version: each }));
-  deepStrictEqual(of("2.3.0"), ["2.0.0", "2.7.1-alpha"]);
+  deepStrictEqual(of("2.3.0"), ["2.3.0", "2.7.1-alpha", "2.14.0"]);
+  deepStrictEqual(of("v2.14.0"), ["2.14.0"]);
+  deepStrictEqual(of("2"), versions.slice(1, 6));
   deepStrictEqual(of(undefined), versions);
   equal(covered("2.0.0", { name: "other", version: "2.0.0" }), false);
+});
+
+test("a schema of an earlier release does not strip a default that has come back", async () => {
+  const body = bodyOf(block());
+  const through = async (provider) =>
+    newsOf(await new Stripper(provider, judge, new Tally(), { isApproximate: true }).rewrite("Diff", body));
+  deepStrictEqual(await through(mockCheck({ live: 1, stale: 2 })), block());
+  deepStrictEqual(await through(mockCheck({ live: 1 })), clean());
+  // A Plugin Framework resource's Check cannot tell, so there the schema decides.
+  deepStrictEqual(await through({ call: async () => ({ inputs: {} }) }), clean());
+  deepStrictEqual(await through({ call: () => Promise.reject(new RpcError(Code.Unknown, "no")) }), block());
 });
 
 test("two schemas may not cover one version", () => {

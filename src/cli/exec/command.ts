@@ -17,7 +17,11 @@ export function addExecCommand(program: Command): void {
     .description("run a Pulumi command with the stale defaults hidden from its providers")
     .usage("[options] -- <command...>")
     .argument("<command...>", "pulumi, or any program that runs it, and its arguments")
-    .option("--schema <file>", "judge this provider's major version by a schema (repeatable)", collect)
+    .option(
+      "--schema <file>",
+      "judge this version of a provider, and later minor ones, by a schema (repeatable)",
+      collect,
+    )
     .passThroughOptions()
     .addHelpText("after", DETAILS)
     .action(async (command: string[], { schema = [] }: { schema?: string[] }) => {

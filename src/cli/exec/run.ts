@@ -1,17 +1,23 @@
 import { printable } from "../../base/printable";
 import { execute } from "../../exec/exec";
-import type { Judgeship } from "../../exec/schemas";
-import { summarize } from "./summary";
+import type { SchemaFile } from "../../exec/schemas";
+import { Tally } from "../../exec/tally";
+import { replacementWarning, summarize } from "./summary";
 
 export async function runExec([command = "", ...args]: string[], schemaFiles: string[]): Promise<number> {
-  const judges = schemaFiles.length > 0 ? await loadJudges(schemaFiles) : [];
-  const result = await execute(command, args, judges);
-  // Standard output is the command's alone, and may be JSON.
-  for (const line of summarize(result, judges)) process.stderr.write(`${printable(line)}\n`);
+  const schemas = schemaFiles.length > 0 ? await loadSchemas(schemaFiles) : [];
+  const tally = new Tally((hazard) => print(`destale: warning: ${replacementWarning(hazard)}`));
+  const result = await execute(command, args, schemas, tally);
+  summarize(result, schemas).forEach(print);
   return result.status;
 }
 
-async function loadJudges(files: string[]): Promise<Judgeship[]> {
+/** Standard output is the command's alone, and may be JSON. */
+function print(line: string): void {
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+async function loadSchemas(files: string[]): Promise<SchemaFile[]> {
   const { chooseSchemas } = await import("../../fleet/schemas");
   const { judgesOf } = await import("../../exec/schemas");
   return judgesOf(chooseSchemas(files).given);

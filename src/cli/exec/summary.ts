@@ -1,20 +1,25 @@
+import type { Hazard } from "../../engine/types";
 import type { ExecResult } from "../../exec/exec";
-import type { Judgeship } from "../../exec/schemas";
+import type { SchemaFile } from "../../exec/schemas";
 import type { Strip } from "../../exec/tally";
 import { counted, number, someOf } from "../../report/words";
 
 /** The warnings of a run, then what it stripped. */
-export function summarize(result: ExecResult, judges: readonly Judgeship[]): string[] {
+export function summarize(result: ExecResult, schemas: readonly SchemaFile[]): string[] {
   const strips = [...result.tally.strips.values()];
   const resources = new Set(strips.map(({ urn }) => urn)).size;
   const total = `destale: stripped ${counted(strips.length, "stale default")}`;
   return [
-    ...[...warningsOf(result, judges)].map((warning) => `destale: warning: ${warning}`),
+    ...[...warningsOf(result, schemas)].map((warning) => `destale: warning: ${warning}`),
     ...(resources > 0 ? [`${total} from ${counted(resources, "resource")}`, ...tableOf(strips)] : [total]),
   ];
 }
 
-function* warningsOf(result: ExecResult, judges: readonly Judgeship[]): Generator<string> {
+export function replacementWarning({ urn, path, advice }: Hazard): string {
+  return `${urn} will be replaced by this upgrade, since ${path} lost its default. ${advice}`;
+}
+
+function* warningsOf(result: ExecResult, schemas: readonly SchemaFile[]): Generator<string> {
   const { proxied, installed, problems, tally } = result;
   yield* problems;
   for (const { kind, name, version } of installed) {
@@ -22,11 +27,13 @@ function* warningsOf(result: ExecResult, judges: readonly Judgeship[]): Generato
     yield `${name} ${version} was installed during the run, so it was not behind the proxy. It is kept, and will be next time.`;
   }
   if (proxied.length === 0) yield "no provider ran behind the proxy";
-  for (const judge of proxied.length > 0 ? judges : []) {
-    if (proxied.some((plugin) => judge.covers(plugin))) continue;
+  for (const schema of proxied.length > 0 ? schemas : []) {
+    if (proxied.some((plugin) => schema.covers(plugin))) continue;
     const ran = proxied.map(({ name, version }) => `${name} ${version ?? "on PATH"}`);
-    yield `${judge.source} was not used: it is not for the provider and major version of ${someOf(ran, 5)}`;
+    yield `${schema.source} was not used: it is for another provider, another major version or a later release than ${someOf(ran, 5)}`;
   }
+  // Those that were told at once come again, since the engine's display may have drawn over them.
+  yield* [...tally.replacements.values()].flat().map(replacementWarning);
   if (tally.unanswered.size > 0) {
     yield `the provider's Check failed, so nothing was stripped from ${someOf([...tally.unanswered], 3)}`;
   }
