@@ -39,7 +39,7 @@ function mergeBlock(
     for (const [name, attribute] of Object.entries(block)) {
       if (names.has(name) || !isInput(attribute)) continue;
       const key = pulumiName(name, attribute, block);
-      // Pulumi's name may live on, for another attribute.
+      // Another attribute may have taken over its Pulumi name.
       if ([...names.values()].includes(key)) continue;
       merged[name] = removedAttribute(versionsOf(name), attribute);
       names.set(name, key);
@@ -67,7 +67,7 @@ function mergeAttribute(past: Surveyed[], now: Surveyed, complete: boolean): Sur
   // Nothing inside a read-only block is ever an input.
   if (attributes && !isInput(now)) return result;
   if (attributes) return { ...result, attributes: mergeBlock(blocksOf(past), attributes, complete) };
-  // No plan is needed to see that these have no default.
+  // A required or read-only attribute cannot have a default.
   const found = seen ?? (now.required || !isInput(now) ? "none" : "unknown");
   if (found !== "none" || formerDefaults.length > 0) result.default = found;
   // Where an omitted default would mean "none", the doubt has to be spelt out.

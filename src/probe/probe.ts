@@ -50,7 +50,7 @@ export async function examine(
   options: RunOptions,
   progress: Progress,
 ): Promise<Examined[]> {
-  // A plugin's survey has already asked the very question.
+  // A plugin's Check has already said whether it would supply each default.
   if (kind === "pulumi" || suspects.length === 0) return [];
   return inSandbox(JOBS, (sandbox) => sandbox.run("examine", { path, options, suspects }, progress));
 }

@@ -37,7 +37,7 @@ export interface Suspect {
 }
 
 export interface Examined extends Suspect {
-  /** `same`: the provider plans a former default just as it plans the present one. */
+  /** `same`: the provider treats a former default just as it treats the present one. */
   outcome: "confirmed" | "same" | "doubtful";
   replaces?: boolean;
 }
@@ -53,7 +53,7 @@ export interface RunOptions {
 
 export type { Progress } from "../plugins/sandbox/jobs";
 
-/** Recursive rule languages unroll into trees that take minutes to plan, so a probe stops at this size. */
+/** Recursive rule languages unroll into trees that take minutes to ask about, so a probe stops at this size. */
 export const MAX_FIELDS = 1500;
 
 /** Whether a program can give the attribute a value, and so whether it can have a default. */

@@ -1,5 +1,5 @@
-// Learns Terraform defaults from a Pulumi plugin's Check. Check with nothing set gives the defaults but
-// for `false`, `0` and `""`. Those it only replays: it keeps a stored default while there is any default.
+// Learns Terraform defaults from a Pulumi plugin's Check. With nothing set, Check gives every default except
+// `false`, `0` and `""`. To find those, it is shown a stored default, which it keeps only if there is one still.
 
 import { isDeepStrictEqual } from "node:util";
 import { DestaleError } from "../../base/errors";
@@ -67,7 +67,7 @@ async function surveyResource(plugin: Supervisor, resource: SurveyedResource): P
   }
 
   let recordsDefaults = false;
-  // A block can conflict with an attribute beside it and so hide its default. Hence first without any.
+  // A block can conflict with an attribute beside it and so hide its default. So the first pass has no blocks.
   for (const depth of new Set([0, depthWithinLimit(attributes)])) {
     const { empty, stored, spots } = inputsFor(attributes, depth, []);
     const fresh = await check({}, empty);

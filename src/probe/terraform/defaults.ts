@@ -1,20 +1,20 @@
-// Reads defaults off plans. docs/probing.md lists the ways in which a plan misleads.
+// Reads defaults off dry runs. docs/probing.md lists the ways in which a dry run misleads.
 
 import { isDeepStrictEqual } from "node:util";
 import { bearsMark, MARK } from "../mark";
 import type { Surveyed } from "../survey";
 import { isWithin, type Scene } from "./explore";
 import type { Field } from "./fields";
-import type { Plan, Resource } from "./provider";
+import type { DryRun, Resource } from "./provider";
 import { build, marked, plain, read, type Recipe, UNKNOWN, UNSEEN } from "./values";
 
 type Default = NonNullable<Surveyed["default"]>;
 
 export async function learnDefaults(resource: Resource, scene: Scene): Promise<void> {
-  const { plan, shown } = scene;
-  const rewritten = plan.legacy ? rewrittenBlocks(resource, scene.recipe, plan) : [];
-  for (const leaf of shown) leaf.schema.default = onCreate(leaf, plan, rewritten);
-  if (!plan.legacy) return;
+  const { dryRun, shown } = scene;
+  const rewritten = dryRun.legacy ? rewrittenBlocks(resource, scene.recipe, dryRun) : [];
+  for (const leaf of shown) leaf.schema.default = onCreate(leaf, dryRun, rewritten);
+  if (!dryRun.legacy) return;
 
   // A create hides `""`, and any default whose diff the provider suppresses. An update from a marked
   // value shows both, except in a set, where an edited element is a new one.
@@ -22,43 +22,43 @@ export async function learnDefaults(resource: Resource, scene: Scene): Promise<v
   await confirm(resource, scene, doubtful, 3);
 }
 
-function onCreate(leaf: Field, { planned, legacy }: Plan, rewritten: readonly Field[]): Default {
+function onCreate(leaf: Field, { planned, legacy }: DryRun, rewritten: readonly Field[]): Default {
   const { schema, set } = leaf;
   const seen = read(planned, leaf);
   if (seen === null || seen === UNKNOWN) return "none";
   const value = plain(seen, schema);
   if (value === undefined || bearsMark(value)) return "unknown";
   if (!legacy) return { value };
-  // The SDK allows no static default on a computed attribute, so this is the work of plan logic.
+  // The SDK allows no static default on a computed attribute, so this is the work of custom diff logic.
   if (schema.computed) return "unknown";
   if (typeof value === "object") return Object.keys(value ?? {}).length === 0 ? "none" : { value };
   if (value === "" && set) return "unknown";
   return !value && rewritten.some((block) => isWithin(leaf, block)) ? "unknown" : { value };
 }
 
-/** When plan logic sets a whole block anew, all that was unset in it reads as zero, even a string. */
-function rewrittenBlocks({ tree }: Resource, recipe: Recipe, plan: Plan): Field[] {
+/** Blocks that custom diff logic has replaced whole. Each unset value in them reads as zero, but is no default. */
+function rewrittenBlocks({ tree }: Resource, recipe: Recipe, dryRun: DryRun): Field[] {
   const telltales = tree.leaves.filter((leaf) => {
-    const seen = read(plan.planned, leaf);
+    const seen = read(dryRun.planned, leaf);
     if (!leaf.parent || leaf.set || recipe.valueOf(leaf) !== null) return false;
     return seen === "" || (leaf.schema.computed && isZero(seen));
   });
   return tree.top.filter((block) => telltales.some((leaf) => isWithin(leaf, block)));
 }
 
-/** Marked values can upset plan logic. Then each half is tried alone, down to `splits` levels. */
+/** Checks each default with an update. If the marked values are refused, halves them up to `splits` times. */
 async function confirm(resource: Resource, scene: Scene, leaves: Field[], splits: number): Promise<void> {
   if (leaves.length === 0) return;
   const prior = new Map(leaves.map((leaf) => [leaf, otherThanDefault(leaf.schema)]));
-  const plan = await planUpdate(resource, scene.recipe, prior);
-  if (!plan && splits > 0 && leaves.length > 1) {
+  const dryRun = await dryRunUpdate(resource, scene.recipe, prior);
+  if (!dryRun && splits > 0 && leaves.length > 1) {
     const middle = leaves.length >> 1;
     await confirm(resource, scene, leaves.slice(0, middle), splits - 1);
     await confirm(resource, scene, leaves.slice(middle), splits - 1);
     return;
   }
-  const seenIn = (leaf: Field): unknown => (plan ? read(plan.planned, leaf) : UNSEEN);
-  // A true default of `0` or `false` shows on the create too, and one of `""` is rare.
+  const seenIn = (leaf: Field): unknown => (dryRun ? read(dryRun.planned, leaf) : UNSEEN);
+  // A zero that the create did not show, or a `""`, suggests that custom diff logic replaced the block.
   const rewritten = resource.tree.top.filter((block) => {
     const inside = leaves.filter((leaf) => leaf.parent && isWithin(leaf, block));
     const isTelltale = (leaf: Field): boolean =>
@@ -72,7 +72,7 @@ async function confirm(resource: Resource, scene: Scene, leaves: Field[], splits
     if (changed) {
       const isArtefact = seen !== null && !seen && rewritten.some((block) => isWithin(leaf, block));
       schema.default = isArtefact ? "unknown" : onUpdate(schema, seen);
-      schema.forceNew = plan?.replaced.has(leaf.path.join("."));
+      schema.forceNew = dryRun?.replaced.has(leaf.path.join("."));
     } else if (schema.default === "none") schema.default = "unknown";
   }
 }
@@ -86,12 +86,12 @@ function onUpdate(schema: Surveyed, seen: unknown): Default {
   return isDeepStrictEqual(created.value, value) ? created : "func";
 }
 
-/** Plans an update to the recipe, from a state that differs from it in the given values. */
-export function planUpdate(
+/** Asks about an update to the recipe, from a state that differs from it in the given values. */
+export function dryRunUpdate(
   resource: Resource,
   recipe: Recipe,
   prior: ReadonlyMap<Field, unknown>,
-): Promise<Plan | undefined> {
+): Promise<DryRun | undefined> {
   const { top } = resource.tree;
   const known = (leaf: Field): unknown => {
     const value = recipe.valueOf(leaf);
@@ -102,7 +102,7 @@ export function planUpdate(
     valueOf: (leaf) => (prior.has(leaf) ? prior.get(leaf) : known(leaf)),
   });
   if (top.some(({ name, schema }) => name === "id" && schema.type === "string")) state.id = MARK;
-  return resource.plan(build(top, recipe), state);
+  return resource.dryRun(build(top, recipe), state);
 }
 
 function otherThanDefault(schema: Surveyed): unknown {

@@ -1,12 +1,12 @@
 // A second look at each default that seems to have gone or changed, since only those lead to a strip.
-// The SDK treats a default just like a configured value. So if the former default shows in a plan when
+// The SDK treats a default just like a configured value. So if the former default shows in a dry run when
 // it is configured, and not when the attribute is left out, it is no longer the default.
 
 import { isDeepStrictEqual } from "node:util";
 import type { JsonValue } from "../../schema/types";
 import { shareOut } from "../../plugins/supervisor";
 import type { Examined, Progress, Suspect } from "../survey";
-import { planUpdate } from "./defaults";
+import { dryRunUpdate } from "./defaults";
 import { explore, type Scene } from "./explore";
 import type { Field } from "./fields";
 import type { Provider, Resource } from "./provider";
@@ -41,26 +41,26 @@ async function examineOne(resource: Resource, scenes: Scene[], suspect: Suspect)
   const leaf = resource.tree.leaves.find(({ path }) => isDeepStrictEqual(path, suspect.path));
   const scene = leaf && scenes.find(({ shown }) => shown.includes(leaf));
   if (!leaf || !scene) return { outcome: "doubtful" };
-  const { recipe, plan } = scene;
-  const unset = read(plan.planned, leaf);
+  const { recipe, dryRun } = scene;
+  const unset = read(dryRun.planned, leaf);
   let replaces: boolean | undefined;
   for (const former of suspect.formerDefaults) {
     const value = asTypeOf(leaf, former);
     if (value === undefined) return { outcome: "doubtful" };
-    // A create never shows `""`. The survey's update plan has already told it from no default.
+    // A create never shows `""`. The survey's update dry run has already told it from no default.
     if (value === "") continue;
     const valueOf = (field: Field): unknown => (field === leaf ? value : recipe.valueOf(field));
-    const configured = await resource.plan(build(resource.tree.top, { ...recipe, valueOf }));
+    const configured = await resource.dryRun(build(resource.tree.top, { ...recipe, valueOf }));
     const seen = configured && read(configured.planned, leaf);
     if (!configured || !isKnown(seen)) {
-      // To refuse the old default is the very fault, and outside a set an update plan has ruled out a
+      // To refuse the old default is the very fault, and outside a set an update dry run has ruled out a
       // suppressed diff. Nor can the SDK give a computed attribute a static default to suppress.
-      if ((!configured && !leaf.set) || (plan.legacy && leaf.schema.computed)) continue;
+      if ((!configured && !leaf.set) || (dryRun.legacy && leaf.schema.computed)) continue;
       return { outcome: "doubtful" };
     }
     if (isDeepStrictEqual(seen, unset)) return { outcome: "same" };
     if (leaf.set) replaces ||= (await replacesInSet(resource, scene, leaf, value)) || undefined;
-    else if (plan.legacy) replaces ||= configured.replaced.has(leaf.path.join("."));
+    else if (dryRun.legacy) replaces ||= configured.replaced.has(leaf.path.join("."));
   }
   return { outcome: "confirmed", replaces };
 }
@@ -71,8 +71,8 @@ async function replacesInSet(
   leaf: Field,
   former: unknown,
 ): Promise<boolean> {
-  const plan = await planUpdate(resource, scene.recipe, new Map([[leaf, former]]));
-  return plan?.replaced.has(leaf.set?.path.join(".") ?? "") ?? false;
+  const dryRun = await dryRunUpdate(resource, scene.recipe, new Map([[leaf, former]]));
+  return dryRun?.replaced.has(leaf.set?.path.join(".") ?? "") ?? false;
 }
 
 /** Providers turn numbers and booleans into strings, to tell zero from unset. */

@@ -1,13 +1,14 @@
-// Finds made-up configurations that the provider agrees to plan, and that between them reach each block.
+// Finds made-up configurations that the provider accepts in a dry run, until each block has been in one.
 
 import type { Field } from "./fields";
 import { blamed, fillings } from "./fillings";
-import type { Plan, Resource } from "./provider";
+import type { DryRun, Resource } from "./provider";
 import { build, read, type Recipe, UNKNOWN, UNSEEN } from "./values";
 
+/** A made-up configuration that the provider accepted, and its answer. */
 export interface Scene {
   recipe: Recipe;
-  plan: Plan;
+  dryRun: DryRun;
   /** The fields that it leaves unset, and that no earlier scene showed. */
   shown: Field[];
 }
@@ -16,10 +17,10 @@ export async function explore(resource: Resource): Promise<Scene[]> {
   const { top, leaves, branches } = resource.tree;
   const waiting = new Set(leaves.filter(({ schema }) => !schema.required));
   const scenes: Scene[] = [];
-  /** Of each configuration tried so far. */
+  /** Each configuration tried so far, and why it failed if it did. */
   const failures = new Map<string, string | undefined>();
 
-  /** Whether any plan with these blocks succeeded. */
+  /** Whether any dry run with these blocks succeeded. */
   async function attempt(blocks: ReadonlySet<Field>): Promise<boolean> {
     let succeeded = false;
     const wanted = (): Field[] => [...waiting].filter(({ parent }) => !parent || blocks.has(parent));
@@ -32,19 +33,21 @@ export async function explore(resource: Resource): Promise<Scene[]> {
         resource.failure = failures.get(key) ?? resource.failure;
         continue;
       }
-      const plan = await resource.plan(config);
-      failures.set(key, plan ? undefined : resource.failure);
-      if (!plan) continue;
+      const dryRun = await resource.dryRun(config);
+      failures.set(key, dryRun ? undefined : resource.failure);
+      if (!dryRun) continue;
       succeeded = true;
-      const shown = wanted().filter((leaf) => valueOf(leaf) === null && read(plan.planned, leaf) !== UNSEEN);
+      const shown = wanted().filter(
+        (leaf) => valueOf(leaf) === null && read(dryRun.planned, leaf) !== UNSEEN,
+      );
       for (const leaf of shown) waiting.delete(leaf);
-      scenes.push({ recipe, plan, shown });
+      scenes.push({ recipe, dryRun, shown });
       if (wanted().length === 0) break;
     }
     return succeeded;
   }
 
-  /** A block and the way to it, with all or none of what lies inside, and whatever is required. */
+  /** The blocks to fill in: this one, those that hold it, any that are required, and if asked those inside it. */
   function around(block: Field | undefined, inside: boolean): Set<Field> {
     const blocks = new Set<Field>();
     for (const branch of branches) {
@@ -59,7 +62,7 @@ export async function explore(resource: Resource): Promise<Scene[]> {
     if (await attempt(around(block, true))) return;
     const blamesBlock = blamed(branches, resource.failure).length > 0;
     const planned = (await attempt(around(block, false))) || (!block && (await attempt(new Set())));
-    // Otherwise a resource that fails with no block at all is not failing because of one.
+    // If it fails with no block at all, and the error names none, trying each block alone would not help.
     if (!planned && !block && !blamesBlock) return;
     for (const branch of branches) if (branch.parent === block) await descend(branch);
   }

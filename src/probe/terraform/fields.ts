@@ -22,8 +22,9 @@ export interface Field {
 
 export interface Tree {
   top: Field[];
-  /** Those that hold no other fields and can be given a value, and those that do hold some. */
+  /** The fields that hold no others, and can be given a value. */
   leaves: Field[];
+  /** The fields that hold others. */
   branches: Field[];
   attributes: SurveyedAttributes;
   /** Its deepest blocks were left closed. */

@@ -1,4 +1,4 @@
-// Ways to fill in a made-up resource, for plan logic that refuses the plainest one.
+// Ways to fill in a made-up resource, for custom diff logic that refuses the plainest one.
 
 import type { Field } from "./fields";
 import type { Resource } from "./provider";
@@ -19,7 +19,7 @@ function padded(end: 0 | -1): Filling {
   };
 }
 
-/** Plan logic may insist on one of several optional attributes. An unknown value usually contents it. */
+/** Custom diff logic may insist on one of several optional attributes. An unknown value usually satisfies it. */
 function crowded(half: 0 | 1, leaves: readonly Field[]): Filling {
   const unset = new Set(leaves.filter((_, index) => index % 2 === half));
   return (leaf) => (unset.has(leaf) ? unknowns(leaf) : UNKNOWN);
@@ -48,7 +48,7 @@ async function choices(resource: Resource, blocks: Recipe["blocks"]): Promise<Fi
 
 const MAX_HINTS = 3;
 
-/** The plainest first. Each is made only once those before it have been tried. */
+/** The plainest comes first. Later ones use the errors that the earlier ones got. */
 export async function* fillings(resource: Resource, blocks: Recipe["blocks"]): AsyncGenerator<Filling> {
   const { leaves } = resource.tree;
   yield* [unknowns, dummies, padded(0), padded(-1), crowded(0, leaves), crowded(1, leaves)];
@@ -63,6 +63,6 @@ export async function* fillings(resource: Resource, blocks: Recipe["blocks"]): A
     for (const leaf of blamed(leaves, resource.failure)) hinted.add(leaf);
     yield setting([...hinted]);
   }
-  // What is set shows no default, and an error names more attributes than it needs.
+  // An attribute that is set cannot show its default, so try leaving out each one that the errors named.
   for (const spared of hinted) yield setting([...hinted].filter((leaf) => leaf !== spared));
 }

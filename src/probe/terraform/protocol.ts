@@ -63,7 +63,7 @@ export function protocol(version: 5 | 6) {
       message({ type: [1, string], config: [2, dynamicValue] }),
       message({ diagnostics: [1, diagnostics] }),
     ),
-    Plan: method(
+    PlanResourceChange: method(
       `${service}PlanResourceChange`,
       message({
         type: [1, string],

@@ -8,7 +8,8 @@ import { ERROR_SEVERITY, type Protocol } from "./protocol";
 import { madeUpSettings, providerConfig } from "./settings";
 import { decode, encode } from "./values";
 
-export interface Plan {
+/** The provider's answer to PlanResourceChange for a made-up resource. Nothing is ever applied. */
+export interface DryRun {
   planned: unknown;
   /** Dotted paths without indexes. One inside a set is cut short at the set. */
   replaced: Set<string>;
@@ -22,10 +23,10 @@ interface Diagnostic {
   detail: string;
 }
 
-/** Starting a large provider, and reading its schema, takes the time of many calls. */
+/** Starting a large provider and reading its schema may take this many times the limit for one call. */
 const PATIENCE = 5;
 
-/** A Terraform provider binary: its schema, and copies of it to ask for plans. */
+/** A Terraform provider binary: its schema, and copies of it to ask for dry runs. */
 export class Provider {
   readonly warnings = new Set<string>();
   private configurable = true;
@@ -91,7 +92,7 @@ export class Provider {
 
 /** One resource type, on one copy of its provider. */
 export class Resource {
-  /** Why the last plan that failed did so. */
+  /** Why the last dry run that failed did so. */
   failure: string | undefined;
 
   constructor(
@@ -103,12 +104,17 @@ export class Resource {
     copy.forgive();
   }
 
-  /** A create, or with `prior` an update. */
-  async plan(config: Record<string, unknown>, prior?: Record<string, unknown>): Promise<Plan | undefined> {
+  /** Asks what a create would do, or an update if there is a `prior` state. */
+  async dryRun(
+    config: Record<string, unknown>,
+    prior?: Record<string, unknown>,
+  ): Promise<DryRun | undefined> {
     if (this.copy.isExhausted) return undefined;
     const proposed = prior && "id" in prior ? { ...config, id: config.id ?? prior.id } : config;
     const request = { prior: encode(prior ?? null), proposed: encode(proposed), config: encode(config) };
-    const answer = await this.copy.call(this.protocol.Plan, { type: this.name, ...request }).catch(whyFailed);
+    const answer = await this.copy
+      .call(this.protocol.PlanResourceChange, { type: this.name, ...request })
+      .catch(whyFailed);
     const failure = typeof answer === "string" ? answer : firstError(answer.diagnostics);
     if (typeof answer === "string" || failure || !answer.planned?.msgpack.length) {
       this.failure = failure ?? "the provider planned nothing";

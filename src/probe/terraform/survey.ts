@@ -5,7 +5,7 @@ import { explore } from "./explore";
 import type { Provider, Resource } from "./provider";
 import { learnForceNew, learnIntegers } from "./traits";
 
-/** Of a version that is not the target, only the defaults matter. */
+/** An earlier version is asked only for its defaults. The target is also asked what forces a replacement. */
 export async function surveyProvider(
   provider: Provider,
   isTarget: boolean,
@@ -27,7 +27,7 @@ async function surveyResource(resource: Resource, isTarget: boolean): Promise<Su
   const scenes = await explore(resource);
   const { failure = "its plans left some blocks out" } = resource;
   for (const scene of scenes) await learnDefaults(resource, scene);
-  // Each plan of such a giant takes seconds.
+  // A resource that was too large to open in full takes seconds for each dry run.
   if (isTarget && !cut) {
     for (const scene of scenes) await learnForceNew(resource, scene);
     await learnIntegers(resource);

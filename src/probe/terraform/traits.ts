@@ -1,42 +1,42 @@
 // What else the protocol's schema leaves out: which changes replace, and which numbers are whole.
 
-import { planUpdate } from "./defaults";
+import { dryRunUpdate } from "./defaults";
 import { isWithin, type Scene } from "./explore";
 import type { Field } from "./fields";
-import type { Plan, Resource } from "./provider";
+import type { DryRun, Resource } from "./provider";
 import { build, isKnown, marked, read, UNKNOWN } from "./values";
 
-export async function learnForceNew(resource: Resource, { recipe, plan }: Scene): Promise<void> {
+export async function learnForceNew(resource: Resource, { recipe, dryRun }: Scene): Promise<void> {
   const { top, leaves } = resource.tree;
   const { blocks } = recipe;
   const present = leaves.filter(({ parent }) => !parent || blocks.has(parent));
   if (present.every(({ schema }) => schema.forceNew !== undefined)) return;
   const allUnknown = { blocks, valueOf: () => UNKNOWN };
 
-  if (plan.legacy) {
+  if (dryRun.legacy) {
     // On a create the SDK names each ForceNew attribute that has a diff. An unknown value upsets less
-    // plan logic than a marked one, but does not show whether its diff was suppressed.
-    const set = await resource.plan(build(top, { blocks, valueOf: ({ schema }) => marked(schema) }));
-    const answer = set ?? (await resource.plan(build(top, allUnknown)));
+    // custom diff logic than a marked one, but does not show whether its diff was suppressed.
+    const set = await resource.dryRun(build(top, { blocks, valueOf: ({ schema }) => marked(schema) }));
+    const answer = set ?? (await resource.dryRun(build(top, allUnknown)));
     const changed = (field: Field): boolean => Boolean(set) && isKnown(read(set?.planned, field));
     if (answer) record([...blocks, ...present], answer, changed);
   } else {
     // Marked strings fail the types that parse theirs, such as ARNs.
     const answer =
-      (await planUpdate(resource, allUnknown, new Map())) ??
-      (await planUpdate(resource, allUnknown, new Map(present.map((leaf) => [leaf, null]))));
+      (await dryRunUpdate(resource, allUnknown, new Map())) ??
+      (await dryRunUpdate(resource, allUnknown, new Map(present.map((leaf) => [leaf, null]))));
     if (answer) record([...blocks, ...present], answer, ({ children }) => children?.length !== 0);
   }
 }
 
 function record(
   fields: readonly Field[],
-  { replaced, legacy }: Plan,
+  { replaced, legacy }: DryRun,
   changed: (field: Field) => boolean,
 ): void {
   const named = fields.filter(({ path }) => replaced.has(path.join(".")));
-  // A path ends at a set, so it does not tell what in there is the cause. And in the Framework, a
-  // block that replaces does so for any change inside it.
+  // The answer names a set, and not the attribute in it that replaces. In the Framework, a block that
+  // replaces does so for any change inside it. Either way, the attributes inside stay unknown.
   const vague = named.filter(({ schema, children }) => children && (schema.type === "set" || !legacy));
   for (const field of fields) {
     const isSetBlock = field.children && field.schema.type === "set";
@@ -46,7 +46,7 @@ function record(
   }
 }
 
-/** The Framework objects to one number at a time. */
+/** Repeats until nothing more is learnt, since the Framework complains of only one number at a time. */
 export async function learnIntegers(resource: Resource): Promise<void> {
   for (;;) {
     const numbers = resource.tree.leaves.filter(({ schema }) => (schema.element ?? schema).type === "float");

@@ -7,7 +7,7 @@ import { MARK, MARK_NUMBER } from "../mark";
 import type { Field } from "./fields";
 
 export const UNKNOWN = undefined;
-/** The plan does not hold the element that the field lies in. */
+/** The dry run does not hold the element that the field lies in. */
 export const UNSEEN = Symbol("unseen");
 
 const REFINED_UNKNOWN = 12;
@@ -76,7 +76,7 @@ export function plain(value: unknown, schema: AttributeSchema): JsonValue | unde
   ) as JsonValue;
 }
 
-/** Whether a value that was configured came through to the plan. */
+/** Whether a value that was configured came through to the dry run. */
 export function isKnown(value: unknown): boolean {
   return value !== null && value !== UNKNOWN && value !== UNSEEN && value !== "";
 }
