@@ -1,48 +1,38 @@
 // The `pulumi` part of a bundled schema, from the provider's SDKs.
 
-import { selfContained } from "../../dist/probe/pulumi/objects.js";
-import { renamedInputs } from "../../dist/probe/pulumi/renames.js";
+import { pulumiPackage } from "../../dist/probe/pulumi/types.js";
 
 const mapValues = (record, change) =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 
-const typesOf = (properties) => mapValues(properties, ({ type }) => type);
-
-/** An SDK as `renamedInputs` reads a release. */
+/** An SDK as the probe's `Release`, which a plugin's GetSchema also becomes. */
 function releaseOf(provider, { resources, settings, types }) {
-  const notices = new Map();
-  function plain(properties) {
-    const result = typesOf(properties);
-    notices.set(
-      result,
-      mapValues(properties, ({ deprecated }) => deprecated),
-    );
-    return result;
-  }
+  const notices = {};
+  const typesOf = (properties, owner) =>
+    mapValues(properties, ({ type, deprecated }, name) => {
+      if (owner && deprecated) notices[`${owner} ${name}`] = deprecated;
+      return type;
+    });
   const all = { ...resources, [`pulumi:providers:${provider}`]: { inputs: settings, outputs: {} } };
   return {
-    types: mapValues(all, ({ inputs, outputs }) => ({ inputs: plain(inputs), outputs: typesOf(outputs) })),
-    objects: mapValues(types, plain),
-    noticeOf: (properties, name) => notices.get(properties)?.[name],
+    types: mapValues(all, ({ inputs, outputs }, token) => ({
+      inputs: typesOf(inputs, token),
+      outputs: typesOf(outputs),
+    })),
+    objects: mapValues(types, typesOf),
+    notices,
+    aliases: Object.entries(resources).flatMap(([to, { aliases, deprecated }]) =>
+      aliases.map((from) => ({ from, to, deprecated })),
+    ),
   };
 }
 
-/** `earlier` are older SDKs, oldest first. `schemaVersions` go by Terraform name. */
-export function pulumiPackage({ provider, resources }, sdk, earlier, schemaVersions) {
-  const now = releaseOf(provider, sdk);
-  const past = earlier.map((each) => releaseOf(provider, each));
-  const types = mapValues(now.types, (type, token) => {
-    const renames = Object.assign({}, ...past.map((release) => renamedInputs(token, release, now)));
-    return {
-      ...selfContained(type, now.objects, resources[token]?.attributes),
-      schemaVersion: schemaVersions[resources[token]?.terraformName],
-      renamedInputs: Object.keys(renames).length > 0 ? renames : undefined,
-    };
-  });
-  // Where twins have the same alias, the one that is not deprecated comes last, and wins.
-  const owners = Object.entries(sdk.resources).sort(([, a], [, b]) => b.deprecated - a.deprecated);
-  const aliases = owners.flatMap(([token, { aliases }]) =>
-    aliases.filter((alias) => alias !== token).map((alias) => [alias, token]),
-  );
-  return { exhaustive: true, types, aliases: Object.fromEntries(aliases) };
+/** `earlier` are older SDKs, oldest first. `outlines` are the target binary's, by Terraform name. */
+export function pulumiPart({ provider, resources }, sdk, earlier, outlines) {
+  const [now, ...past] = [sdk, ...earlier].map((each) => releaseOf(provider, each));
+  const part = pulumiPackage(now, past, resources);
+  for (const [token, type] of Object.entries(part.types)) {
+    type.schemaVersion = outlines[resources[token]?.terraformName]?.schemaVersion;
+  }
+  return part;
 }

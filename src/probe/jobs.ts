@@ -17,6 +17,8 @@ export const jobs = {
     surveyProvider(await Provider.open(input.path, input.options, stub), input.isTarget, progress),
   examine: async (input: Subject & { suspects: Suspect[] }, { stub, progress }: JobContext) =>
     examine(await Provider.open(input.path, input.options, stub), input.suspects, progress),
+  outline: async ({ path, options }: Subject, { stub }: JobContext) =>
+    (await Provider.open(path, options, stub)).outline(),
   surveyPlugin: ({ path, options }: Subject, { progress }: JobContext) =>
     surveyPlugin(path, options, progress),
 };

@@ -80,7 +80,10 @@ function blocksOf(versions: (Pick<Surveyed, "attributes"> | undefined)[]): Surve
 }
 
 function defaultsOf(versions: Surveyed[]): JsonValue[] {
-  const values = versions.flatMap(({ default: seen }) => (typeof seen === "object" ? [seen.value] : []));
+  // A version that comes from a schema file brings the defaults of the versions before it.
+  const values = versions.flatMap(({ default: seen, formerDefaults = [] }) =>
+    typeof seen === "object" ? [...formerDefaults, seen.value] : formerDefaults,
+  );
   return values.filter(
     (value, index) => values.findIndex((each) => isDeepStrictEqual(each, value)) === index,
   );

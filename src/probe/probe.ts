@@ -1,12 +1,15 @@
-import { usage } from "../base/errors";
+import { DestaleError, usage } from "../base/errors";
+import { own } from "../base/objects";
 import { camelCase } from "../schema/names";
 import type { ResourceSchema, Schema } from "../schema/types";
 import { type Binary, byVersion } from "../plugins/binaries";
 import type { JobsModule } from "../plugins/sandbox/jobs";
 import { hasNamespaces, inSandbox, NO_NAMESPACE } from "../plugins/sandbox/sandbox";
 import type { jobs } from "./jobs";
+import { asSurvey, inherit } from "./known";
+import { pulumiPackage } from "./pulumi/types";
 import { merge, type Resources, settle, suspectsIn } from "./merge";
-import type { Examined, Progress, RunOptions, Survey, Suspect } from "./survey";
+import type { Examined, Outline, Progress, RunOptions, Survey, Suspect } from "./survey";
 
 const JOBS: JobsModule<typeof jobs> = "probe/jobs";
 
@@ -55,12 +58,25 @@ export async function examine(
   return inSandbox(JOBS, (sandbox) => sandbox.run("examine", { path, options, suspects }, progress));
 }
 
-/** A schema of the last binary, which knows the defaults of those before it. */
-export async function probe(binaries: readonly Binary[], options: ProbeOptions): Promise<Probed> {
+export function outline({ path }: Binary, options: RunOptions): Promise<Record<string, Outline>> {
+  return inSandbox(JOBS, (sandbox) => sandbox.run("outline", { path, options }));
+}
+
+/** One version of a provider: its binary, or a schema that describes it. */
+export type Version = Binary | Schema;
+
+const isSchema = (version: Version): version is Schema => "resources" in version;
+
+/** A schema of the last version, which must be a binary. It knows the defaults of those before it. */
+export async function probe(versions: readonly Version[], options: ProbeOptions): Promise<Probed> {
   const { jobs, timeoutMs, config, progress, warn } = options;
   const run = { jobs, timeoutMs, config };
-  const target = binaries.at(-1);
+  const target = versions.at(-1);
   if (!target) throw usage("nothing to probe");
+  if (isSchema(target))
+    throw usage("the last version is the one to probe, so it must be a binary and not a schema");
+  const binaries = versions.filter((each): each is Binary => !isSchema(each));
+  const known = versions.filter(isSchema);
   checkOrder(binaries);
   if (!hasNamespaces()) warn(NO_NAMESPACE);
 
@@ -68,28 +84,64 @@ export async function probe(binaries: readonly Binary[], options: ProbeOptions):
   async function surveyOne(binary: Binary): Promise<Survey> {
     const source = labelOf(binary);
     const result = await survey(binary, binary === target, run, progress(source));
+    if (Object.keys(result.resources).length === 0) throw noResources(binary);
     for (const warning of result.warnings) warn(`${source}: ${warning}`);
     for (const [resource, { gap }] of Object.entries(result.resources))
       if (gap) gaps.push({ source, resource, gap });
     return result;
   }
-  const earlier: Survey[] = [];
-  for (const binary of binaries.slice(0, -1)) earlier.push(await surveyOne(binary));
+  const surveys = new Map<Version, Survey>();
+  for (const binary of binaries.slice(0, -1)) surveys.set(binary, await surveyOne(binary));
   const last = await surveyOne(target);
+  const provider = options.provider ?? last.provider ?? target.name;
+  const version = [options.version, last.version, target.version]
+    .find((each) => /^v?\d/.test(each ?? ""))
+    ?.replace(/^v/, "");
+  for (const [name, resource] of Object.entries(last.resources))
+    resource.token ??= dynamicToken(provider, name);
+  for (const schema of known) {
+    checkKnown(schema, provider, version);
+    surveys.set(schema, asSurvey(schema, last));
+  }
+
+  const earlier = versions.slice(0, -1).flatMap((each) => surveys.get(each) ?? []);
+  for (const [each, { resources }] of surveys) {
+    if (Object.keys(resources).some((name) => own(last.resources, name))) continue;
+    throw usage(`${nameOf(each)} has no resource in common with ${labelOf(target)}`);
+  }
   const resources = merge(earlier, last);
   settle(resources, await examine(target, suspectsIn(resources), run, progress("checking each change")));
 
-  const provider = options.provider ?? last.provider ?? target.name;
-  const version = [options.version, last.version, target.version].find((each) => /^v?\d/.test(each ?? ""));
+  const sources = versions.flatMap((each) =>
+    isSchema(each) ? (each.sources ?? nameOf(each)) : labelOf(each),
+  );
   const schema: Schema = {
     format: 1,
     provider,
-    ...(version && { version: version.replace(/^v/, "") }),
+    ...(version && { version }),
     complete: last.complete,
-    sources: binaries.map(labelOf),
-    resources: byToken(resources, provider),
+    sources: [...new Set(sources)],
+    resources: byToken(resources),
   };
+  const releases = earlier.flatMap(({ release }) => release ?? []);
+  if (last.release) schema.pulumi = pulumiPackage(last.release, releases, schema.resources);
+  for (const each of known.toReversed()) inherit(schema, each);
   return { schema, gaps };
+}
+
+function nameOf(version: Version): string {
+  return isSchema(version)
+    ? `a schema of ${version.provider} ${version.version ?? ""}`.trim()
+    : labelOf(version);
+}
+
+/** An empty schema would cover the provider in name only, and a scan with it would find nothing. */
+function noResources(binary: Binary): DestaleError {
+  const advice =
+    binary.name === "terraform-provider"
+      ? ". It serves whichever Terraform provider a package names: probe that terraform-provider-NAME binary instead"
+      : "";
+  return new DestaleError("unreadable", `${binary.path} has no resources to probe${advice}`);
 }
 
 /** The wrong order would report each added default as a removed one. */
@@ -106,10 +158,16 @@ function checkOrder(binaries: readonly Binary[]): void {
   }
 }
 
-function byToken(resources: Resources, provider: string): Record<string, ResourceSchema> {
+function checkKnown(known: Schema, provider: string, version: string | undefined): void {
+  if (known.provider !== provider) throw usage(`${nameOf(known)} does not describe ${provider}`);
+  if (known.version && version && byVersion(known.version.replace(/^v/, ""), version) > 0) {
+    throw usage(`${nameOf(known)} is newer than ${version}, the version to probe: give the oldest first`);
+  }
+}
+
+function byToken(resources: Resources): Record<string, ResourceSchema> {
   const entries = Object.entries(resources).map(
-    ([terraformName, { token, attributes }]) =>
-      [token ?? dynamicToken(provider, terraformName), { terraformName, attributes }] as const,
+    ([terraformName, { token = "", attributes }]) => [token, { terraformName, attributes }] as const,
   );
   return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }

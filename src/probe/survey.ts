@@ -1,7 +1,7 @@
 // What one binary said. `merge.ts` turns the surveys of several versions into a schema.
 
 import { own } from "../base/objects";
-import type { AttributeSchema, JsonValue } from "../schema/types";
+import type { AttributeSchema, JsonValue, Properties, PulumiType } from "../schema/types";
 
 /** Here `default: "none"` only means that none was seen. */
 export interface Surveyed extends AttributeSchema {
@@ -26,7 +26,27 @@ export interface Survey {
   /** What a Pulumi plugin calls itself. */
   provider?: string;
   version?: string;
+  release?: Release;
   warnings: string[];
+}
+
+/** A Pulumi package as its makers publish it, with one set of objects for all its types. */
+export interface Release {
+  types: Readonly<Record<string, PulumiType>>;
+  objects: Readonly<Record<string, Properties>>;
+  /** Deprecation notices, by the name of a type or an object, a space, and the property's name. */
+  notices: Record<string, string>;
+  /** `deprecated` says that the type which has the alias is. */
+  aliases: { from: string; to: string; deprecated: boolean }[];
+}
+
+/** What a Terraform provider's schema says of a resource, before any dry run. */
+export interface Outline {
+  schemaVersion: number;
+  /** Of the resource's schema: equal digests in two releases mean the same attributes. */
+  digest: string;
+  /** Of the resource's schema, in bytes. */
+  size: number;
 }
 
 /** An attribute that no longer shows a default that it once had. */
@@ -49,6 +69,8 @@ export interface RunOptions {
   timeoutMs: number;
   /** Provider settings, over the made-up ones. */
   config?: Record<string, JsonValue>;
+  /** Ask a Terraform provider about these resources only. */
+  only?: readonly string[];
 }
 
 export type { Progress } from "../plugins/sandbox/jobs";

@@ -11,7 +11,7 @@ export function addSchemaCommands(program: Command): void {
     .description("learn a provider's defaults from its binaries, and write a schema of the last one")
     .argument(
       "<binary...>",
-      "oldest first: a Terraform provider, a Pulumi plugin, or NAME@VERSION in the plugin cache",
+      "oldest first: a Terraform provider, a Pulumi plugin, NAME@VERSION in the plugin cache, or for an earlier version its schema file",
     )
     .option("--out <file>", "write here, gzipped if it ends in .gz, and not to standard output")
     .option("--provider <name>", "the Pulumi package's name, if not the binary's")
@@ -32,6 +32,7 @@ in one version can be called removed in the next.
 
 Examples:
   destale schema probe cloudflare@5.49.0 cloudflare@6.0.0 --out cloudflare.json
+  destale schema probe last-release.json bin/pulumi-resource-acme --out this-release.json
   destale schema probe ./terraform-provider-acme_v1.4.0 ./terraform-provider-acme_v2.0.0 --out acme.json`,
     )
     .action(async (binaries: string[], flags: ProbeFlags) => {

@@ -5,13 +5,14 @@ import { gzipSync } from "node:zlib";
 import { messageOf, usage } from "../../base/errors";
 import { readNamedFile } from "../../files/named";
 import { isRecord } from "../../base/objects";
-import { printable } from "../../base/printable";
+import { printable, printableJson } from "../../base/printable";
 import { parseJson } from "../../files/json";
 import { findBinary } from "../../plugins/binaries";
 import { everyAttribute } from "../../probe/merge";
-import { probe, type Probed } from "../../probe/probe";
+import { probe, type Probed, type Version } from "../../probe/probe";
 import type { Progress, RunOptions } from "../../probe/survey";
 import { counted, number } from "../../report/words";
+import { parseSchema } from "../../schema/parse";
 import { validateSchema } from "../../schema/validate";
 import { writeResult, writeStandardOutput } from "../../files/write";
 import { say } from "../terminal";
@@ -33,8 +34,8 @@ export async function runProbe(args: readonly string[], flags: ProbeFlags): Prom
   // A slip in these must not cost a whole probe.
   validateSchema({ format: 1, provider: provider ?? "any", version, resources: {} });
   if (out !== undefined) checkWritable(out);
-  const binaries = args.map(findBinary);
-  const probed = await probe(binaries, {
+  const versions = args.map(versionAt);
+  const probed = await probe(versions, {
     provider,
     version,
     jobs: flags.jobs ?? Math.min(availableParallelism(), 4),
@@ -43,23 +44,29 @@ export async function runProbe(args: readonly string[], flags: ProbeFlags): Prom
     progress,
     warn: say,
   });
-  const text = Buffer.from(`${JSON.stringify(probed.schema)}\n`);
+  const text = Buffer.from(`${printableJson(probed.schema)}\n`);
   if (out === undefined) await writeStandardOutput([text]);
   else await writeResult(out, [out.endsWith(".gz") ? gzipSync(text) : text]);
 
   reportGaps(probed, flags.verbose ?? false);
   say(summaryOf(probed));
-  if (binaries.length === 1) {
+  if (versions.length === 1) {
     say(
       "one version cannot show that a default was removed: give the version that wrote the state before it",
     );
   }
-  if (binaries.at(-1)?.kind === "terraform") {
+  const target = versions.at(-1);
+  if (target && "kind" in target && target.kind === "terraform") {
     const [example = ""] = Object.keys(probed.schema.resources);
     say(
       `types are named as in a package from terraform-provider (${example}): for any other, probe its plugin`,
     );
   }
+}
+
+function versionAt(argument: string): Version {
+  const isSchemaFile = /\.json(\.gz)?$/i.test(argument);
+  return isSchemaFile ? readNamedFile(argument, "invalid-schema", parseSchema) : findBinary(argument);
 }
 
 function checkWritable(out: string): void {

@@ -3,34 +3,34 @@
 import { own } from "../../base/objects";
 import { camelCase } from "../../schema/names";
 import { pluralize } from "../../schema/plural";
-import type { Properties, PulumiType } from "../../schema/types";
-import { type Objects, propertiesIn } from "./objects";
-
-/** A package as its makers publish it, with one set of objects for all its types. */
-export interface Release {
-  types: Readonly<Record<string, PulumiType>>;
-  objects: Objects;
-  /** The deprecation notice on one of these properties. */
-  noticeOf(properties: Properties, name: string): string | undefined;
-}
+import type { Properties } from "../../schema/types";
+import { objectIn, propertiesIn } from "./objects";
+import type { Release } from "../survey";
 
 /** A recursive rule language has paths without end. */
 const MAX_DEPTH = 5;
 
 export function renamedInputs(token: string, old: Release, next: Release): Record<string, string> {
   const renames: Record<string, string> = {};
-  function compare(before: Properties | undefined, after: Properties | undefined, path: string): void {
-    if (!before || !after || path.split(".").length > MAX_DEPTH) return;
+  function compare(
+    owner: string,
+    before: Properties | undefined,
+    after: Properties | undefined,
+    path: string[],
+  ): void {
+    if (!before || !after || path.length >= MAX_DEPTH) return;
     for (const [name, type] of Object.entries(before)) {
       if (own(after, name)) {
-        compare(propertiesIn(type, old.objects), propertiesIn(after[name], next.objects), `${path}${name}.`);
+        const inner = propertiesIn(after[name], next.objects);
+        compare(objectIn(type) ?? "", propertiesIn(type, old.objects), inner, [...path, name]);
         continue;
       }
-      const successor = byNotice(old.noticeOf(before, name), after) ?? bySpelling(name, before, after);
-      if (successor) renames[path + name] = successor;
+      const successor =
+        byNotice(own(old.notices, `${owner} ${name}`), after) ?? bySpelling(name, before, after);
+      if (successor) renames[[...path, name].join(".")] = successor;
     }
   }
-  compare(own(old.types, token)?.inputs, own(next.types, token)?.inputs, "");
+  compare(token, own(old.types, token)?.inputs, own(next.types, token)?.inputs, []);
   return renames;
 }
 

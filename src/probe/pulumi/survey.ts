@@ -3,17 +3,19 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { DestaleError } from "../../base/errors";
+import { own } from "../../base/objects";
 import { DEFAULTS_KEY } from "../../pulumi/special-values";
 import { listOf, type Steps, valueAt } from "../../pulumi/listed-defaults";
-import { Check, GetMapping, GetPluginInfo } from "../../pulumi/protocol/provider";
+import { Check, GetMapping, GetPluginInfo, GetSchema } from "../../pulumi/protocol/provider";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { isFlattened, isSequence, pulumiName } from "../../schema/names";
 import type { JsonValue } from "../../schema/types";
 import { bearsMark, MARK, MARK_NUMBER } from "../mark";
 import { shareOut, type Supervisor, whyFailed } from "../../plugins/supervisor";
 import { isInput, MAX_FIELDS, type Progress, type RunOptions, type Survey } from "../survey";
-import type { Surveyed, SurveyedAttributes, SurveyedResource } from "../survey";
+import type { Release, Surveyed, SurveyedAttributes, SurveyedResource } from "../survey";
 import { type Mapping, resourcesOf } from "./mapping";
+import { type PackageSpec, releaseOf } from "./package";
 import { supervisePlugin } from "../../plugins/running";
 
 export async function surveyPlugin(path: string, options: RunOptions, progress: Progress): Promise<Survey> {
@@ -29,14 +31,27 @@ export async function surveyPlugin(path: string, options: RunOptions, progress: 
   const info = await first.call(GetPluginInfo, {}).catch(whyFailed);
   const resources = resourcesOf(mapping);
   const all = Object.values(resources);
+  const published = await first.call(GetSchema, {}, { timeoutMs }).catch(whyFailed);
+  const release = typeof published === "string" ? undefined : releaseIn(published.schema, all);
   const answered = await shareOut([first, ...others], all, surveyResource, progress);
   return {
     resources,
     complete: answered.every(Boolean),
     provider: all[0]?.token?.split(":")[0],
     version: (typeof info === "string" ? "" : info.version) || mapping.version,
-    warnings: [],
+    release,
+    warnings: release ? [] : ["GetSchema did not list its types, so the schema cannot show hazards"],
   };
+}
+
+/** A schema that lacks one of the mapping's types is a stand-in, and would make real types look removed. */
+function releaseIn(json: string, resources: readonly SurveyedResource[]): Release | undefined {
+  try {
+    const release = releaseOf(JSON.parse(json) as PackageSpec);
+    return resources.every(({ token = "" }) => own(release.types, token)) ? release : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** An attribute that can hold a default, and where it lies in inputs. */

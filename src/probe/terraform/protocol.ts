@@ -16,7 +16,7 @@ export const ERROR_SEVERITY = 1;
 const dynamicValue = message({ msgpack: [1, bytes] });
 const attributePath = message({ steps: [1, repeated(message({ name: [1, optional(string)] }))] });
 const diagnostics = repeated(message({ severity: [1, int], summary: [2, string], detail: [3, string] }));
-const schema = message({ block: [2, bytes] });
+const schema = message({ version: [1, int], block: [2, bytes] });
 
 /** Blocks stay bytes until they are needed: some resources nest hundreds of thousands of attributes. */
 export function protocol(version: 5 | 6) {

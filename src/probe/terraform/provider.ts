@@ -1,7 +1,8 @@
+import { createHash } from "node:crypto";
 import { DestaleError, usage } from "../../base/errors";
 import { didYouMean } from "../../base/spelling";
 import { Supervisor, whyFailed } from "../../plugins/supervisor";
-import type { RunOptions } from "../survey";
+import type { Outline, RunOptions } from "../survey";
 import { type Field, type Tree, treeOf } from "./fields";
 import { launchProvider, type RunningProvider } from "./launch";
 import { ERROR_SEVERITY, type Protocol } from "./protocol";
@@ -35,7 +36,7 @@ export class Provider {
     private readonly path: string,
     private readonly options: RunOptions,
     readonly protocol: Protocol,
-    private readonly blocks: ReadonlyMap<string, Uint8Array>,
+    private readonly schemas: ReadonlyMap<string, { version: number; block: Uint8Array }>,
     private readonly config: unknown,
     private spare: RunningProvider | undefined,
   ) {}
@@ -49,16 +50,28 @@ export class Provider {
     if (typeof schema === "string" || failure) {
       throw new DestaleError("unreadable", `${path} gave no schema: ${failure}`);
     }
-    const names = Object.keys(schema.resources).sort();
-    const blocks = new Map(names.map((name) => [name, schema.resources[name]?.block ?? new Uint8Array()]));
+    const schemas = new Map(Object.entries(schema.resources).sort(([a], [b]) => (a < b ? -1 : 1)));
+    const [firstName = ""] = schemas.keys();
     const { top } = treeOf(protocol, schema.provider?.block ?? new Uint8Array());
     checkSettings(path, top, Object.keys(options.config ?? {}));
-    const settings = { ...madeUpSettings(names[0]?.split("_")[0] ?? "", stub), ...options.config };
-    return new Provider(path, options, protocol, blocks, providerConfig(top, settings), first);
+    const settings = { ...madeUpSettings(firstName.split("_")[0] ?? "", stub), ...options.config };
+    return new Provider(path, options, protocol, schemas, providerConfig(top, settings), first);
   }
 
   get resourceNames(): string[] {
-    return [...this.blocks.keys()];
+    return [...this.schemas.keys()].filter((name) => this.options.only?.includes(name) ?? true);
+  }
+
+  outline(): Record<string, Outline> {
+    const entries = [...this.schemas].map(([name, { version, block }]): [string, Outline] => [
+      name,
+      {
+        schemaVersion: version,
+        digest: createHash("sha256").update(block).digest("hex"),
+        size: block.length,
+      },
+    ]);
+    return Object.fromEntries(entries);
   }
 
   copies(): Supervisor[] {
@@ -67,7 +80,7 @@ export class Provider {
   }
 
   resource(name: string, copy: Supervisor): Resource {
-    const tree = treeOf(this.protocol, this.blocks.get(name) ?? new Uint8Array());
+    const tree = treeOf(this.protocol, this.schemas.get(name)?.block ?? new Uint8Array());
     return new Resource(name, tree, this.protocol, copy);
   }
 

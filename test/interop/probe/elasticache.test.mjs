@@ -46,7 +46,7 @@ testWithSharedData(
       const { id, outputs } = groupIn(RECORDED);
       // The provider's state upgrader takes the strategy out of the outputs. Nothing does so for the inputs.
       const prior = { ...inTerraform(group.tree, outputs), id, auth_token_update_strategy: null };
-      const plan = (state) => group.plan(inTerraform(group.tree, groupIn(state).inputs), prior);
+      const plan = (state) => group.dryRun(inTerraform(group.tree, groupIn(state).inputs), prior);
 
       equal(await plan(RECORDED), undefined);
       match(group.failure, /"auth_token_update_strategy": "auth_token" must be specified/);

@@ -7,6 +7,7 @@ import { parseSchema } from "destale";
 import { test } from "uvu";
 import { temporaryFolder } from "../../support/places.mjs";
 import { attributesOf, defaultsOf } from "../../support/schemas.mjs";
+import { schemaFile } from "../support/acme.mjs";
 import { goProgram } from "../support/go.mjs";
 import { isolate } from "../support/sandbox.mjs";
 import { destale, named, probe } from "./programs.mjs";
@@ -153,6 +154,34 @@ test("protocol 6: a Framework provider, with each kind of nesting", async () => 
     workers: "int 4",
     zone: 'string "a" forceNew',
   });
+});
+
+test("a default that comes from the probe's surroundings is not recorded", async () => {
+  const { schema } = await probe([named(LAB, "terraform-provider-echo")]);
+  const echoes = ["home", "temporary", "working", "proxy"].map((name) => [name, "string unknown"]);
+  deepEqual(summaryOf(schema, "echo_cache"), { ...Object.fromEntries(echoes), fixed: 'string "/var/cache"' });
+});
+
+test("a provider with no resources, or none in common with the last, is an error", async () => {
+  const [empty, echo] = ["empty", "echo"].map((name) => named(LAB, `terraform-provider-${name}`));
+  const stranger = schemaFile({
+    format: 1,
+    provider: "echo",
+    resources: { "echo:index/other:Other": { attributes: {} } },
+  });
+  for (const [args, message] of [
+    [[empty], /terraform-provider-empty has no resources to probe/],
+    [[stranger, echo], /a schema of echo has no resource in common with terraform-provider-echo/],
+  ]) {
+    const { status, stdout, stderr } = await destale(["schema", "probe", ...args]);
+    deepEqual([status, stdout], [1, ""]);
+    match(stderr, message);
+  }
+});
+
+test("last release's schema file serves as well as its binary", async () => {
+  const first = schemaFile((await probe([SDK[0]])).schema);
+  deepEqual((await probe([first, SDK[1]])).schema, sdk.schema);
 });
 
 test.run();

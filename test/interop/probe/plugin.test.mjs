@@ -60,6 +60,21 @@ test("every change between the versions is found", () => {
   equal([...attributesOf(upgrade).values()].filter((each) => each.formerDefaults.length > 0).length, 10);
 });
 
+test("last release's schema file serves as well as its plugin", async () => {
+  const known = schemaFile((await probe([first])).schema);
+  deepEqual((await probe([known, "acme@2.0.0"])).schema, upgrade);
+});
+
+test("the plugin's own types are recorded, in Pulumi's names and shapes", () => {
+  const { exhaustive, types } = upgrade.pulumi;
+  equal(exhaustive, true);
+  deepEqual(Object.keys(types).sort(), [...Object.keys(upgrade.resources), "pulumi:providers:acme"]);
+  const { inputs, objects } = types["acme:index/firewall:Firewall"];
+  equal(objects[inputs.rules.list.object].authTokenUpdateStrategy, "string");
+  equal(types["acme:index/cache:Cache"].inputs.port, "number");
+  equal(types["acme:index/queue:Queue"].inputs.legacyMode, undefined);
+});
+
 const CACHE = "acme:index/cache:Cache";
 const stored = {
   authTokenUpdateStrategy: "ROTATE",

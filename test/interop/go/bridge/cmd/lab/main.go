@@ -1,5 +1,6 @@
-// Lab is four Terraform providers for the probe's tests, chosen by the name that it runs under:
-// terraform-provider-sdk and terraform-provider-framework, each as _v1.0.0 and _v2.0.0.
+// Lab is several Terraform providers for the probe's tests, chosen by the name that it runs under:
+// terraform-provider-sdk and terraform-provider-framework, each as _v1.0.0 and _v2.0.0, and those
+// in surroundings.go.
 package main
 
 import (
@@ -22,6 +23,8 @@ func main() {
 	if strings.Contains(name, "framework") {
 		options := providerserver.ServeOpts{Address: "example.com/lab/framework", ProtocolVersion: 6}
 		err = providerserver.Serve(context.Background(), func() provider.Provider { return framework{old} }, options)
+	} else if other, found := others[strings.TrimPrefix(name, "terraform-provider-")]; found {
+		err = tf5server.Serve("example.com/lab/other", other.GRPCProvider)
 	} else {
 		err = tf5server.Serve("example.com/lab/sdk", func() tfprotov5.ProviderServer { return sdk(old).GRPCProvider() })
 	}

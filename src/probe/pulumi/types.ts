@@ -1,0 +1,26 @@
+// The `pulumi` part of a schema, from what a plugin or an SDK publishes.
+
+import { own } from "../../base/objects";
+import type { PulumiPackage, PulumiType, Schema } from "../../schema/types";
+import type { Release } from "../survey";
+import { selfContained } from "./objects";
+import { renamedInputs } from "./renames";
+
+/** `earlier` is oldest first. `resources` are the same schema's, and know how long a list may be. */
+export function pulumiPackage(
+  release: Release,
+  earlier: readonly Release[],
+  resources: Schema["resources"],
+): PulumiPackage {
+  const types = Object.entries(release.types).map(([token, published]): [string, PulumiType] => {
+    const type = selfContained(published, release.objects, own(resources, token)?.attributes);
+    const renames = earlier.flatMap((old) => Object.entries(renamedInputs(token, old, release)));
+    return [token, renames.length > 0 ? { ...type, renamedInputs: Object.fromEntries(renames) } : type];
+  });
+  // Where twins have the same alias, the one that is not deprecated comes last, and wins.
+  const aliases = release.aliases
+    .filter(({ from, to }) => from !== to)
+    .sort((a, b) => Number(b.deprecated) - Number(a.deprecated))
+    .map(({ from, to }) => [from, to] as const);
+  return { exhaustive: true, types: Object.fromEntries(types), aliases: Object.fromEntries(aliases) };
+}
