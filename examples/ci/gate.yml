@@ -1,6 +1,6 @@
-# A GitHub Actions check for the pull request that bumps a provider. It fails, with exit status 2,
-# while the stack holds a default that the new version has dropped.
-name: Stale defaults
+# A GitHub Actions check for the pull request that bumps a provider. It fails, with exit status 2, while
+# the stack holds a stale default or a certain hazard, or uses a type that destale cannot judge.
+name: Provider upgrade
 
 on:
   pull_request:
@@ -23,4 +23,7 @@ jobs:
       - run: npm ci
       # Naming the shell turns on pipefail, so that a failed export fails the check.
       - shell: bash
-        run: pulumi stack export --stack prod | npx --no destale scan - --to aws@7 --check
+        run: >
+          pulumi stack export --stack prod |
+          npx --no destale scan - --to aws@7 --provider aws --fail-on stale,hazard,unjudged --markdown |
+          tee -a "$GITHUB_STEP_SUMMARY"

@@ -48,7 +48,8 @@ export function headline({ report, answers, answerOf }: Summary): Headline {
     const why = breakdown[0] ? `: this stack ${breakdown[0].text}` : "";
     return { answer, text: `${verdict} to ${upgrade}${why}${gap}`, breakdown: [] };
   }
-  const share = ready === total ? `All ${number(total)}` : `${number(ready)} of ${number(total)}`;
+  const share =
+    ready < total ? `${number(ready)} of ${number(total)}` : `${gap ? "" : "All "}${number(total)}`;
   return { answer, text: `${share} stacks ${phraseFor("ready", ready)} to ${upgrade}${gap}`, breakdown };
 }
 

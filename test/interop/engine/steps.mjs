@@ -46,7 +46,7 @@ export async function migrate(project, ...flags) {
 
 /** From the output of `pulumi preview --json`: what would happen to each resource that would change. */
 export function changesIn({ stdout }) {
-  const isChange = ({ op, urn }) => urn.includes("::acme:") && !/same|refresh|-replace/.test(op);
+  const isChange = ({ op, urn }) => /::(acme|shift):/.test(urn) && !/same|refresh|-replace/.test(op);
   const steps = JSON.parse(stdout).steps.filter(isChange);
   return Object.fromEntries(steps.map(({ urn, op }) => [nameOf(urn), op]));
 }

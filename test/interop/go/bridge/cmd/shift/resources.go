@@ -54,8 +54,8 @@ func providerOf(version string) *schema.Provider {
 		// A default has two values before it is dropped.
 		"shift_bucket":  resource(attributes{"tier": text(tier)}),
 		"shift_gateway": resource(attributes{"sku": sku}),
-		// The default that is dropped is the only one.
-		"shift_note":   resource(attributes{"format": text(whileOld("plain")), "label": text(nil)}),
+		// With a label set, the default that is dropped is the only one in use.
+		"shift_note":   resource(attributes{"format": text(whileOld("plain")), "label": text("untitled")}),
 		"shift_ledger": resource(attributes{}),
 	}
 	if old {
