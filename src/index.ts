@@ -4,6 +4,8 @@ export { DestaleError, type ErrorCode } from "./base/errors";
 export { createEngine } from "./engine/engine";
 export type * from "./engine/types";
 export * from "./planning/builder";
+export { rehearse, type RehearseOptions, type RehearseResult } from "./rehearsal/library";
+export type { Pin, Rehearsal, RehearsalOutcome, RehearsedResource, Repair } from "./rehearsal/types";
 export { bundledNames, bundledSchema } from "./schema/bundled";
 export { type DefaultChange, diffSchemas, type SchemaDiff } from "./schema/diff";
 export { parseSchema } from "./schema/parse";

@@ -5,6 +5,7 @@ import { packageVersion } from "../base/package";
 import { printable } from "../base/printable";
 import { addExecCommand } from "./exec/command";
 import { print } from "./print";
+import { addRehearseCommand } from "./rehearse/command";
 import { addSchemaCommands } from "./schema/command";
 import { addStateCommands } from "./states/command";
 
@@ -34,6 +35,7 @@ const program = new Command("destale")
 
 // A command file holds only flags and help. Its action loads the code, which keeps start-up short.
 addStateCommands(program);
+addRehearseCommand(program);
 addExecCommand(program);
 addSchemaCommands(program);
 

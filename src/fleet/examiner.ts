@@ -12,9 +12,11 @@ import type { Rules, Usage } from "./types";
 import type { Visit } from "./visit";
 
 /** In order: those that call off strips come before those that add edits. */
-async function stepsFor(rules: Rules, note: Note): Promise<Step[]> {
+async function stepsFor(rules: Rules, catalog: Catalog, selection: Selection, note: Note): Promise<Step[]> {
   const steps: Step[] = [];
   if (rules.verify) steps.push((await import("./steps/verify")).verifyStep(rules, note));
+  if (rules.rehearsal)
+    steps.push((await import("./steps/rehearse")).rehearseStep(rules.rehearsal, catalog, selection, note));
   return steps;
 }
 
@@ -43,7 +45,7 @@ export class Examiner {
   ) {
     this.catalog = new WatchedCatalog(schemasOf(rules.schemas));
     this.selection = new Selection(rules.options.only, rules.options.exclude);
-    this.steps = stepsFor(rules, note);
+    this.steps = stepsFor(rules, this.catalog, this.selection, note);
   }
 
   get usage(): Usage {
@@ -63,7 +65,10 @@ export class Examiner {
     const walk = async (bytes: Uint8Array): Promise<Migration> =>
       new Migration(await visit.core(), this.catalog, bytes, options, this.selection);
     const sealed = await walk(saved);
-    if (!revealing || sealed.result.sealedBlocks === 0) return sealed;
+    if (!revealing) return sealed;
+    // Strips need only the secrets that hold a block, but a rehearsal sends every value.
+    const needsAll = this.rules.rehearsal && sealed.texts().stored.includes('"ciphertext"');
+    if (sealed.result.sealedBlocks === 0 && !needsAll) return sealed;
     visit.leaveCore();
     const warnings: string[] = [];
     const revealed = await store.reveal?.().catch((error: unknown) => {

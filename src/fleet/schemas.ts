@@ -20,6 +20,8 @@ export interface SchemaChoice {
   given: { schema: Schema; source: string }[];
   /** Names of bundled schemas, such as `aws@6`. Without this list, no bundled one is used. */
   to?: string[];
+  /** Providers that get no schema, since none is of the version that was asked for. */
+  without?: string[];
 }
 
 export function chooseSchemas(files: readonly string[], to?: string[]): SchemaChoice {
@@ -64,11 +66,6 @@ export function describeSchemas(choice: SchemaChoice): SchemaUse[] {
   ];
 }
 
-function bundledFor({ given, to }: SchemaChoice): BundledSchema[] {
-  return to
-    ? bundledSources(
-        to,
-        given.map(({ schema }) => schema.provider),
-      )
-    : [];
+function bundledFor({ given, to, without = [] }: SchemaChoice): BundledSchema[] {
+  return to ? bundledSources(to, [...given.map(({ schema }) => schema.provider), ...without]) : [];
 }

@@ -1,6 +1,6 @@
 import type { Address, Stack } from "../backends/store";
 import type { ScanResult, StateFinding, StateOptions } from "../engine/types";
-import type { Rehearsal } from "../rehearsal/types";
+import type { Rehearsal, RehearsalRules } from "../rehearsal/types";
 import type { SchemaChoice, SchemaUse } from "./schemas";
 
 export const STATUSES = [
@@ -38,7 +38,7 @@ export interface StackReport extends ScanResult {
 /** What `--json` prints. */
 export interface Report {
   format: 1;
-  command: "scan" | "migrate";
+  command: "scan" | "migrate" | "rehearse";
   /** When the work began, and destale's version. Reports of 0.1.0 lack both. */
   time?: string;
   destale?: string;
@@ -69,6 +69,8 @@ export interface Rules {
   options: StateOptions;
   /** Ask the provider's plugin about each strip. */
   verify?: boolean;
+  /** Ask the target plugins about each resource, and perhaps repair and pin. */
+  rehearsal?: RehearsalRules;
 }
 
 /** A mode, and its settings. It goes to the workers, so it is plain data. */

@@ -22,6 +22,6 @@ export function pinsOf(
         ? { start: span.start, end: span.end, text: JSON.stringify(to) }
         : [],
     );
-    return { pin: { urn, from, to }, splices: shifted(splices, offset) };
+    return { pin: { urn, type, from, to }, splices: shifted(splices, offset) };
   });
 }

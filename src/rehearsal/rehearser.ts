@@ -2,18 +2,17 @@
 
 import { defined } from "../base/objects";
 import type { StateTexts } from "../engine/migration";
-import type { Selection } from "../engine/selection";
 import { hasNamespaces, NO_NAMESPACE, Sandbox } from "../plugins/sandbox/sandbox";
-import { formatPath } from "../pulumi/property-paths";
 import type { Catalog } from "../schema/catalog";
 import type { jobs } from "./asking/jobs";
 import type { Answer } from "./asking/question";
 import type { Setup } from "./asking/session";
 import { IN_FLIGHT, Turns } from "./asking/turns";
+import { pinEdit, type RehearsedEdit, repairEdit } from "./edits";
 import { masked, safePaths } from "./mask";
 import { pinsOf } from "./pin";
 import { misfitsOf } from "./repair/misfits";
-import { attributeOf, type Proof, prove } from "./repair/prove";
+import { type Proof, prove, repairOf } from "./repair/prove";
 import { settingsFor } from "./settings";
 import { shifted, type Splice } from "./state/json-text";
 import {
@@ -55,6 +54,9 @@ interface Subject {
   migrated: Entry;
 }
 
+/** Whether a repair or a pin may be tried. */
+export type EditFilter = (edit: RehearsedEdit) => boolean;
+
 type Read = (text: Buffer) => Resource;
 
 const SEALED: Answer = {
@@ -70,11 +72,14 @@ export class Rehearser {
   constructor(
     private readonly rules: RehearsalRules,
     private readonly catalog: Catalog,
-    private readonly selection: Selection,
     private readonly note: (message: string) => void = () => {},
   ) {}
 
-  async rehearse(texts: StateTexts, progress?: (done: number, total: number) => void): Promise<Rehearsed> {
+  async rehearse(
+    texts: StateTexts,
+    allows: EditFilter = () => true,
+    progress?: (done: number, total: number) => void,
+  ): Promise<Rehearsed> {
     const read: Read = (text) => readResource(text, texts.cipher);
     const entries = entriesOf(texts.stored);
     const migratedEntries = texts.migrated === texts.stored ? entries : entriesOf(texts.migrated);
@@ -94,13 +99,13 @@ export class Rehearser {
           const key = `${subject.plugin.name} ${subject.stored.provider}`;
           const provider = providers.get(key) ?? this.providerOf(subject, entries, subjects, read);
           providers.set(key, provider);
-          const result = await this.rehearseResource(subject, await provider, read);
+          const result = await this.rehearseResource(subject, await provider, read, allows);
           progress?.(++done, subjects.length);
           return [result];
         }),
       ),
     ).finally(() => (hasFailed = true));
-    return this.conclude(results.flat(), migratedEntries);
+    return this.conclude(results.flat(), migratedEntries, allows);
   }
 
   /** Ends the plugins. */
@@ -144,13 +149,18 @@ export class Rehearser {
     return { outcome: answer.outcome, message, paths: answer.paths && safePaths(answer.paths, resource) };
   }
 
-  private async rehearseResource(subject: Subject, provider: Provider, read: Read): Promise<Result> {
+  private async rehearseResource(
+    subject: Subject,
+    provider: Provider,
+    read: Read,
+    allows: EditFilter,
+  ): Promise<Result> {
     const resource = read(subject.stored.text);
     const stored = await this.ask(provider, resource);
     const stripped = await this.stripped(subject, provider, resource, stored, read);
     const migrated = stripped ? await this.ask(provider, stripped) : stored;
     const proof =
-      migrated.outcome === "error" ? await this.repair(subject.migrated, provider, read) : undefined;
+      migrated.outcome === "error" ? await this.repair(subject.migrated, provider, read, allows) : undefined;
     const paths = (proof ?? migrated).paths;
     const report = defined<RehearsedResource>({
       urn: resource.urn,
@@ -192,6 +202,7 @@ export class Rehearser {
     { urn, type, text }: Entry,
     provider: Provider,
     read: Read,
+    allows: EditFilter,
   ): Promise<Proof | undefined> {
     const { setup } = provider;
     const resource = read(text);
@@ -199,12 +210,12 @@ export class Rehearser {
       ? this.catalog.find(type)?.resource.attributes
       : await this.open().run("attributes", { setup, resource });
     const misfits = misfitsOf(resource, attributes ?? {}).filter((misfit) =>
-      this.selection.picks({ urn, type, path: formatPath(misfit.steps), attribute: attributeOf(misfit) }),
+      allows(repairEdit({ urn, type }, repairOf(misfit))),
     );
     return prove(text, misfits, (repaired) => this.ask(provider, read(repaired)));
   }
 
-  private conclude(results: Result[], entries: Entry[]): Rehearsed {
+  private conclude(results: Result[], entries: Entry[], allows: EditFilter): Rehearsed {
     const { repair, pin = [], plugins } = this.rules;
     const providers = [...new Set(results.map(({ provider }) => provider))].sort();
     const withoutSchema = providers.filter((name) => this.goesByCheck(name));
@@ -222,7 +233,7 @@ export class Rehearser {
     const splices = repair ? results.flatMap((result) => result.splices) : [];
     const warnings: string[] = [];
     for (const plugin of plugins.filter(({ name }) => pin.includes(name))) {
-      const pins = pinsOf(entries, plugin);
+      const pins = pinsOf(entries, plugin).filter((each) => allows(pinEdit(each.pin)));
       if (pins.length === 0) continue;
       const { length: obstacles } = results.filter(
         ({ provider, report }) => provider === plugin.name && !passes(finalOutcome(rehearsal, report)),

@@ -3,9 +3,9 @@
 import { usage } from "../base/errors";
 import { isRecord, own } from "../base/objects";
 import { cachedPlugin } from "../plugins/binaries";
+import { bundledNames, BundledSchema } from "../schema/bundled";
+import { majorOf } from "../schema/version";
 import type { TargetPlugin } from "./types";
-
-export const DEFAULT_TIMEOUT_SECONDS = 60;
 
 /** Each name is `aws@7.1.0`, or `aws@7` or `aws` for the newest such version in Pulumi's plugin cache. */
 export function targetPlugins(names: readonly string[], config?: Record<string, unknown>): TargetPlugin[] {
@@ -29,4 +29,11 @@ export function targetPlugins(names: readonly string[], config?: Record<string, 
     ...plugin,
     config: isByName ? (own(config, plugin.name) as typeof config) : config,
   }));
+}
+
+/** The bundled schema of a plugin's own major version, if there is one. */
+export function bundledFor({ name, version }: TargetPlugin): BundledSchema | undefined {
+  return bundledNames().includes(`${name}@${majorOf(version)}`)
+    ? new BundledSchema(`${name}@${version}`)
+    : undefined;
 }

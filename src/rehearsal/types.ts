@@ -38,6 +38,7 @@ export interface RehearsedResource {
 /** A change to the version that a state records for a provider. */
 export interface Pin {
   urn: string;
+  type: string;
   from: string;
   to: string;
 }
@@ -65,6 +66,8 @@ export interface TargetPlugin {
   /** The user's settings for it, by Pulumi's names. */
   config?: Record<string, unknown> | undefined;
 }
+
+export const DEFAULT_TIMEOUT_SECONDS = 60;
 
 /** It goes to other threads and processes, so it is plain data. */
 export interface RehearsalRules {

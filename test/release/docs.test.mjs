@@ -38,6 +38,7 @@ for (const page of PAGES) {
 
 const COMMANDS = [
   "scan",
+  "rehearse",
   "migrate",
   "rollback",
   "report",

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Shard } from "../../fleet/types";
 import { collect, count } from "../options";
+import { withRehearsalOptions } from "../rehearse/options";
 import type { Flags } from "./flags";
 import { withFailOn, withReportOptions } from "./report-options";
 
@@ -52,8 +53,8 @@ export function withRuleOptions(command: Command): Command {
   return command
     .optionsGroup("What to strip:")
     .option(
-      "--to <provider@major>",
-      "the bundled version you move to, such as aws@6 (default: newest)",
+      "--to <provider@version>",
+      "the version you move to, such as aws@6 (default: the newest bundled)",
       collect,
     )
     .option("--schema <file>", "your own schema of that version, for any provider (repeatable)", collect)
@@ -110,10 +111,12 @@ export function addStateCommands(program: Command): void {
         "exclude",
         "all",
         "verify",
+        "repair",
+        "pin",
       ]),
     )
     .option("--run <name>", "start or go on with the run of this name");
-  withStateOptions(migrate, "migrate").addHelpText(
+  withStateOptions(withRehearsalOptions(migrate), "migrate").addHelpText(
     "after",
     examples(
       "destale migrate prod.json --out prod.migrated.json",

@@ -2,8 +2,9 @@ import type { StateOptions } from "../../engine/types";
 import type { PaceChoice } from "../../fleet/threads/pace";
 import type { Shard } from "../../fleet/types";
 import type { Gate } from "../../report/gate";
+import type { RehearsalFlags } from "../rehearse/options";
 
-export interface Flags extends Omit<StateOptions, "providers" | "hazards">, PaceChoice {
+export interface Flags extends Omit<StateOptions, "providers" | "hazards">, PaceChoice, RehearsalFlags {
   schema?: string[];
   to?: string[];
   provider?: string[];

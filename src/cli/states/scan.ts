@@ -1,4 +1,5 @@
 import { usage } from "../../base/errors";
+import type { Report } from "../../fleet/types";
 import { shellWord } from "../../report/words";
 import type { Flags } from "./flags";
 import { checkReportPaths } from "./outputs";
@@ -15,6 +16,9 @@ const CARRIED = [
   "adoptChanged",
   "allowReplace",
   "verify",
+  "repair",
+  "pin",
+  "config",
   "organization",
   "project",
   "stack",
@@ -33,8 +37,16 @@ export async function scan(targets: string[], flags: Flags): Promise<number> {
     const text = JSON.stringify(makePlan(report, rules, tasks, outcomes), null, 2);
     await save(plan, [Buffer.from(`${text}\n`)]);
   }
-  const words = plan === undefined ? migrateArguments(targets, flags) : ["--plan", plan];
+  const words = plan === undefined ? migrateArguments(targets, curing(report, flags)) : ["--plan", plan];
   return show(report, flags, { apply: `destale migrate ${words.map(shellWord).join(" ")}` });
+}
+
+/** The flags of the migration that cures the most. Only one that repairs or pins asks a plugin. */
+function curing({ stacks }: Report, flags: Flags): Flags {
+  const isRepairable = stacks.some(({ rehearsal }) => rehearsal?.resources.some(({ repairs }) => repairs));
+  return isRepairable || flags.pin
+    ? { ...flags, repair: isRepairable || undefined }
+    : { ...flags, repair: undefined, config: undefined };
 }
 
 function migrateArguments(targets: readonly string[], flags: Flags): string[] {

@@ -1,6 +1,7 @@
 import { messageOf, usage } from "../../base/errors";
 import { type Slices, writeResult } from "../../files/write";
 import type { Report, StackReport } from "../../fleet/types";
+import { finalOutcome } from "../../rehearsal/types";
 import { jsonPieces } from "../../report/json";
 import type { Hints } from "../../report/sentences";
 import { paintFor } from "../../report/style";
@@ -47,10 +48,18 @@ export async function save(path: string, slices: Slices): Promise<void> {
   }
 }
 
-/** The status that the stacks call for, whatever was found in them. */
+/** The status that the stacks call for, whatever the schemas found in them. */
 export function exitStatus(stacks: readonly StackReport[], _flags?: Flags): number {
   if (stacks.some(({ status }) => status === "failed")) return 1;
-  return stacks.some(({ status }) => status === "skipped" || status === "partial") ? 3 : 0;
+  const outcomes = new Set(
+    stacks.flatMap(
+      ({ rehearsal }) => rehearsal?.resources.map((each) => finalOutcome(rehearsal, each)) ?? [],
+    ),
+  );
+  if (outcomes.has("error") || outcomes.has("replace")) return 2;
+  return outcomes.has("unknown") || stacks.some(({ status }) => status === "skipped" || status === "partial")
+    ? 3
+    : 0;
 }
 
 /** Says which conditions of `--fail-on` hold, unless that would spoil a report on standard error. */

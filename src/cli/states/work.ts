@@ -31,9 +31,16 @@ export async function requestOf(
   targets: readonly string[],
   flags: Flags,
 ): Promise<{ rules: Rules; tasks: Task[] }> {
-  const schemas = chooseSchemas(flags.schema ?? [], flags.to ?? []);
+  const rehearsing =
+    (flags.rehearse ?? flags.repair ?? flags.pin) ? await import("../rehearse/rules") : undefined;
+  if (!rehearsing && (flags.config ?? flags.timeout) !== undefined)
+    throw usage("--config and --timeout go with --repair or --pin");
+  const rehearsal = rehearsing?.rehearsalRules(flags);
+  const files = flags.schema ?? [];
+  const schemas =
+    (rehearsal && rehearsing?.schemasFor(rehearsal, files)) ?? chooseSchemas(files, flags.to ?? []);
   const tasks = await stacksFor(targets, flags);
-  return { rules: { schemas, options: stateOptions(flags), verify: flags.verify }, tasks };
+  return { rules: { schemas, options: stateOptions(flags), verify: flags.verify, rehearsal }, tasks };
 }
 
 /** The providers' versions that the states name, from a pass that strips nothing. A pipe is left unread. */
@@ -122,13 +129,14 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
   for (const { type } of resumed) providers.add(type.split(":", 1)[0] ?? "");
   if (remaining + resumed.length === 0)
     for (const glob of unmatched ?? []) say(`warning: no finding matches ${glob}`);
-  const command = job.mode === "scan" ? "scan" : "migrate";
+  const command = job.mode !== "scan" ? "migrate" : flags.rehearse ? "rehearse" : "scan";
   const onlyProviders = rules?.options.providers?.slice();
   const schemas = (rules ? describeSchemas(rules.schemas) : []).filter(
     ({ provider, assumed }) =>
       !assumed || (providers.has(provider) && onlyProviders?.includes(provider) !== false),
   );
-  if (remaining === 0 && !flags.shard) checkProvidersUsed(onlyProviders ?? [], stacks);
+  if (remaining === 0 && !flags.shard)
+    checkProvidersUsed(onlyProviders ?? rules?.rehearsal?.plugins.map(({ name }) => name) ?? [], stacks);
   return {
     outcomes,
     report: {

@@ -5,8 +5,8 @@ import type { Job, Task } from "../types";
 const WORTH_A_THREAD = { stacks: 100, bytes: 64 * 2 ** 20 };
 const MOST_THREADS = 8;
 
-/** Stacks in flight: enough to hide the waits for a disk's flushes, for S3, and for the Pulumi CLI. */
-const IN_FLIGHT = { writing: 8, s3: 16, pulumi: 4 };
+/** Stacks in flight: enough to hide the waits for a disk's flushes, for S3, for the Pulumi CLI and for a plugin. */
+const IN_FLIGHT = { writing: 8, s3: 16, pulumi: 4, rehearsing: 4 };
 
 export interface Pace {
   /** This one included. */
@@ -32,14 +32,14 @@ export function paceFor(job: Job, tasks: readonly Task[], chosen: PaceChoice): P
       : "log" in job
         ? IN_FLIGHT.writing
         : undefined;
-  const concurrency = chosen.concurrency ?? waits;
+  const rules = "rules" in job ? job.rules : undefined;
+  const concurrency = chosen.concurrency ?? (rules?.rehearsal ? IN_FLIGHT.rehearsing : waits);
   // Standard streams and inherited pipes belong to the main thread, and the CLI is a process of its own.
   const mainOnly = tasks.some(
     ({ size, error, address }) => size === undefined && !error && address.kind !== "backend",
   );
-  // Each thread would start its own plugins to verify with.
-  const wanted =
-    mainOnly || ("rules" in job && job.rules.verify) ? 1 : (chosen.threads ?? usefulThreads(tasks));
+  // Each thread would start its own plugins.
+  const wanted = mainOnly || rules?.verify || rules?.rehearsal ? 1 : (chosen.threads ?? usefulThreads(tasks));
   const threads = Math.max(1, Math.min(wanted, tasks.length, concurrency ?? Infinity));
   if (concurrency === undefined) return { threads, lanes: 1, queue: 7 };
   return { threads, lanes: Math.floor(concurrency / threads), queue: 0 };

@@ -28,8 +28,7 @@ export async function prove(
     if (chosen.length === 0) return undefined;
     const splices = splicesFor(text, chosen);
     const { outcome, paths } = await ask(Buffer.concat(spliced(text, splices)));
-    const repairs = chosen.map(({ in: side, steps, kind }) => ({ in: side, path: formatPath(steps), kind }));
-    return passes(outcome) ? { repairs, splices, outcome, paths } : undefined;
+    return passes(outcome) ? { repairs: chosen.map(repairOf), splices, outcome, paths } : undefined;
   };
 
   // Dropping an output is the last resort.
@@ -46,10 +45,10 @@ export async function prove(
   return proof;
 }
 
-export function attributeOf({ steps }: Misfit): string {
-  return formatPath(steps.filter((step) => typeof step === "string"));
+export function repairOf({ in: side, steps, kind }: Misfit): Repair {
+  return { in: side, path: formatPath(steps), kind };
 }
 
-function groupOf(misfit: Misfit): string {
-  return `${misfit.in} ${misfit.kind} ${attributeOf(misfit)}`;
+function groupOf({ in: side, steps, kind }: Misfit): string {
+  return `${side} ${kind} ${formatPath(steps.filter((step) => typeof step === "string"))}`;
 }

@@ -1,26 +1,116 @@
+// A rehearsal's outcomes, as concerns that every form of the report groups by their cause.
+
 import type { StackReport } from "../../fleet/types";
+import { repairEdit } from "../../rehearsal/edits";
+import { passes, type Rehearsal, type RehearsedResource, type Repair } from "../../rehearsal/types";
 import type { Concern, Topic } from "../concern";
 
-const topic = (answer: Topic["answer"], title: string): Topic => ({ chapter: "Rehearsal", title, answer });
+function topic(answer: Topic["answer"], title: string, advice: string): Topic {
+  return { chapter: "Rehearsal", title, answer, advice };
+}
 
-const OUTCOMES = {
-  replace: topic("may-be-replaced", "The new plugin would replace these resources"),
-  error: topic("needs-change", "The new plugin refuses these resources"),
-  unknown: topic("unjudged", "The new plugin could not say what it would do"),
-  update: topic("ready", "The new plugin would update these resources"),
-  same: topic("needs-migrate", "The new plugin leaves these resources alone once they are migrated"),
+const REPLACED = topic(
+  "may-be-replaced",
+  "The new plugin would replace these resources, migrated or not",
+  "Set each attribute to its present value in the program, or plan for the replacement.",
+);
+const REFUSED = topic(
+  "needs-change",
+  "The new plugin refuses these resources, migrated or not",
+  "Change the program as the plugin says. If it is the stored state that it refuses, refresh on a version in between, or import the resource again.",
+);
+const REPAIRABLE = topic(
+  "needs-migrate",
+  "The new plugin refuses these resources until they are repaired",
+  "`destale migrate --repair` makes these edits. Where one is in the inputs, give the program the new shape too.",
+);
+const REPAIRED = topic(
+  "ready",
+  "These resources were repaired",
+  "Where a repair is in the inputs, give the program the new shape too. A refresh reads a dropped output again.",
+);
+const UNKNOWN = topic(
+  "unjudged",
+  "These resources could not be rehearsed",
+  "Run `pulumi preview` on their stacks with the new version.",
+);
+const CURABLE = topic(
+  "needs-migrate",
+  "These resources fail or are replaced as stored, and a migration cures that",
+  "Run `destale migrate` before you upgrade.",
+);
+const CURED = topic(
+  "ready",
+  "These resources would have failed or been replaced, and were cured",
+  "Nothing more is needed.",
+);
+const CURABLE_BY_EXEC = topic(
+  "needs-change",
+  "These resources fail or are replaced because of defaults that the new plugin has dropped",
+  "Upgrade under `destale exec`, or migrate with a schema of their provider.",
+);
+const UPDATED = topic(
+  "ready",
+  "The new plugin would update these attributes in place",
+  "Expect them in the first preview. Most are attributes that are new in this version.",
+);
+const PINNABLE = topic(
+  "needs-migrate",
+  "These providers can be pinned",
+  "`destale migrate --pin` records the version.",
+);
+const PINNED = topic(
+  "ready",
+  "These providers were pinned",
+  "Use that version in the program too, or its next deployment records the old one again.",
+);
+
+const REPAIRS: Record<Repair["kind"], string> = {
+  "list-to-element": "a list of one becomes its element",
+  "element-to-list": "the value becomes a list of one",
+  "to-string": "the value becomes a string",
+  "from-string": "the string becomes a number or a boolean",
+  "drop-empty": "the empty value is dropped",
+  "drop-output": "the value is dropped, for a refresh to read again",
 };
 
-/** What the target plugin would do to a stack's resources, once they are migrated. */
-export function rehearsalConcerns({ rehearsal }: StackReport): Concern[] {
-  return (rehearsal?.resources ?? []).flatMap(({ urn, type, migrated, paths = [], message }) =>
-    (paths.length > 0 ? paths : [""]).map((path) => ({
-      topic: OUTCOMES[migrated],
-      urn,
-      type,
-      path,
-      attribute: path,
-      detail: message,
-    })),
-  );
+export const BLIND_SPOTS =
+  "A rehearsal sees the state, and not the cloud or the program: drift, what a refresh would fill in, and what follows from a replacement are hidden from it.";
+
+export function rehearsalConcerns({ rehearsal, backup, out }: StackReport): Concern[] {
+  if (!rehearsal) return [];
+  const isWritten = (backup ?? out) !== undefined;
+  const pins = (rehearsal.pins ?? []).map(({ urn, type, from, to }) => ({
+    ...{ topic: isWritten ? PINNED : PINNABLE, urn, type },
+    ...{ path: "version", attribute: "version", detail: `from ${from} to ${to}` },
+  }));
+  return [...rehearsal.resources.flatMap((resource) => concernsOf(resource, rehearsal, isWritten)), ...pins];
+}
+
+function concernsOf(
+  resource: RehearsedResource,
+  { repairing, withoutSchema }: Rehearsal,
+  isWritten: boolean,
+): Concern[] {
+  const { urn, type, stored, migrated, paths = [""], message, repairs = [], repaired } = resource;
+  const whole = (topic: Topic): Concern => ({ topic, urn, type, path: "", attribute: "", detail: message });
+  const byPath = (topic: Topic, type: string): Concern[] =>
+    paths.map((path) => ({ topic, urn, type, path, attribute: path.replace(/\[\d+]/g, "") }));
+
+  const concerns = repairs.map((repair): Concern => {
+    const { path, attribute } = repairEdit(resource, repair);
+    const topic = repairing && isWritten ? REPAIRED : REPAIRABLE;
+    return { topic, urn, type, path, attribute, detail: `in the ${repair.in}, ${REPAIRS[repair.kind]}` };
+  });
+  if (!passes(stored) && stored !== "unknown" && passes(migrated)) {
+    const isByExec = withoutSchema?.includes(type.split(":", 1)[0] ?? "");
+    concerns.push(whole(isByExec ? CURABLE_BY_EXEC : isWritten ? CURED : CURABLE));
+  }
+  const outcome = repaired ?? migrated;
+  if (outcome === "error") concerns.push(whole(REFUSED));
+  if (outcome === "unknown") concerns.push(whole(UNKNOWN));
+  if (outcome === "replace") concerns.push(...byPath(REPLACED, type));
+  // One new attribute tends to reach every type.
+  if (outcome === "update") concerns.push(...byPath(UPDATED, resource.paths ? "" : type));
+  return concerns;
 }
