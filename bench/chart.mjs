@@ -1,4 +1,4 @@
-const LABELS = 560;
+const LABELS = 700;
 const PLOT = 360;
 const ROW = 22;
 

@@ -28,6 +28,8 @@ export function race(contenders, { short }) {
   return best;
 }
 
+export const counted = (count) => count.toLocaleString("en");
+
 export function duration(ms) {
   const [value, unit] = ms >= 1000 ? [ms / 1000, "s"] : ms >= 1 ? [ms, "ms"] : [ms * 1000, "µs"];
   return `${Number(value.toPrecision(3))} ${unit}`;

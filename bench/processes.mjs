@@ -1,38 +1,48 @@
 // Time and memory of whole processes.
 
+import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { temporaryFolder } from "../test/support/places.mjs";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { CLI, temporaryFolder } from "../test/support/places.mjs";
 
-/** For what is too slow for `race`, or times itself. Each contender gives a time, and keeps its best. */
-export function takingTurns(contenders, rounds) {
+export const peerFile = (name) => fileURLToPath(new URL(`peers/${name}`, import.meta.url));
+
+/** Runs a program with a new, empty home, and gives what it printed. Any status but 0 is an error. */
+export async function execute(program, args, env = {}) {
+  const home = temporaryFolder();
+  const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, ...env }, maxBuffer: 2 ** 30 };
+  return (await promisify(execFile)(program, args, options)).stdout;
+}
+
+export const node = (args, env) => execute(process.execPath, args, env);
+export const destale = (args, env) => node([CLI, ...args], env);
+
+/**
+ * The best time of each contender, in milliseconds. They take turns, so that a slow spell of the machine
+ * falls on all of them. `before` and `after` run around each turn, and are not timed.
+ */
+export async function takingTurns(contenders, { rounds, before, after }) {
   const best = {};
   for (let round = 0; round < rounds; round++) {
-    for (const [name, measure] of Object.entries(contenders))
-      best[name] = Math.min(best[name] ?? Infinity, measure());
+    for (const [name, contend] of Object.entries(contenders)) {
+      await before?.(name);
+      const start = performance.now();
+      const result = await contend();
+      best[name] = Math.min(best[name] ?? Infinity, performance.now() - start);
+      await after?.(name, result);
+    }
   }
   return best;
 }
 
-/** A contender for `takingTurns`: it gives the best of so many calls, in milliseconds. */
-export function timed(call, calls = 1) {
-  const once = () => {
-    const start = performance.now();
-    call();
-    return performance.now() - start;
-  };
-  return () => Math.min(...Array.from({ length: calls }, once));
-}
-
-/**
- * The peak bytes of a Node process, which `run` starts with the flags that it is given, returning its
- * output. It is the kernel's own figure: getrusage would count the parent's pages before exec.
- */
-export function peakMemory(run) {
+/** The peak bytes of destale. It is the kernel's own figure: getrusage would count the parent's pages too. */
+export async function peakMemory(args) {
   const script = join(temporaryFolder(), "peak.cjs");
   const print = 'require("fs").writeSync(1, require("fs").readFileSync("/proc/self/status"))';
   writeFileSync(script, `process.on("exit", () => ${print})`);
-  return /VmHWM:\s*(\d+)/.exec(run("--require", script))[1] * 1024;
+  return /VmHWM:\s*(\d+)/.exec(await node(["--require", script, CLI, ...args]))[1] * 1024;
 }
 
 export function memoryRow(work, peer, used, allowed) {

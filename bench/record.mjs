@@ -37,9 +37,11 @@ export function readRecord() {
     });
 }
 
-/** Rows of suites that did not run stay as they are. */
-export function writeRecord(rows) {
-  const merged = new Map([...readRecord(), ...rows].map((row) => [`${row.work}|${row.peer}`, row]));
+/** With `keepOthers`, rows of suites that did not run stay as they are. */
+export function writeRecord(rows, keepOthers) {
+  const merged = new Map(
+    [...(keepOthers ? readRecord() : []), ...rows].map((row) => [`${row.work}|${row.peer}`, row]),
+  );
   const all = [...merged.values()];
   const table = `${HEADING}\n${all.map(formatRow).join("\n")}\n`;
   writeFileSync(

@@ -1,7 +1,9 @@
-// node bench/run.mjs [--short] [--check | --record] [SUITE]…
+// node bench/run.mjs [--short] [--check | --record | --scale SHARE] [SUITE]…
+//   SUITE     a file in suites/, without its ending. The default is all of them
 //   --short   fewer rounds of the same work
 //   --check   fail when a ratio is half as good as docs/performance.md says, or a peer is missing
 //   --record  write the median of three runs, and its chart, to docs/
+//   --scale   a share of the work, such as 0.05, to try a change quickly
 
 import { fork } from "node:child_process";
 import { readdirSync } from "node:fs";
@@ -11,16 +13,23 @@ import { formatRow, HEADING, readRecord, writeRecord } from "./record.mjs";
 
 const flag = { type: "boolean", default: false };
 const { values: options, positionals } = parseArgs({
-  options: { short: flag, check: flag, record: flag },
+  options: { short: flag, check: flag, record: flag, scale: { type: "string", default: "1" } },
   allowPositionals: true,
 });
-const known = readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(".mjs", ""));
+if (!(options.scale > 0)) throw new Error("--scale takes a number above 0");
+if (options.scale !== "1" && (options.check || options.record))
+  throw new Error("only the full size has a record");
+
+/** The table starts with the job as users run it. */
+const FIRST = ["scan", "migrate", "s3", "large-file", "library", "hooks"];
+const files = readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(".mjs", ""));
+const known = [...new Set([...FIRST, ...files])];
 const unknown = positionals.find((name) => !known.includes(name));
 if (unknown) throw new Error(`no suite is called ${unknown}: there are ${known.join(", ")}`);
 
 /** Each suite has a process of its own, so that none inherits another's heap or compiled code. */
 function runSuite(name) {
-  const child = fork(new URL("suite.mjs", import.meta.url), [name, String(options.short)], {
+  const child = fork(new URL("suite.mjs", import.meta.url), [name, String(options.short), options.scale], {
     execArgv: ["--expose-gc"],
   });
   const rows = [];
@@ -58,10 +67,15 @@ for (const name of positionals.length > 0 ? positionals : known) {
   if (options.record) {
     const runs = [rows, await runSuite(name), await runSuite(name)];
     rows = rows.map((_, index) => runs.map((run) => run[index]).sort((a, b) => a.ratio - b.ratio)[1]);
-    writeRecord(rows.filter((row) => !row.skipped));
   }
   all.push(...rows);
 }
+
+if (options.record)
+  writeRecord(
+    all.filter((row) => !row.skipped),
+    positionals.length > 0,
+  );
 
 for (const row of options.check ? all.filter(problemWith) : []) {
   console.error(`FAIL ${keyOf(row)}: ${problemWith(row)}`);

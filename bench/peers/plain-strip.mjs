@@ -1,25 +1,7 @@
 // The strip as a good engineer would write it in JavaScript for these workloads: the verdicts are
 // worked out once per schema, and the walk enters only blocks.
 
-import { pulumiName } from "../../dist/schema/names.js";
-
 const SIGNATURE = "4dabf18193072939515e22adb298388d";
-
-/** For each resource type: `stale`, the former values of keys whose default is gone, and its `blocks`. */
-export function rulesOf(schema) {
-  const ofBlock = (attributes) => {
-    const rules = { stale: {}, blocks: {} };
-    for (const [terraformName, attribute] of Object.entries(attributes)) {
-      const name = pulumiName(terraformName, attribute, attributes);
-      if (attribute.default === "none") rules.stale[name] = attribute.formerDefaults;
-      if (attribute.attributes) rules.blocks[name] = ofBlock(attribute.attributes);
-    }
-    return rules;
-  };
-  return Object.fromEntries(
-    Object.entries(schema.resources).map(([type, { attributes }]) => [type, ofBlock(attributes)]),
-  );
-}
 
 /** Copy on write, as the engine's. It reports nothing, which the engine must. */
 export function plainStrip(value, rules) {
@@ -54,10 +36,18 @@ export function plainStrip(value, rules) {
   return result;
 }
 
-export function plainMigrate(bytes, rules, indent) {
-  const state = JSON.parse(bytes.toString());
-  for (const resource of (state.deployment ?? state.checkpoint.latest).resources) {
-    if (rules[resource.type]) resource.inputs = plainStrip(resource.inputs, rules[resource.type]);
+/** Strips the resources in place, and counts those that were stale. */
+export function stripResources(resources, rules) {
+  let stale = 0;
+  for (const resource of resources) {
+    const { type, inputs } = resource;
+    if (rules[type] && (resource.inputs = plainStrip(inputs, rules[type])) !== inputs) stale++;
   }
-  return Buffer.from(JSON.stringify(state, null, indent));
+  return stale;
+}
+
+export function plainMigrate(bytes, rules) {
+  const state = JSON.parse(bytes.toString());
+  stripResources(state.deployment.resources, rules);
+  return Buffer.from(JSON.stringify(state));
 }

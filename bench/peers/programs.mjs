@@ -6,8 +6,6 @@ import { fileURLToPath } from "node:url";
 import { condaPrefix } from "../../test/support/conda.mjs";
 import { temporaryFolder } from "../../test/support/places.mjs";
 
-export const JQ_PROGRAM = fileURLToPath(new URL("strip.jq", import.meta.url));
-
 export const jq = () => join(condaPrefix("jq=1.8"), "bin/jq");
 
 export function simdjson() {

@@ -1,7 +1,6 @@
 // Seeded inputs for each resource type of the `cloud` provider.
 
 import { seeded } from "../../test/support/random.mjs";
-import { POLICY_DEPTH } from "./schema.mjs";
 
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -28,11 +27,6 @@ export function inputMakers(seed, staleShare) {
       { self: false },
       { auditMode: "OFF" },
     );
-  }
-
-  function statement(depth) {
-    const inner = depth > 0 && { statement: statement(depth - 1) };
-    return checked({ action: "allow", ...inner }, { priority: 0 }, { matchScope: "ALL" });
   }
 
   const trustPolicy = () =>
@@ -84,7 +78,6 @@ export function inputMakers(seed, staleShare) {
         { name: `${name}-${hex(7)}` },
         {},
       ),
-    Policy: () => statement(POLICY_DEPTH),
   };
   return { makers, random, hex };
 }

@@ -18,15 +18,6 @@ const rule = {
   audit_mode: dropped("string", "OFF"),
 };
 
-const statement = (depth) => ({
-  action: string,
-  priority: live("int", 0),
-  match_scope: dropped("string", "ALL"),
-  ...(depth > 0 && { statement: { type: "list", maxItems: 1, attributes: statement(depth - 1) } }),
-});
-
-export const POLICY_DEPTH = 24;
-
 const attributesByName = {
   Rule: { ...rule, group_id: { type: "string", forceNew: true }, type: string },
   Group: {
@@ -62,7 +53,6 @@ const attributesByName = {
       },
     },
   },
-  Policy: statement(POLICY_DEPTH),
 };
 
 export const tokenOf = (name) => `cloud:index/${name.toLowerCase()}:${name}`;

@@ -1,4 +1,4 @@
-// Answers questions with the real terraform-plugin-sdk and bridge, and times them as peers.
+// Answers questions with the real terraform-plugin-sdk and bridge, and times a migration in Go as a peer.
 // `sdk-oracle TASK` reads a JSON array of questions and prints an array of answers.
 package main
 
@@ -15,8 +15,6 @@ func main() {
 		"hashes":       answer(hashes),
 		"replaces":     answer(replaces),
 		"names":        answer(names),
-		"time-hashes":  answer(timeHashes),
-		"time-diff":    answer(timeDiff),
 		"time-migrate": answer(timeMigrate),
 	}[os.Args[1]]()
 }

@@ -1,20 +1,13 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"math"
 	"os"
 	"slices"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
-	shim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim/sdk-v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
-	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/protobuf/types/known/structpb"
 )
 
 type timing struct {
@@ -31,48 +24,6 @@ func best(work func() any) timing {
 		fastest.Milliseconds = min(fastest.Milliseconds, time.Since(start).Seconds()*1000)
 	}
 	return fastest
-}
-
-// timeHashes times the SDK's hash function alone, on values that it has already read.
-func timeHashes(question setQuestion) timing {
-	set := readSet(question.Set, question.Elements)
-	elements := set.List()
-	return best(func() any {
-		codes := make([]int, len(elements))
-		for index, element := range elements {
-			codes[index] = set.F(element)
-		}
-		return codes
-	})
-}
-
-// timeDiff times the bridge's Diff, called in process. Its values have Pulumi's names and shapes.
-func timeDiff(question changeQuestion) timing {
-	const urn = "urn:pulumi:dev::bench::cloud:index:Thing::thing"
-	succeed := func(_ context.Context, data *schema.ResourceData, _ any) diag.Diagnostics {
-		data.SetId("id")
-		return nil
-	}
-	upstream := shim.NewProvider(&schema.Provider{ResourcesMap: map[string]*schema.Resource{"cloud_thing": {
-		Schema:        question.Attributes.toSDK(),
-		CreateContext: succeed, ReadContext: succeed, UpdateContext: succeed, DeleteContext: succeed,
-	}}})
-	info := tfbridge.ProviderInfo{
-		P: upstream, Name: "cloud", EnableAccurateBridgePreview: true,
-		Resources: map[string]*tfbridge.ResourceInfo{"cloud_thing": {Tok: "cloud:index:Thing"}},
-	}
-	ctx := context.Background()
-	provider := tfbridge.NewProvider(ctx, nil, "cloud", "1.0.0", upstream, info, []byte("{}"))
-	olds, news := must(structpb.NewStruct(question.Olds)), must(structpb.NewStruct(question.News))
-	created := must(provider.Create(ctx, &rpc.CreateRequest{Urn: urn, Properties: olds}))
-	request := &rpc.DiffRequest{Id: created.Id, Urn: urn, Olds: created.Properties, OldInputs: olds, News: news}
-	return best(func() any {
-		paths := []string{}
-		for path := range must(provider.Diff(ctx, request)).DetailedDiff {
-			paths = append(paths, path)
-		}
-		return paths
-	})
 }
 
 // stripRules are one block's, worked out beforehand: the keys whose defaults are gone, with their former values.

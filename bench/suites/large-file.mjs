@@ -1,0 +1,48 @@
+// `destale migrate --yes` of one very large export, as a whole process.
+
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { temporaryFolder } from "../../test/support/places.mjs";
+import { faster, slower } from "../measure.mjs";
+import { leavesTheSame } from "../peers/agree.mjs";
+import { ifAvailable, jq } from "../peers/programs.mjs";
+import { destale, execute, memoryRow, node, peakMemory, peerFile, takingTurns } from "../processes.mjs";
+import { largeExport, NO_RECORDINGS, staleKeysFile } from "../workloads/recorded.mjs";
+
+const JQ = "jq 1.8, with a flushed backup and state";
+
+export default async function* ({ short, scaled }) {
+  const work = `\`migrate --yes\`, one export of ${scaled(100)} MB`;
+  const program = await ifAvailable(jq);
+  if (NO_RECORDINGS || !program)
+    return yield { work, peer: JQ, skipped: NO_RECORDINGS ?? "needs micromamba" };
+  const bytes = Buffer.concat([largeExport(scaled(100) * 1e6, 4), Buffer.from("\n")]);
+  const folder = temporaryFolder();
+  const file = join(folder, "state.json");
+  function reset() {
+    rmSync(folder, { recursive: true });
+    mkdirSync(folder);
+    writeFileSync(file, bytes);
+    return execute("sync", ["-f", folder]);
+  }
+  await reset();
+  const keys = staleKeysFile();
+  const turns = { before: reset, after: leavesTheSame(() => [readFileSync(file)]) };
+  const { ours, floor } = await takingTurns(
+    {
+      ours: () => destale(["migrate", file, "--yes"]),
+      floor: () => node([peerFile("floor.cjs"), "write", file]),
+    },
+    { ...turns, rounds: short ? 2 : 5 },
+  );
+  const { theirs } = await takingTurns(
+    { theirs: () => execute("sh", [peerFile("jq-in-place.sh"), program, keys, file]) },
+    { ...turns, rounds: short ? 1 : 3 },
+  );
+  yield faster(work, JQ, ours, theirs, 10);
+  yield slower(work, "the floor: start Node, replace the file by a flushed copy", ours, floor);
+
+  await reset();
+  const used = await peakMemory(["migrate", file, "--yes"]);
+  yield memoryRow(`${work}, peak memory`, "1.3 times the file plus 80 MB", used, 1.3 * bytes.length + 80e6);
+}

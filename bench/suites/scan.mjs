@@ -1,0 +1,51 @@
+// `destale scan` of a backend on disk, as a whole process, with the files in the page cache.
+
+import { equal, match } from "node:assert/strict";
+import { join } from "node:path";
+import { ROOT } from "../../test/support/places.mjs";
+import { counted, faster, slower } from "../measure.mjs";
+import { staleResources } from "../peers/agree.mjs";
+import { destale, memoryRow, node, peakMemory, peerFile, takingTurns } from "../processes.mjs";
+import { DiskBackend, NO_RECORDINGS, recordedStacks, staleKeysFile } from "../workloads/recorded.mjs";
+
+const SCRIPT = "a Node script: read, parse, walk";
+
+export default async function* ({ short, scaled }) {
+  if (NO_RECORDINGS) return yield { work: "`scan`", peer: SCRIPT, skipped: NO_RECORDINGS };
+  const count = scaled(2000);
+  const backend = DiskBackend.of(recordedStacks(count));
+  const keys = staleKeysFile();
+  const stale = staleResources(await destale(["scan", backend.folder, "--json"]));
+
+  for (const [times, goal, rounds] of [
+    [1, 3, short ? 2 : 5],
+    [10, 6, short ? 1 : 2],
+  ]) {
+    const folder = times === 1 ? backend.folder : backend.multiplied(times);
+    const work = `\`scan\`, ${counted(count * times)} stacks`;
+    const { ours, script, floor } = await takingTurns(
+      {
+        ours: async () =>
+          match(await destale(["scan", folder]), new RegExp(`${counted(count * times)} stale`)),
+        script: async () =>
+          equal(Number(await node([peerFile("script.mjs"), "scan", folder, keys])), stale * times),
+        floor: () => node([peerFile("floor.cjs"), "read", folder]),
+      },
+      { rounds },
+    );
+    yield faster(work, SCRIPT, ours, script, goal);
+    yield slower(work, "the floor: start Node, read each file", ours, floor);
+    if (times > 1)
+      yield memoryRow(`${work}, peak memory`, "400 MB", await peakMemory(["scan", folder]), 400e6);
+  }
+
+  const { ours, bare } = await takingTurns(
+    {
+      ours: async () =>
+        match(await destale(["scan", join(ROOT, "examples/stack.json")]), /authTokenUpdateStrategy/),
+      bare: () => node(["-e", "0"]),
+    },
+    { rounds: short ? 8 : 20 },
+  );
+  yield slower("`scan`, one small stack", "`node -e 0`", ours, bare, 2.5);
+}
