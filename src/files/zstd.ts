@@ -1,13 +1,17 @@
-// Node 20 has no zstd, so this is libzstd as WebAssembly, loaded when a file first needs it.
+// Node has zstd since 22.15. Before that, libzstd as WebAssembly is loaded when a file first needs it.
 
+import zlib from "node:zlib";
 import type * as Zstd from "@dweb-browser/zstd-wasm";
 import { DestaleError } from "../base/errors";
 import { MAX_DOCUMENT_BYTES } from "../wasm/abi";
 import { tooLarge } from "../wasm/limits";
 
 const LIBRARY = "@dweb-browser/zstd-wasm";
+/** The default in Node too. */
 const LEVEL = 3;
 const FRAME_MAGIC = 0xfd2fb528;
+/** Its last four bits are free. */
+const SKIPPABLE_MAGIC = 0x184d2a50;
 const MAX_BLOCK_BYTES = 2 ** 17;
 
 const enum BlockType {
@@ -16,26 +20,41 @@ const enum BlockType {
   Compressed,
 }
 
+type Codec = (bytes: Uint8Array) => Uint8Array;
+
+const { zstdCompressSync = compressInWasm, zstdDecompressSync = decompressInWasm } = zlib as {
+  zstdCompressSync?: Codec;
+  zstdDecompressSync?: Codec;
+};
+
+export const compressZstd: Codec = (bytes) => zstdCompressSync(bytes);
+
+export function decompressZstd(bytes: Uint8Array): Uint8Array {
+  const frames = framesOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  try {
+    const texts = frames.map((frame) => zstdDecompressSync(frame));
+    return texts.length > 1 ? Buffer.concat(texts) : (texts[0] ?? bytes.subarray(0, 0));
+  } catch {
+    throw damaged();
+  }
+}
+
 function library(): typeof Zstd {
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   return require(LIBRARY) as typeof Zstd;
 }
 
-export function compressZstd(bytes: Uint8Array): Uint8Array {
+function compressInWasm(bytes: Uint8Array): Uint8Array {
   return library().compress(bytes, LEVEL);
 }
 
-export function decompressZstd(bytes: Uint8Array): Uint8Array {
-  if (largestContent(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)) > MAX_DOCUMENT_BYTES) {
-    throw tooLarge(", once decompressed");
-  }
-  const { decompress } = library();
+function decompressInWasm(frame: Uint8Array): Uint8Array {
   try {
-    return decompress(bytes);
-  } catch {
+    return library().decompress(frame);
+  } catch (error) {
     // The library traps on bad input, and never frees what it held: start the next call on a new one.
     delete require.cache[require.resolve(LIBRARY)];
-    throw damaged();
+    throw error;
   }
 }
 
@@ -43,33 +62,41 @@ function damaged(): DestaleError {
   return new DestaleError("unreadable", "damaged or truncated zstd");
 }
 
-/** The library takes no limit, so add up what each block can hold at most (RFC 8878, section 3.1). */
-function largestContent(bytes: Buffer): number {
-  let total = 0;
-  let at = 0;
-  const read = (width: number): number => {
+/**
+ * Node stops silently after one frame or at a cut, and the library takes no limit on size. So this walks
+ * the headers first (RFC 8878, section 3.1), and adds up what each block can hold at most.
+ */
+function framesOf(bytes: Buffer): Buffer[] {
+  const frames: Buffer[] = [];
+  let [at, content] = [0, 0];
+  const skip = (width: number): number => {
     if (at + width > bytes.length) throw damaged();
-    return bytes.readUIntLE((at += width) - width, width);
+    return (at += width) - width;
   };
+  const read = (width: number): number => bytes.readUIntLE(skip(width), width);
   while (at < bytes.length) {
-    if (read(4) !== FRAME_MAGIC) {
-      const skippable = read(4);
-      at += skippable;
+    const start = at;
+    const magic = read(4);
+    if (magic >>> 4 === SKIPPABLE_MAGIC >>> 4) {
+      skip(read(4));
       continue;
     }
+    if (magic !== FRAME_MAGIC) throw damaged();
     const descriptor = read(1);
-    at += frameHeaderBytes(descriptor);
+    skip(frameHeaderBytes(descriptor));
     for (let last = false; !last;) {
       const header = read(3);
       const type: BlockType = (header >> 1) & 3;
       last = (header & 1) === 1;
-      total += type === BlockType.Compressed ? MAX_BLOCK_BYTES : header >> 3;
-      at += type === BlockType.Repeated ? 1 : header >> 3;
+      content += type === BlockType.Compressed ? MAX_BLOCK_BYTES : header >> 3;
+      skip(type === BlockType.Repeated ? 1 : header >> 3);
     }
     const hasChecksum = descriptor & 4;
-    if (hasChecksum) at += 4;
+    if (hasChecksum) skip(4);
+    frames.push(bytes.subarray(start, at));
   }
-  return total;
+  if (content > MAX_DOCUMENT_BYTES) throw tooLarge(", once decompressed");
+  return frames;
 }
 
 function frameHeaderBytes(descriptor: number): number {
