@@ -6,9 +6,9 @@ import type { Finding, Report, StackReport } from "../fleet/types";
 import { type Answer, byAnswer } from "./answer";
 import type { Concern } from "./concern";
 import { type Doubt, doubtsAbout } from "./doubts";
-import { hazardConcern } from "./hazards";
+import { hazardConcern, providerOf } from "./hazards";
 import { rehearsalConcerns } from "./rehearsal/concerns";
-import { REPLACED_REGARDLESS, RISKS } from "./risks";
+import { REPLACED_ON_CHANGE, REPLACED_REGARDLESS, RISKS } from "./risks";
 import { outdatedIn } from "./versions";
 
 export interface Assessment {
@@ -32,7 +32,9 @@ export function assess(stack: StackReport, { schemas }: Pick<Report, "schemas">)
   const concerns = [
     ...(hazards ?? []).map((hazard) => hazardConcern(hazard, rehearsed)),
     ...rehearsalConcerns(stack),
-    ...riskConcerns(findings, hazards ?? []),
+    ...riskConcerns(findings, hazards ?? []).filter(
+      ({ topic, type }) => topic !== REPLACED_ON_CHANGE || !rehearsed.includes(providerOf(type)),
+    ),
   ];
   const doubts = doubtsAbout(stack, findings, hazards !== undefined);
   const strips = countStrips(findings);
@@ -61,6 +63,6 @@ function riskConcerns(findings: readonly Finding[], hazards: readonly Hazard[]):
 }
 
 /** A stack's `status` as people read it. They take "clean" for safe, so only a ready stack is called that. */
-export function statusWord({ stack: { status }, answer }: Pick<Assessment, "stack" | "answer">): string {
-  return status === "clean" && answer !== "ready" ? "not stale" : status;
+export function statusWord({ stack: { status }, answer, hazards }: Assessment): string {
+  return status === "clean" && (answer !== "ready" || hazards.length > 0) ? "not stale" : status;
 }

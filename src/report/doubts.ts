@@ -59,19 +59,19 @@ const PROVIDERS: DoubtKind = {
 
 const TYPES: DoubtKind = {
   brief: ({ names }) => `${counted(names.length, "type")} not covered`,
-  explain: ({ names }) => `Their provider's schema does not cover ${someOf(names, 5)}.`,
+  explain: ({ names }) => `The provider's schema does not cover ${someOf(names, 5)}.`,
   gates: true,
 };
 
 const LEFT_ALONE: DoubtKind = {
   brief: () => "resources left alone",
-  explain: () => "Some resources were left alone. The notes on their stacks say why.",
+  explain: () => "Some resources were left alone. A note, shown with the stack, says why.",
   gates: true,
 };
 
 const UNWRITABLE: DoubtKind = {
   brief: () => "has warnings",
-  explain: () => "Some states have warnings, which stand with their stacks. Deal with those first.",
+  explain: () => "The state has a warning, shown with its stack. Deal with that first.",
 };
 
 const UNKNOWN: DoubtKind = {
@@ -85,7 +85,7 @@ const EXCLUDED: DoubtKind = {
   explain: ({ count }) => `--only or --exclude left out ${counted(count, "finding")}.`,
 };
 
-/** `findings` and `hazards` are the stack's own. They are passed in since reading them may be costly. */
+/** `findings` are the stack's own. They are passed in since reading them from it may be costly. */
 export function doubtsAbout(
   stack: StackReport,
   findings: readonly Finding[],
@@ -96,6 +96,7 @@ export function doubtsAbout(
   const uncovered = [...new Set([...stack.uncovered, ...stack.uncoveredTypes, ...(stack.unjudged ?? [])])]
     .filter((name) => !rehearsed.includes(providerOf(name)))
     .sort();
+  const allRehearsed = rehearsed.length > 0 && stack.providers?.every(({ name }) => rehearsed.includes(name));
   const named = (kind: DoubtKind, names: string[]): Doubt => ({ kind, count: names.length, names });
   const some = (kind: DoubtKind, count: number): Doubt => ({ kind, count, names: [] });
   return [
@@ -112,7 +113,7 @@ export function doubtsAbout(
     ),
     some(LEFT_ALONE, stack.notes.length),
     some(UNWRITABLE, stack.warnings.length),
-    some(UNKNOWN, stack.unknown),
+    some(UNKNOWN, allRehearsed ? 0 : stack.unknown),
     some(EXCLUDED, stack.excluded),
   ].filter(({ count }) => count > 0);
 }

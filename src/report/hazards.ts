@@ -17,26 +17,17 @@ const TOPICS: Record<HazardKind, Topic> = {
 };
 const POSSIBLE_REPLACEMENT = topic("may-be-replaced", "A new default may replace these resources");
 const INPUT_SHAPE = topic("needs-change", "The program sets inputs that have another shape now");
-const REHEARSED_SHAPE = topic("ready", "These stored values have another shape now, and were rehearsed");
+const REHEARSED = topic("ready", "The schemas left these in doubt, so the rehearsal decides");
 
 /** `rehearsed` names the providers whose plugins were asked. Their own answer outranks a schema's doubt. */
 export function hazardConcern(hazard: Hazard, rehearsed: readonly string[]): Concern {
-  const { urn, type, path, advice } = hazard;
-  return {
-    topic: topicOf(hazard, rehearsed),
-    urn,
-    type,
-    path,
-    attribute: withoutIndexes(path),
-    detail: advice,
-  };
-}
-
-function topicOf({ kind, certain, type, inInputs }: Hazard, rehearsed: readonly string[]): Topic {
-  if (kind === "replacement" && !certain) return POSSIBLE_REPLACEMENT;
-  if (kind === "shape-changed" && inInputs) return INPUT_SHAPE;
-  if (kind === "shape-changed" && rehearsed.includes(providerOf(type))) return REHEARSED_SHAPE;
-  return TOPICS[kind];
+  const { urn, type, path, kind, certain, inInputs, advice } = hazard;
+  const place = { urn, type, path, attribute: withoutIndexes(path) };
+  // A rehearsal cannot tell whether the program still compiles.
+  if (kind === "shape-changed" && inInputs) return { topic: INPUT_SHAPE, ...place, detail: advice };
+  if (!certain && rehearsed.includes(providerOf(type))) return { topic: REHEARSED, ...place };
+  const isPossibleReplacement = kind === "replacement" && !certain;
+  return { topic: isPossibleReplacement ? POSSIBLE_REPLACEMENT : TOPICS[kind], ...place, detail: advice };
 }
 
 /** The provider of a type token. A provider's name stands for itself. */

@@ -81,7 +81,7 @@ function blocks(summary: Summary, hints: say.Hints, most: number): string[] {
     ...CHAPTERS.flatMap((title) =>
       section(
         title,
-        prose((title === "Rehearsal" && say.rehearsalCounts(summary)) || ""),
+        ...say.leadOf(title, summary).map(prose),
         ...summary.notices
           .filter(({ topic }) => topic.chapter === title)
           .flatMap((each) => notice(each, summary, most)),

@@ -25,6 +25,16 @@ export const REPLACED_REGARDLESS = risk("may-be-replaced", {
   applies: (finding) => finding.replacesRegardless === true,
 });
 
+/** The schema cannot tell whether the value changes. A rehearsal can, and then this one does not show. */
+export const REPLACED_ON_CHANGE = risk("may-be-replaced", {
+  title: "A change to these values replaces the resource",
+  advice: "Look for replacements in `pulumi preview`. If there is one, set the former value in the program.",
+  applies: (finding) =>
+    stripped(finding) &&
+    finding.replaceRisk &&
+    !(adopted(finding) || varied(finding) || finding.replacesRegardless),
+});
+
 export const RISKS: readonly Risk[] = [
   REPLACED_REGARDLESS,
   risk("may-be-replaced", {
@@ -44,15 +54,7 @@ export const RISKS: readonly Risk[] = [
       "The default has had several values, and that provider brings its own. After migrating, deploy only with the new version.",
     applies: (finding) => varied(finding) && mayReplace(finding) && !adopted(finding),
   }),
-  risk("may-be-replaced", {
-    title: "A change to these values replaces the resource",
-    advice:
-      "Look for replacements in `pulumi preview`. If there is one, set the former value in the program.",
-    applies: (finding) =>
-      stripped(finding) &&
-      finding.replaceRisk &&
-      !(adopted(finding) || varied(finding) || finding.replacesRegardless),
-  }),
+  REPLACED_ON_CHANGE,
   risk("needs-change", {
     title: "Without these values, two elements of a set are equal, and the set loses one",
     advice:

@@ -4,6 +4,7 @@ import type { Report } from "../fleet/types";
 import { type Answer, ANSWERS, phraseFor } from "./answer";
 import type { Concern } from "./concern";
 import type { Group } from "./groups";
+import { BLIND_SPOTS } from "./rehearsal/concerns";
 import type { Summary } from "./summary";
 import { counted, number, resourcesIn, shellWord, someOf } from "./words";
 
@@ -58,7 +59,13 @@ export function sizeOf({ answerOf, resources }: Summary): string {
 }
 
 export function statusCounts({ statuses, report }: Summary): string {
-  const counts = [...statuses].map(([status, count]) => `${number(count)} ${status}`);
+  // Side by side, "clean" and "not stale" would read as a riddle, so the weaker word takes both.
+  const words = new Map<string, number>();
+  for (const [status, count] of statuses) {
+    const word = status === "clean" && statuses.has("not stale") ? "not stale" : status;
+    words.set(word, (words.get(word) ?? 0) + count);
+  }
+  const counts = [...words].map(([word, count]) => `${number(count)} ${word}`);
   if (report.remaining) counts.push(`and ${number(report.remaining)} more not reached`);
   return counts.join(", ") || "nothing to do";
 }
@@ -89,11 +96,16 @@ export function evidence({
   }).flatMap(([label, value]) => (value === undefined ? [] : [[label, value]]));
 }
 
-export function rehearsalCounts({ rehearsed }: Summary): string | undefined {
-  const counts = [...rehearsed].filter(([, count]) => count > 0);
-  if (counts.length === 0) return undefined;
-  const total = counts.reduce((sum, [, count]) => sum + count, 0);
-  return `${counted(total, "resource")}, as migrated: ${counts.map(([outcome, count]) => `${number(count)} ${outcome}`).join(", ")}`;
+/** The sentences that open a chapter. */
+export function leadOf(chapter: string, { rehearsed }: Summary): string[] {
+  if (chapter !== "Rehearsal" || rehearsed.size === 0) return [];
+  const total = [...rehearsed.values()].reduce((sum, count) => sum + count, 0);
+  const counts = [...rehearsed]
+    .filter(([, count]) => count > 0)
+    .map(([outcome, count]) => `${number(count)} ${outcome}`);
+  const outcomes =
+    total > 0 ? `. Without their stale defaults, and before any repair: ${counts.join(", ")}` : "";
+  return [`Rehearsed ${counted(total, "resource")}${outcomes}.`, BLIND_SPOTS];
 }
 
 /** Where a group's concerns are: in which stacks or, in a report of one stack, at which resources. */
@@ -128,12 +140,13 @@ export function nextSteps(summary: Summary, { apply, exports, asking }: Hints): 
   const { report, answers, statuses, gates, kept, strips } = summary;
   const migrated = report.command === "migrate";
   const stripped = migrated && strips.length > 0;
+  const written = stripped || (migrated && statuses.has("migrated"));
   const aws7 = report.schemas.some(
     ({ provider, version }) => provider === "aws" && version?.startsWith("7."),
   );
   const steps: (NextStep | string | false)[] = [
     answers["may-be-replaced"].count + answers["needs-change"].count > 0 &&
-      "Deal with what is marked ! before you upgrade: a migration does not cure it.",
+      "Before you upgrade, deal with what may be replaced or needs a change: a migration does not cure that.",
     migrated &&
       (report.remaining !== undefined || statuses.has("failed") || statuses.has("skipped")) &&
       "Not every stack is done. The same command goes on with the rest.",
@@ -141,10 +154,10 @@ export function nextSteps(summary: Summary, { apply, exports, asking }: Hints): 
       statuses.has("partial") &&
       "Sealed blocks may hold more. Run again with them opened, before you upgrade.",
     !migrated &&
-      gates.stale.count > 0 &&
+      (gates.stale.count > 0 || summary.notices.some(({ topic }) => topic.answer === "needs-migrate")) &&
       !asking && { text: `Migrate right before you upgrade the provider. ${OLD_PROVIDER}`, command: apply },
-    stripped && exports === true && "Bring each migrated export back with `pulumi stack import --file FILE`.",
-    stripped && `Upgrade the provider and run \`pulumi preview\`. ${OLD_PROVIDER}`,
+    written && exports === true && "Bring each migrated export back with `pulumi stack import --file FILE`.",
+    written && `Upgrade the provider and run \`pulumi preview\`. ${OLD_PROVIDER}`,
     stripped &&
       "Until the next `pulumi up`, `pulumi refresh --run-program` can report drift: the outputs still hold the stripped values.",
     kept.some(({ first }) => first.reason === "changed") &&

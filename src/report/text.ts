@@ -78,9 +78,11 @@ function heading(summary: Summary, paint: Paint): string[] {
 }
 
 function chapter(title: string, summary: Summary, paint: Paint): string[] {
-  const lead = title === "Rehearsal" ? say.rehearsalCounts(summary) : undefined;
   const notices = summary.notices.filter(({ topic }) => topic.chapter === title);
-  return [...(lead ? [printable(lead)] : []), ...notices.flatMap((each) => notice(each, summary, paint))];
+  return [
+    ...say.leadOf(title, summary).map(printable),
+    ...notices.flatMap((each) => notice(each, summary, paint)),
+  ];
 }
 
 function notice({ topic, groups }: Notice, summary: Summary, paint: Paint): string[] {

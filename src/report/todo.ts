@@ -82,7 +82,8 @@ function todoOf({ stack, concerns, doubts, strips, stale, outdated }: Assessment
 function stepFor({ first, urns }: Group<Concern>): Step {
   const { topic, detail } = first;
   // A hazard's own advice says what is wrong, too.
-  const sentences = topic.chapter === "Hazards" ? [detail] : [`${topic.title}.`, detail, topic.advice];
+  const sentences =
+    topic.chapter === "Hazards" && detail ? [detail] : [`${topic.title}.`, detail, topic.advice];
   return {
     answer: topic.answer,
     text: sentences.filter(Boolean).join(" "),

@@ -115,6 +115,32 @@ test("a replacement that is both a hazard and a finding is said once", () => {
     equal(text(report([stack("a", { findings, hazards })])).match(/stripped or not/g).length, 1);
 });
 
+test("a rehearsal settles what the schemas doubt, but not what they know, and its own outcomes count", () => {
+  const counts = { same: 1, update: 0, replace: 0, error: 0, unknown: 0 };
+  const rehearsed = (fields, more) =>
+    report([stack("a", { ...fields, rehearsal: { counts, resources: [], providers: ["demo"], ...more } })]);
+  const answer = (...args) => json(rehearsed(...args)).stacks[0].answer;
+  const doubtful = {
+    hazards: [hazard("shape-changed", false), hazard("replacement", false)],
+    ...{ unknown: 2, unjudged: ["demo:index:Old"] },
+  };
+  equal(answer(doubtful), "ready");
+  for (const form of forms(rehearsed(doubtful))) {
+    match(form, /Rehearsed 1 resource.*1 same[^]*not the cloud/);
+    doesNotMatch(form, /\bclean\b/);
+  }
+  equal(answer(doubtful, { providers: ["other"] }), "may-be-replaced");
+  equal(answer({ findings: [finding({ replaceRisk: true })] }), "needs-migrate");
+  equal(answer({ unjudged: ["tls"] }), "unjudged");
+  equal(answer(CASES["a removed input"][0]), "needs-change");
+  equal(answer(CASES["an input of another shape"][0]), "needs-change");
+  const { urn, type } = finding();
+  equal(
+    answer({}, { resources: [{ urn, type, stored: "replace", migrated: "replace" }] }),
+    "may-be-replaced",
+  );
+});
+
 test("versions in use: a stack on two counts under both, and those left are named", () => {
   const saved = report([
     stack("a", { providers: [uses("1.9.0", 2), uses("1.10.0", 3), uses("2.0.0", 1)] }),

@@ -104,9 +104,9 @@ function answers({ answers }: Summary): Markup {
 
 // prettier-ignore
 function chapter(title: string, summary: Summary): Content {
-  const lead = title === "Rehearsal" && say.rehearsalCounts(summary);
+  const lead = say.leadOf(title, summary);
   const notices = summary.notices.filter(({ topic }) => topic.chapter === title);
-  return (lead || notices.length > 0) && html`<h2>${title}</h2>${lead && html`<p>${lead}</p>`}${notices.map((each) => notice(each, summary))}`;
+  return lead.length + notices.length > 0 && html`<h2>${title}</h2>${lead.map((sentence) => html`<p>${sentence}</p>`)}${notices.map((each) => notice(each, summary))}`;
 }
 
 // prettier-ignore
@@ -116,7 +116,7 @@ function notice({ topic, groups }: Notice, summary: Summary): Markup {
   return html`<section class="notice ${holdsBack ? topic.answer : "plain"}">
 <h3>${topic.title} <span class="pill">${holdsBack ? LABELS[topic.answer] : "Good to know"}</span></h3>
 ${topic.advice && html`<p>${prose(topic.advice)}</p>`}
-<ul>${shown.map((group) => html`<li>${link(subjectOf(group.first), html`<code>${group.first.type} <b>${group.first.attribute}</b></code>`)} <span class="muted">${say.whereabouts(group, summary)}</span>${group.first.detail && html`<div>${prose(group.first.detail)}</div>`}</li>`)}</ul>
+<ul>${shown.map((group) => html`<li>${link(subjectOf(group.first), html`<code>${group.first.type} <b>${group.first.attribute}</b></code>`)}${group.first.detail && html`<div>${prose(group.first.detail)}</div>`}<div class="where">${say.whereabouts(group, summary)}</div></li>`)}</ul>
 ${more(groups.length - shown.length)}
 </section>`;
 }
@@ -149,8 +149,8 @@ function versionChart(providers: readonly ProviderVersions[]): Content {
     const bars = (exact ? versions : majors).map(({ version, stacks, resources, outdated }): Bar => ({
       label: version === null ? "not recorded" : exact ? link(`${name}@${version}`, version) : version,
       size: stacks.count,
-      tone: outdated ? "needs-migrate" : target && version ? "ready" : "plain",
-      figures: html`${counted(stacks.count, "stack")} <span class="muted">${counted(resources, "resource")}</span>`,
+      tone: outdated ? "outdated" : target && version ? "ready" : "plain",
+      figures: html`${counted(stacks.count, "stack")}<span class="muted">, ${counted(resources, "resource")}</span>`,
       remark: outdated && "left to upgrade",
     }));
     const standing = target ? `judged for ${target}, with ${counted(left.count, "stack")} left to upgrade` : "no target version";

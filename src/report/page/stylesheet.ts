@@ -11,6 +11,7 @@ export const STYLESHEET = `
 .unjudged { --tone: var(--purple) }
 .needs-migrate { --tone: var(--blue) }
 .ready { --tone: var(--green) }
+.outdated { --tone: #d4a017 }
 .plain { --tone: var(--muted) }
 * { box-sizing: border-box; print-color-adjust: exact }
 body { margin: 0; background: var(--page); color: var(--text); font: 15px/1.5 system-ui, sans-serif }
@@ -23,7 +24,8 @@ a { color: var(--blue); text-decoration: none }
 a:hover { text-decoration: underline }
 code, pre { font: 0.88em ui-monospace, monospace }
 pre { margin: 6px 0; padding: 8px 12px; border-radius: 6px; background: var(--panel); white-space: pre-wrap }
-.muted, .purpose, dt { color: var(--muted) }
+.muted, .purpose, .where, dt { color: var(--muted) }
+.where { font-size: 13px }
 .purpose { font-size: 13px; letter-spacing: 0.05em; text-transform: uppercase }
 .shares { display: flex; gap: 2px; height: 12px; border-radius: 6px; overflow: hidden }
 .shares span { min-width: 4px; background: var(--tone) }
@@ -71,6 +73,10 @@ summary { padding: 6px 0; cursor: pointer }
 .urn { display: block; margin-top: 6px }
 .finding { padding-left: 16px; color: var(--muted) }
 .finding b { color: var(--text) }
+@media (min-width: 641px) {
+  #versions th[scope=row] { width: 18% }
+  #versions .bar { width: 42% }
+}
 @media (max-width: 640px) {
   h1 { font-size: 22px }
   h3 .pill { float: none; margin: 0 }

@@ -3,15 +3,7 @@ import { execSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { test } from "uvu";
-import {
-  CACHE_TYPE,
-  checkpoint,
-  defaults,
-  exported,
-  resource,
-  stackNames,
-  Workspace,
-} from "../../support/stacks.mjs";
+import { CACHE_TYPE, defaults, exported, resource, stackNames, Workspace } from "../../support/stacks.mjs";
 import { isolate } from "../support/sandbox.mjs";
 
 const INSTALL = "{ apt-get update && apt-get install -y --no-install-recommends chromium; } >&2";
@@ -22,9 +14,14 @@ isolate();
 
 const HOSTILE = `</script><img src=x onerror="document.title='run'">`;
 
-test("the page for 2,000 stacks loads nothing, puts risks first, and can be searched", async () => {
+test("the page for 2,000 stacks loads nothing, leads with the answer, and can be searched", async () => {
   const space = Workspace.withBackend(stackNames(1997));
-  space.deploy("pay/prod", checkpoint("pay/prod", defaults({ zone: "a" })));
+  const provider = {
+    urn: "urn:pulumi:prod::pay::pulumi:providers:demo::default",
+    type: "pulumi:providers:demo",
+  };
+  const zoned = resource(defaults({ zone: "a" }), { outputs: { zone: "a" }, provider: `${provider.urn}::1` });
+  space.deploy("pay/prod", exported([resource({ version: "1.4.0" }, { ...provider, id: "1" }), zoned]));
   space.deploy("pay/broken", "{");
   space.deploy("pay/odd", exported([resource(defaults({ [HOSTILE]: 1 }), { urn: HOSTILE })]));
   await space.run(["scan", "state", "--html", "review.html"]);
@@ -42,41 +39,56 @@ test("the page for 2,000 stacks loads nothing, puts risks first, and can be sear
     const texts = (selector) => page.locator(selector).allInnerTexts();
     const listed = () => texts("#list summary code");
 
+    deepEqual(await texts("h1"), ["0 of 2,000 stacks are ready to upgrade"]);
+    deepEqual(await texts(".answers b"), ["1", "0", "1", "1,998", "0"]);
+    deepEqual((await texts("h2")).slice(0, 2), ["Next", "Hazards"]);
+    match((await texts(".notice.may-be-replaced"))[0], /replaces these resources[^]*zone[^]*pay\/prod/);
     match(
-      (await texts(".totals")).join().replace(/\s+/g, " "),
-      /2,000 stacks .* 1,999 defaults to strip 1 failed 1,999 stale/,
+      (await texts("#versions"))[0],
+      /demo judged for 2.0.0, with 1 stack left[^]*1.4.0\s+1 stack, 1 resource/,
     );
-    deepEqual(await texts("h2"), ["Risks", "To strip", "Stacks"]);
-    match((await texts(".risk.severe"))[0], /replaces these resources[^]*zone[^]*pay\/prod/);
     const [most, least] = await page
-      .locator(".bar span")
+      .locator("#strips .bar span")
       .evaluateAll((bars) => bars.map((bar) => bar.offsetWidth));
     ok(most > 100 && least > 0 && least < 5);
 
     // It stays quick because it lays out only a hundred stacks at a time.
     deepEqual(
       [(await listed()).length, (await listed()).slice(0, 2)],
-      [100, ["state#pay/broken", "state#pay/prod"]],
+      [100, ["state#pay/prod", "state#pay/broken"]],
     );
     await page.click("#more");
     equal((await listed()).length, 200);
     await page.fill("#search", "S1234 strategy");
     deepEqual([await listed(), await texts("#count")], [["state#p2/s1234"], ["1 of 2,000"]]);
-    await page.click(".risk a");
+    await page.click(".notice.may-be-replaced a");
     deepEqual(
       [await listed(), await page.inputValue("#search")],
       [["state#pay/prod"], `"${CACHE_TYPE} zone"`],
     );
-    await page.fill("#search", "");
-    await page.selectOption("#status", "failed");
+    const todo = await texts(".todo li");
+    match(todo[0], /"a"[^]*Cache zone of db$/);
+    match(todo.slice(1, 3).join("\n"), /^Run destale migrate.*\nUpgrade demo/);
+    for (const [link, stacks] of [
+      ["#versions a", ["state#pay/prod"]],
+      [".answers .unjudged", ["state#pay/broken"]],
+    ]) {
+      await page.click(link);
+      deepEqual(await listed(), stacks);
+    }
+    await page.selectOption("#filter", "failed");
     deepEqual(await listed(), ["state#pay/broken"]);
 
-    await page.selectOption("#status", "");
+    await page.selectOption("#filter", "");
     await page.fill("#search", "onerror");
-    await page.click("#list summary");
+    await page.click(".resources summary");
     equal(await page.innerText(".urn"), HOSTILE);
     await page.setViewportSize({ width: 380, height: 800 });
     equal(await page.evaluate("document.documentElement.scrollWidth"), 380);
+
+    await page.fill("#search", "p3/");
+    await page.evaluate("dispatchEvent(new Event('beforeprint'))");
+    equal(await page.locator(".stack[open] .todo").count(), 285);
     deepEqual([await page.locator("img").count(), requests, errors], [0, [url], []]);
   } finally {
     await browser.close();

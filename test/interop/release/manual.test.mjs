@@ -66,7 +66,8 @@ for (const [page, proxied] of [
   test(`${page} cures it ${proxied ? "through the proxy" : "by migrating"}`, async () => {
     const project = failing.copy();
     const scripts = scriptsOf(page).filter((code) => code.includes("destale exec") === proxied);
-    await shell(project, scripts.join(""));
+    const ofAcme = scripts.join("").replace(/(?<=rehearse .*)aws@7/, "acme@2");
+    await shell(project, ofAcme.replaceAll(" --to aws@7", ""));
     await expectCured(project);
   });
 }
