@@ -1,30 +1,27 @@
-// The core's exports. docs/architecture.md describes the calls and their order.
+// The core's exports. docs/core.md describes the calls and their order.
 
 import { Header, Policy, Status } from "../src/wasm/abi";
-import { allocate as allocateInArena, keepAllocations, releaseAll, zero } from "./memory/arena";
-import { items } from "./document/cursor";
-import { diffResource } from "./diff/diff";
-import { expectContainers, forgetEnds } from "./document/ends";
-import { startFindings, subject } from "./strip/findings";
+import { diffValue } from "./diff/diff";
+import { expectContainers } from "./document/ends";
 import { hashElements } from "./hash/codes";
-import { clearFailure, currentStatus, fail, failed, HEADER, headerWord } from "./memory/header";
 import { skipStrictly } from "./json/containers";
 import { documentStart, expectDocumentEnd, skipValue } from "./json/scanner";
-import { memberSlots } from "./document/members";
+import { allocate as allocateInArena, keepAllocations, releaseAll, zero } from "./memory/arena";
+import { fail, failed, HEADER, headerWord } from "./memory/header";
+import { JOB, job, JOB_BYTES } from "./memory/job";
+import { byteAt } from "./memory/text";
 import { msgpack } from "./msgpack/cursor";
 import { Tag } from "./msgpack/format";
 import { checkMsgpack } from "./msgpack/scanner";
-import { path } from "./pulumi/path";
-import { Attribute } from "./schema/records";
 import { usePlaintexts } from "./pulumi/ciphertexts";
-import { openSecrets } from "./pulumi/special-values";
+import { usePatterns } from "./pulumi/patterns";
+import { Attribute } from "./schema/records";
 import { readDocument } from "./state/first-pass";
 import { walkResources } from "./state/second-pass";
-import { forgetNames } from "./state/resources";
-import { byteAt } from "./memory/text";
-import { buildAsItIs, buildForDiff } from "./values/build";
-import { forgetNodes, startNodes } from "./values/pool";
+import { startFindings } from "./strip/findings";
 import { walk } from "./strip/walk";
+import { buildAsItIs, buildForDiff } from "./values/build";
+import { startNodes } from "./values/pool";
 
 export function header(): usize {
   return HEADER;
@@ -33,16 +30,8 @@ export function header(): usize {
 /** Starts a job: forgets the last one, and frees all that was not kept. */
 export function reset(): void {
   releaseAll();
-  clearFailure();
   zero(HEADER, Header.Words * 4);
-  items.forget();
-  memberSlots.forget();
-  path.forget();
-  openSecrets.forget();
-  usePlaintexts(0, 0);
-  forgetNames();
-  forgetNodes();
-  forgetEnds();
+  zero(JOB, JOB_BYTES);
 }
 
 /** Room for the host to write into, or 0. Every input must fill an allocation of its own. */
@@ -74,7 +63,7 @@ export function walkState(policy: Policy, vetoes: usize, plaintexts: usize, coun
   usePlaintexts(plaintexts, count);
   startFindings(policy, vetoes);
   walkResources();
-  return currentStatus();
+  return job.status;
 }
 
 export function walkMsgpack(
@@ -86,10 +75,9 @@ export function walkMsgpack(
   policy: Policy,
 ): Status {
   startFindings(policy, 0);
-  subject.ignoreChanges = ignoreChanges;
-  subject.replaceOnChanges = replaceOnChanges;
+  usePatterns(ignoreChanges, replaceOnChanges);
   if (isMsgpack(at, length)) walk(msgpack, at, type.block!, 0, 0);
-  return currentStatus();
+  return job.status;
 }
 
 /** The input is an array of two: the old values and the new. */
@@ -100,25 +88,26 @@ export function diffMsgpack(
   ignoreChanges: usize,
   oldsAreOutputs: bool,
 ): Status {
-  startFindings(0, 0);
-  if (!isMsgpack(at, length)) return currentStatus();
+  usePatterns(ignoreChanges, 0);
+  job.oldsAreOutputs = oldsAreOutputs;
+  if (!isMsgpack(at, length)) return job.status;
   if (byteAt(at) != Tag.FixArray + 2) fail(Status.ExpectedValue, at);
-  if (failed()) return currentStatus();
+  if (failed()) return job.status;
   const olds = at + 1;
   const news = msgpack.end(olds);
   startNodes();
   const before = buildForDiff(olds, type);
   const after = buildForDiff(news, type);
-  if (!failed()) diffResource(before, after, type, ignoreChanges, oldsAreOutputs);
-  return currentStatus();
+  if (!failed()) diffValue(before, after, type, 0);
+  return job.status;
 }
 
 export function hashSet(set: Attribute, at: usize, length: usize): Status {
-  if (!isMsgpack(at, length)) return currentStatus();
+  if (!isMsgpack(at, length)) return job.status;
   startNodes();
   const elements = buildAsItIs(msgpack, at, set);
   if (!failed()) hashElements(elements, set);
-  return currentStatus();
+  return job.status;
 }
 
 function isMsgpack(at: usize, length: usize): bool {
@@ -128,5 +117,5 @@ function isMsgpack(at: usize, length: usize): bool {
 
 /** The readers stumble on the zero after a document like on any wrong byte. */
 function jsonStatus(end: usize): Status {
-  return failed() && headerWord(Header.ErrorAt) == end ? Status.Truncated : currentStatus();
+  return failed() && headerWord(Header.ErrorAt) == end ? Status.Truncated : job.status;
 }

@@ -3,14 +3,16 @@
 // sets.ts, pairing.ts and rules.ts import this file back, because the diff is one recursion: to pair
 // two set elements, or to call a change harmless, they diff the values inside.
 
+import { isIgnoredHere } from "../pulumi/patterns";
 import { AttributeFlag, ChangeKind } from "../../src/wasm/abi";
+import { job } from "../memory/job";
 import { enterIndex, enterKey, leave } from "../pulumi/path";
 import { Attribute, Block, UNTYPED } from "../schema/records";
 import { equal, findMember } from "../values/equal";
 import { ABSENT, Variant, ValueNode } from "../values/node";
 import { effective } from "../values/notes";
 import { addChange, changes, dropChanges, foldChanges } from "./changes";
-import { againstOutputs, holdsForceNew, isHarmless, isIgnoredHere, isNoInput, setRules } from "./rules";
+import { holdsForceNew, isHarmless, isNoInput } from "./rules";
 import { diffSet } from "./sets";
 
 /** What holds for everything inside a value. */
@@ -18,20 +20,6 @@ export const enum Context {
   Forced = 1,
   Harmless = 2,
   Secret = 4,
-}
-
-/** Rises with each change that is not harmless. */
-export let realChanges: u32 = 0;
-
-export function diffResource(
-  olds: ValueNode,
-  news: ValueNode,
-  type: Attribute,
-  ignored: usize,
-  oldsAreOutputs: bool,
-): void {
-  setRules(ignored, oldsAreOutputs);
-  diffValue(olds, news, type, 0);
 }
 
 export function diffValue(before: ValueNode, after: ValueNode, type: Attribute, context: Context): void {
@@ -49,11 +37,11 @@ export function diffValue(before: ValueNode, after: ValueNode, type: Attribute, 
 /** Whether two values at the current path differ in more than harmless ways. It leaves no entry. */
 export function differsReally(before: ValueNode, after: ValueNode, type: Attribute): bool {
   const first = changes.length;
-  const realBefore = realChanges;
+  const realBefore = job.realChanges;
   diffValue(before, after, type, 0);
-  const differs = realChanges != realBefore;
+  const differs = job.realChanges != realBefore;
   dropChanges(first);
-  realChanges = realBefore;
+  job.realChanges = realBefore;
   return differs;
 }
 
@@ -64,7 +52,7 @@ function changeWhole(before: ValueNode, after: ValueNode, type: Attribute, conte
 
 function report(kind: ChangeKind, context: Context, holdsForced: bool): void {
   const isReal = !(context & Context.Harmless);
-  if (isReal) realChanges++;
+  if (isReal) job.realChanges++;
   addChange(kind, isReal && (holdsForced || (context & Context.Forced) != 0));
 }
 
@@ -81,7 +69,7 @@ function diffBlock(before: ValueNode, after: ValueNode, block: Block, context: C
   }
   // A provider cannot be replacing anything over a key that its complete schema lacks.
   if (block.complete) context |= Context.Harmless;
-  diffMembers(before.child(block.count), after.child(block.count), UNTYPED, context, !againstOutputs);
+  diffMembers(before.child(block.count), after.child(block.count), UNTYPED, context, !job.oldsAreOutputs);
 }
 
 function diffMap(before: ValueNode, after: ValueNode, element: Attribute, context: Context): void {
@@ -91,7 +79,13 @@ function diffMap(before: ValueNode, after: ValueNode, element: Attribute, contex
   if (context & Context.Secret) foldChanges(first);
 }
 
-function diffMembers(before: ValueNode, after: ValueNode, element: Attribute, context: Context, deletes: bool): void {
+function diffMembers(
+  before: ValueNode,
+  after: ValueNode,
+  element: Attribute,
+  context: Context,
+  deletes: bool,
+): void {
   for (let index: u32 = 0; index < after.count; index++) {
     const member = after.child(index);
     enterKey(member.key, null);

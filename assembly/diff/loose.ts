@@ -1,13 +1,14 @@
 // A hash of a set element that leaves out whatever may differ without anybody having edited it:
 // stripped attributes, ignored paths, and outputs.
 
+import { isIgnoredHere } from "../pulumi/patterns";
 import { AttributeFlag } from "../../src/wasm/abi";
 import { enterIndex, enterKey, leave } from "../pulumi/path";
 import { Attribute } from "../schema/records";
 import { longHashOf, mix } from "../memory/text";
 import { Variant, ValueNode } from "../values/node";
 import { effective, isLoose, loosen } from "../values/notes";
-import { isIgnoredHere, isNoInput } from "./rules";
+import { isNoInput } from "./rules";
 
 /** Must see every element of both sides before the first is hashed. */
 export function findLooseAttributes(node: ValueNode, type: Attribute, inNews: bool): void {

@@ -1,30 +1,16 @@
 // What counts as a change, and what as a reason to replace.
 
 import { AttributeFlag } from "../../src/wasm/abi";
-import { Reach, reachOf } from "../pulumi/patterns";
+import { job } from "../memory/job";
 import { Attribute } from "../schema/records";
 import { readDeferred } from "../values/build";
 import { Variant, ValueNode } from "../values/node";
 import { effective } from "../values/notes";
 import { differsReally } from "./diff";
 
-let ignoreChanges: usize = 0;
-
-/** The old side is a resource's outputs. Only the attributes that the new inputs could set are compared. */
-export let againstOutputs = false;
-
-export function setRules(ignored: usize, oldsAreOutputs: bool): void {
-  ignoreChanges = ignored;
-  againstOutputs = oldsAreOutputs;
-}
-
-@inline export function isIgnoredHere(): bool {
-  return ignoreChanges != 0 && reachOf(ignoreChanges) == Reach.Covers;
-}
-
 /** Whether an old output says nothing about this attribute of the new inputs. */
 export function isNoInput(attribute: Attribute, inNews: ValueNode): bool {
-  if (!againstOutputs) return false;
+  if (!job.oldsAreOutputs) return false;
   if (attribute.has(AttributeFlag.OutputOnly | AttributeFlag.WriteOnly)) return true;
   if (attribute.has(AttributeFlag.BridgeDefault)) return inNews.isAbsent || inNews.variant == Variant.Stale;
   return (

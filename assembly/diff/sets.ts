@@ -1,11 +1,12 @@
 import { AttributeFlag, ChangeKind } from "../../src/wasm/abi";
 import { failed } from "../memory/header";
+import { job } from "../memory/job";
 import { enterIndex, leave } from "../pulumi/path";
 import { Attribute } from "../schema/records";
 import { ValueNode } from "../values/node";
 import { changes, foldChanges, markReplacing } from "./changes";
 import { readDifferences } from "./deferred";
-import { changeElement, Context, diffValue, realChanges } from "./diff";
+import { changeElement, Context, diffValue } from "./diff";
 import { OPEN, pairElements, SETTLED } from "./pairing";
 import { holdsForceNew } from "./rules";
 
@@ -34,13 +35,13 @@ export function diffSet(before: ValueNode, after: ValueNode, type: Attribute, co
 /** Gives an edited element one entry: at what changed if that is one thing. Returns whether it did. */
 function diffPair(old: ValueNode, set: ValueNode, index: u32, type: Attribute, context: Context): bool {
   const first = changes.length;
-  const realBefore = realChanges;
+  const realBefore = job.realChanges;
   const edited = set.child(index);
   if (!set.flat) enterIndex(index);
   diffValue(old, edited, type.element, context);
   // To Terraform an edited element is a new one, in which every attribute has changed. With a hash
   // of the provider's own it may be the same element, and doubt never replaces.
-  const isNew = realChanges != realBefore && !type.has(AttributeFlag.CustomHash);
+  const isNew = job.realChanges != realBefore && !type.has(AttributeFlag.CustomHash);
   if (isNew && (holdsForceNew(old, type.element) || holdsForceNew(edited, type.element)))
     markReplacing(first);
   if (!set.flat) {

@@ -1,5 +1,6 @@
 import { Text } from "../memory/text";
-import { Vector, VECTOR_BYTES } from "../memory/vector";
+import { Scratch, scratch } from "../memory/job";
+import { Vector } from "../memory/vector";
 
 export const enum DataKind {
   Null,
@@ -48,7 +49,7 @@ export class Item {
 }
 
 /** The items of the containers being visited, innermost last. A visit pops its own. */
-export const items = changetype<Vector<Item>>(memory.data(VECTOR_BYTES));
+export const items = changetype<Vector<Item>>(scratch(Scratch.Items));
 
 @inline export function pushItem(key: Text, start: usize, value: usize, end: usize): void {
   const item = items.push();

@@ -1,26 +1,31 @@
 import { Status } from "../../src/wasm/abi";
 import { items } from "./cursor";
-import { fail } from "../memory/header";
+import { fail, failed } from "../memory/header";
 import { hashText, sameText, spells } from "../memory/text";
-import { Vector, VECTOR_BYTES, Word } from "../memory/vector";
+import { Scratch, scratch } from "../memory/job";
+import { Vector, Word } from "../memory/vector";
 
 /** A hash table of item indexes, plus one. There is one at a time: `indexMembers` starts it anew. */
-export const memberSlots = changetype<Vector<Word>>(memory.data(VECTOR_BYTES));
+const memberSlots = changetype<Vector<Word>>(scratch(Scratch.MemberSlots));
 
 /**
  * Indexes items `first` to `end` by key, with room for every item after them. Fails the call and
  * returns false on a duplicate key: readers disagree on which one counts.
  */
-export function indexMembers(first: u32, end: u32): bool {
+@inline export function indexMembers(first: u32, end: u32): bool {
+  const repeat = firstRepeat(first, end);
+  if (repeat) fail(Status.DuplicateKey, repeat);
+  return !failed();
+}
+
+/** Indexes the items as `indexMembers` does, up to the first repeated key. Returns its address, or 0. */
+export function firstRepeat(first: u32, end: u32): usize {
   memberSlots.length = 0;
-  if (!memberSlots.extend(4 << (31 - clz((items.length - first) | 1)))) return false;
+  if (!memberSlots.extend(4 << (31 - clz((items.length - first) | 1)))) return 0;
   for (let index = first; index < end; index++) {
-    if (items.at(index).key && findOrAdd(index) != index) {
-      fail(Status.DuplicateKey, items.at(index).start);
-      return false;
-    }
+    if (items.at(index).key && findOrAdd(index) != index) return items.at(index).start;
   }
-  return true;
+  return 0;
 }
 
 /** Returns the first indexed item with this item's key: the item itself if it is new. */

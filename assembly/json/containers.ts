@@ -50,13 +50,11 @@ class UniqueKeys<R> {
   }
 }
 
-/** As `readContainer`, for an object, and refuses duplicate keys. */
+/** As `readContainer`, for an object, and refuses duplicate keys. It leaves the members as items. */
 export function readObject<R extends ItemReader>(at: usize, depth: u32): usize {
   const first = items.length;
   const end = readContainer(changetype<UniqueKeys<R>>(0), at, depth);
-  const unique = !failed() && indexMembers(first, items.length);
-  items.length = first;
-  return unique ? end : 0;
+  return !failed() && indexMembers(first, items.length) ? end : 0;
 }
 
 @unmanaged
@@ -68,7 +66,10 @@ class StrictReader {
 
 /** As `skipValue`, and refuses duplicate keys at every depth. */
 export function skipStrictly(at: usize, depth: u32): usize {
-  if (byteAt(at) == Char.OpenBrace) return readObject<StrictReader>(at, depth);
   if (byteAt(at) == Char.OpenBracket) return readContainer(changetype<StrictReader>(0), at, depth);
-  return skipValue(at, depth);
+  if (byteAt(at) != Char.OpenBrace) return skipValue(at, depth);
+  const first = items.length;
+  const end = readObject<StrictReader>(at, depth);
+  items.length = first;
+  return end;
 }

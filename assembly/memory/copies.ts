@@ -2,6 +2,7 @@
 
 import { Header } from "../../src/wasm/abi";
 import { HEADER } from "./header";
+import { job } from "./job";
 import { lengthOf, startOf, Text, textAt } from "./text";
 import { Vector } from "./vector";
 
@@ -18,4 +19,10 @@ export function saveText(text: Text): Text {
   if (savedTexts.grow(<u32>lengthOf(text)))
     memory.copy(savedTexts.data + offset, startOf(text), lengthOf(text));
   return textAt(offset + 1, lengthOf(text));
+}
+
+/** The copy of the current resource's URN, which all its results share. 0 outside a state. */
+export function savedUrn(): Text {
+  if (job.urn && !job.savedUrn) job.savedUrn = saveText(job.urn);
+  return job.savedUrn;
 }

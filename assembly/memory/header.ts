@@ -1,8 +1,7 @@
 import { Header, Status } from "../../src/wasm/abi";
+import { job } from "./job";
 
 export const HEADER = memory.data(Header.Words * 4, 4);
-
-let status = Status.Ok;
 
 @inline export function headerWord(field: Header): usize {
   return load<usize>(HEADER + field * 4);
@@ -16,12 +15,8 @@ let status = Status.Ok;
   setHeaderWord(field, headerWord(field) + 1);
 }
 
-@inline export function currentStatus(): Status {
-  return status;
-}
-
 @inline export function failed(): bool {
-  return status != Status.Ok;
+  return job.status != Status.Ok;
 }
 
 /**
@@ -29,14 +24,14 @@ let status = Status.Ok;
  * reader accepts, so a reader that carries on from a failure stops at its next check.
  */
 export function fail(cause: Status, at: usize): usize {
-  if (status == Status.Ok) {
-    status = cause;
+  if (job.status == Status.Ok) {
+    job.status = cause;
     setHeaderWord(Header.ErrorAt, at);
   }
   return 0;
 }
 
 export function clearFailure(): void {
-  status = Status.Ok;
+  job.status = Status.Ok;
   setHeaderWord(Header.ErrorAt, 0);
 }

@@ -37,12 +37,6 @@ export class Vector<T> {
     return true;
   }
 
-  /** Drops the storage, for use when the arena is released. */
-  forget(): void {
-    this.length = 0;
-    this.capacity = 0;
-  }
-
   private reserve(count: u32): bool {
     const capacity = max<u64>(max<u64>(<u64>this.capacity * 2, 256), <u64>this.length + count);
     const data = allocate(capacity * offsetof<T>());
@@ -53,8 +47,6 @@ export class Vector<T> {
     return true;
   }
 }
-
-export const VECTOR_BYTES = 12;
 
 @unmanaged
 export class Word {

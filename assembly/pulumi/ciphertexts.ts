@@ -3,7 +3,8 @@
 import { Header } from "../../src/wasm/abi";
 import { HEADER } from "../memory/header";
 import { Text, textAt } from "../memory/text";
-import { Vector, VECTOR_BYTES, Word } from "../memory/vector";
+import { job, Scratch, scratch } from "../memory/job";
+import { Vector, Word } from "../memory/vector";
 
 @unmanaged
 class Plaintext {
@@ -13,9 +14,7 @@ class Plaintext {
 }
 
 export const sealed = changetype<Vector<Word>>(HEADER + Header.Sealed * 4);
-const plaintexts = changetype<Vector<Plaintext>>(memory.data(VECTOR_BYTES));
-
-let lastMet: usize = 0;
+const plaintexts = changetype<Vector<Plaintext>>(scratch(Scratch.Plaintexts));
 
 export function usePlaintexts(list: usize, count: u32): void {
   plaintexts.data = list;
@@ -24,7 +23,7 @@ export function usePlaintexts(list: usize, count: u32): void {
 
 /** Returns the host's plaintext for the ciphertext at an address, or 0. */
 export function meetCiphertext(at: usize): Text {
-  lastMet = at;
+  job.lastCiphertext = at;
   let low: u32 = 0;
   let high = plaintexts.length;
   while (low < high) {
@@ -39,5 +38,5 @@ export function meetCiphertext(at: usize): Text {
 
 /** Records that the walk is not whole without the secret that it last failed to open. */
 export function noteSealed(): void {
-  sealed.push().value = <u32>lastMet;
+  sealed.push().value = <u32>job.lastCiphertext;
 }

@@ -3,7 +3,8 @@ import { HEADER } from "../memory/header";
 import { Attribute } from "../schema/records";
 import { startOf, Text } from "../memory/text";
 import { saveText } from "../memory/copies";
-import { Vector, VECTOR_BYTES } from "../memory/vector";
+import { Scratch, scratch } from "../memory/job";
+import { Vector } from "../memory/vector";
 
 @unmanaged
 export class Step {
@@ -17,7 +18,7 @@ export class Step {
 }
 
 /** The way from the inputs to the value being visited. */
-export const path = changetype<Vector<Step>>(memory.data(VECTOR_BYTES));
+export const path = changetype<Vector<Step>>(scratch(Scratch.Path));
 
 /** The paths of all results, one after another. */
 export const savedSteps = changetype<Vector<Step>>(HEADER + Header.Steps * 4);

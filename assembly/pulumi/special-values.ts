@@ -2,7 +2,7 @@
 
 import { Header, MAX_SECRET_DEPTH, Status } from "../../src/wasm/abi";
 import { Cursor, items, DataKind } from "../document/cursor";
-import { clearFailure, currentStatus, fail, failed, setHeaderWord } from "../memory/header";
+import { clearFailure, fail, failed, setHeaderWord } from "../memory/header";
 import { json } from "../json/cursor";
 import { moveEditsToSource, unescape } from "../json/escapes";
 import { expectDocumentEnd, skipValue } from "../json/scanner";
@@ -11,7 +11,8 @@ import { indexMembers, memberValue } from "../document/members";
 import { meetCiphertext } from "./ciphertexts";
 import { edits } from "../document/edits";
 import { endOf, lengthOf, spells, startOf, Text } from "../memory/text";
-import { Vector, VECTOR_BYTES } from "../memory/vector";
+import { job, Scratch, scratch } from "../memory/job";
+import { Vector } from "../memory/vector";
 
 export const DEFAULTS_KEY = "__defaults";
 const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
@@ -51,7 +52,9 @@ export function isUnknownText(text: Text): bool {
 }
 
 function isSignature<C extends Cursor>(cursor: C, signature: usize, expected: string): bool {
-  return signature != 0 && cursor.kind(signature) == DataKind.String && spells(cursor.text(signature), expected);
+  return (
+    signature != 0 && cursor.kind(signature) == DataKind.String && spells(cursor.text(signature), expected)
+  );
 }
 
 @unmanaged
@@ -63,7 +66,7 @@ class OpenSecret {
   firstEdit: u32;
 }
 
-export const openSecrets = changetype<Vector<OpenSecret>>(memory.data(VECTOR_BYTES));
+export const openSecrets = changetype<Vector<OpenSecret>>(scratch(Scratch.OpenSecrets));
 
 /**
  * Returns the value of the secret whose members are the items from `first` on, or 0 if it is
@@ -83,7 +86,8 @@ export function openSecret<C extends Cursor>(cursor: C, first: u32): usize {
   const ciphertext = memberValue(first, "ciphertext");
   if (!ciphertext) return 0;
   // A secret inside an opened one keeps the key `ciphertext`, but holds plain JSON.
-  if (openSecrets.length) return openText(ciphertext, false);
+  const isInDocument = ciphertext >= job.documentStart && ciphertext < job.documentEnd;
+  if (openSecrets.length || !isInDocument) return openText(ciphertext, false);
   const opened = meetCiphertext(ciphertext);
   return opened ? openJson(opened, ciphertext, 0, true) : 0;
 }
@@ -91,19 +95,22 @@ export function openSecret<C extends Cursor>(cursor: C, first: u32): usize {
 function openText(source: usize, mustBeJson: bool): usize {
   const isString = json.kind(source) == DataKind.String;
   const copy = isString ? unescape(source + 1, skipString(source) - 1) : 0;
-  return failed() ? 0 : openJson(copy, source, startOf(copy), mustBeJson);
+  return openJson(copy, source, startOf(copy), mustBeJson);
 }
 
+/** The text's own nesting adds to that around the secret, or secrets in secrets could exhaust the stack. */
 function openJson(text: Text, source: usize, copy: usize, mustBeJson: bool): usize {
+  if (failed()) return 0;
   const value = skipSpace(startOf(text));
-  expectDocumentEnd(skipValue(value, 0), endOf(text));
+  expectDocumentEnd(skipValue(value, job.depth), endOf(text));
   if (!failed()) {
     remember(source, copy);
     return value;
   }
-  const cause = currentStatus() == Status.TooDeep ? Status.TooDeep : Status.BadPlaintext;
+  if (job.status == Status.OutOfMemory) return 0;
+  const isTooDeep = job.status == Status.TooDeep;
   clearFailure();
-  return mustBeJson ? fail(cause, source) : 0;
+  return isTooDeep ? fail(Status.TooDeep, source) : mustBeJson ? fail(Status.BadPlaintext, source) : 0;
 }
 
 function remember(source: usize, copy: usize): void {

@@ -2,28 +2,30 @@
 // of their members.
 
 import { Header, Mark, Flaw } from "../../src/wasm/abi";
-import { DataKind } from "../document/cursor";
+import { DataKind, items } from "../document/cursor";
 import { headerWord, setHeaderWord } from "../memory/header";
-import { readContainer, readObject } from "../json/containers";
+import { job } from "../memory/job";
+import { ItemReader, readContainer, readObject } from "../json/containers";
 import { json } from "../json/cursor";
 import { documentStart, expectDocumentEnd, skipValue } from "../json/scanner";
 import { skipSpace } from "../json/tokens";
 import { byteAt, Char, spells, Text } from "../memory/text";
 import { ResourceList } from "./resources";
 import { isA, noteFlaw } from "./flaws";
-
-let hasDeployment = false;
+import { folded, noteRepeatedNames } from "./member-names";
 
 export function readDocument(start: usize, end: usize): void {
-  hasDeployment = false;
+  job.documentStart = start;
+  job.documentEnd = end;
   const root = documentStart(start);
   const isObject = json.kind(root) == DataKind.Object;
-  expectDocumentEnd(isObject ? readObject<Root>(root, 0) : skipValue(root, 0), end);
+  expectDocumentEnd(isObject ? readStruct<Root>(root, 0) : skipValue(root, 0), end);
 }
 
 @unmanaged
 class Root {
   readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
+    key = folded(key);
     if (spells(key, "version")) setHeaderWord(Header.VersionAt, value);
     if (spells(key, "features")) setHeaderWord(Header.FeaturesAt, value);
     if (spells(key, "deployment")) {
@@ -32,7 +34,7 @@ class Root {
     }
     if (spells(key, "checkpoint")) {
       mark(Mark.Wrapper);
-      if (isA(DataKind.Object, value)) return readObject<Checkpoint>(value, depth);
+      if (isA(DataKind.Object, value)) return readStruct<Checkpoint>(value, depth);
     }
     // The oldest checkpoints have no wrapper.
     if (spells(key, "latest")) {
@@ -48,13 +50,14 @@ class Root {
 @unmanaged
 class Checkpoint {
   readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
-    return spells(key, "latest") ? readDeployment(value, depth) : skipValue(value, depth);
+    return spells(folded(key), "latest") ? readDeployment(value, depth) : skipValue(value, depth);
   }
 }
 
 @unmanaged
 class Deployment {
   readItem(key: Text, start: usize, value: usize, depth: u32): usize {
+    key = folded(key);
     if (spells(key, "resources") && isA(DataKind.Array, value)) {
       return readContainer(changetype<ResourceList>(0), value, depth);
     }
@@ -66,11 +69,20 @@ class Deployment {
   }
 }
 
+/** Reads an object that Pulumi reads into a Go struct. */
+function readStruct<R extends ItemReader>(at: usize, depth: u32): usize {
+  const first = items.length;
+  const end = readObject<R>(at, depth);
+  if (end) noteRepeatedNames(first);
+  items.length = first;
+  return end;
+}
+
 function readDeployment(at: usize, depth: u32): usize {
   if (!isA(DataKind.Object, at)) return skipValue(at, depth);
-  if (hasDeployment) noteFlaw(Flaw.SecondDeployment, at);
-  hasDeployment = true;
-  return readObject<Deployment>(at, depth);
+  if (job.hasDeployment) noteFlaw(Flaw.SecondDeployment, at);
+  job.hasDeployment = true;
+  return readStruct<Deployment>(at, depth);
 }
 
 function mark(found: Mark): void {

@@ -22,9 +22,11 @@ import {
   Text,
   textAt,
 } from "../memory/text";
-import { Vector, VECTOR_BYTES, Word } from "../memory/vector";
+import { Scratch, scratch } from "../memory/job";
+import { Vector, Word } from "../memory/vector";
 import { intern } from "./intern";
 import { isA, noteFlaw } from "./flaws";
+import { folded, noteRepeatedNames } from "./member-names";
 
 @unmanaged
 export class Resource {
@@ -47,22 +49,16 @@ export class ResourceType {
 }
 
 @unmanaged
-class Provider {
+export class Provider {
   name: Text;
   major: u32;
-  inputs: usize;
 }
 
 export const resources = changetype<Vector<Resource>>(HEADER + Header.Resources * 4);
 export const types = changetype<Vector<ResourceType>>(HEADER + Header.Types * 4);
 export const providers = changetype<Vector<Provider>>(HEADER + Header.Providers * 4);
-const typeSlots = changetype<Vector<Word>>(memory.data(VECTOR_BYTES));
-const providerSlots = changetype<Vector<Word>>(memory.data(VECTOR_BYTES));
-
-export function forgetNames(): void {
-  providerSlots.forget();
-  typeSlots.forget();
-}
+const typeSlots = changetype<Vector<Word>>(scratch(Scratch.TypeSlots));
+const providerSlots = changetype<Vector<Word>>(scratch(Scratch.ProviderSlots));
 
 // The members of the resource being read that its record has no place for.
 let typeName: Text = 0;
@@ -93,6 +89,7 @@ class ResourceMembers {
   @inline readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
     const end = skipMember(value, depth);
     if (failed()) return 0;
+    key = folded(key);
     const bit = bitFor(key);
     keysRepeated |= keysSeen & bit;
     keysSeen |= bit;
@@ -101,8 +98,8 @@ class ResourceMembers {
     else if (spells(key, "type")) typeName = textOrNone(value);
     else if (spells(key, "provider")) providerName = textOrNone(value);
     else if (spells(key, "id")) idAt = value;
-    else if (spells(key, "ignoreChanges") && isA(DataKind.Array, value)) resource.ignoreChanges = value;
-    else if (spells(key, "replaceOnChanges") && isA(DataKind.Array, value)) resource.replaceOnChanges = value;
+    else if (spells(key, "ignorechanges") && isA(DataKind.Array, value)) resource.ignoreChanges = value;
+    else if (spells(key, "replaceonchanges") && isA(DataKind.Array, value)) resource.replaceOnChanges = value;
     else if (spells(key, "inputs") && isA(DataKind.Object, value)) {
       resource.inputs = value;
       resource.inputsEnd = end;
@@ -122,7 +119,7 @@ class ResourceMembers {
 function refuseDuplicateKeys(object: usize): void {
   const first = items.length;
   json.read(object);
-  indexMembers(first, items.length);
+  if (indexMembers(first, items.length)) noteRepeatedNames(first);
   items.length = first;
 }
 
@@ -158,7 +155,6 @@ function recordProvider(resource: Resource): void {
   if (failed()) return;
   const provider = providers.at(index);
   provider.major = max(provider.major, major);
-  provider.inputs = resource.inputs;
 }
 
 function majorVersionIn(inputs: usize): u32 {

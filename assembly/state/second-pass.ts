@@ -2,7 +2,8 @@
 
 import { DataKind } from "../document/cursor";
 import { expectContainers } from "../document/ends";
-import { subject } from "../strip/findings";
+import { job } from "../memory/job";
+import { usePatterns } from "../pulumi/patterns";
 import { failed } from "../memory/header";
 import { json } from "../json/cursor";
 import { skipPlain, skipSpace, skipString } from "../json/tokens";
@@ -50,12 +51,11 @@ function walkResource(resource: Resource, index: u32): void {
   } else if (providers.at(resource.provider).major > type.major) {
     type.newer++;
   } else {
-    subject.index = index;
-    subject.type = resource.type;
-    subject.urn = resource.urn;
-    subject.savedUrn = 0;
-    subject.ignoreChanges = resource.ignoreChanges;
-    subject.replaceOnChanges = resource.replaceOnChanges;
+    job.resource = index;
+    job.type = resource.type;
+    job.urn = resource.urn;
+    job.savedUrn = 0;
+    usePatterns(resource.ignoreChanges, resource.replaceOnChanges);
     expectContainers(resource.inputs, resource.inputsEnd);
     walk(json, resource.inputs, schema.block!, 0, 0);
   }

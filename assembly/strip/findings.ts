@@ -3,18 +3,19 @@
 import { AttributeFlag, FindingFlag, Header, Policy, Reason } from "../../src/wasm/abi";
 import { Cursor, Fate, DataKind } from "../document/cursor";
 import { countInHeader, HEADER, setHeaderWord } from "../memory/header";
+import { job } from "../memory/job";
 import { edits } from "../document/edits";
 import { path, savedSteps, savePath } from "../pulumi/path";
-import { Reach, reachOf } from "../pulumi/patterns";
+import { isIgnoredHere, replacesOnChangeHere } from "../pulumi/patterns";
 import { Attribute } from "../schema/records";
 import { sealed } from "../pulumi/ciphertexts";
 import { byteAt, lengthOf, Text } from "../memory/text";
-import { savedTexts, saveText } from "../memory/copies";
+import { savedTexts, savedUrn } from "../memory/copies";
 import { Vector } from "../memory/vector";
 import { guardStoredState, strips } from "./verdict";
 
 @unmanaged
-class Finding {
+export class Finding {
   urn: Text;
   resource: u32;
   type: u32;
@@ -27,48 +28,11 @@ class Finding {
 
 export const findings = changetype<Vector<Finding>>(HEADER + Header.Findings * 4);
 
-/** The resource whose inputs are being walked. */
-@unmanaged
-class Subject {
-  /** 0 outside a state document. */
-  urn: Text;
-  /** Its copy, once a finding has needed one. */
-  savedUrn: Text;
-  index: u32;
-  type: u32;
-  /** JSON arrays of property paths, or 0. */
-  ignoreChanges: usize;
-  replaceOnChanges: usize;
-}
-
-export const subject = changetype<Subject>(memory.data(offsetof<Subject>(), 8));
-
-let policy: Policy = 0;
-let vetoes: usize = 0;
-let recording = true;
-
-/** Rises with each finding that strips. */
-export let stripCount: u32 = 0;
-
-/** While this is off, entries are judged and leave no trace. */
-export function setRecording(on: bool): void {
-  recording = on;
-}
-
-@inline export function isRecording(): bool {
-  return recording;
-}
-
-/** `vetoList` is 0, or a byte for each finding of an earlier walk: not 0 to leave it in place. */
-export function startFindings(newPolicy: Policy, vetoList: usize): void {
-  policy = newPolicy;
-  vetoes = vetoList;
-  findings.length = savedSteps.length = edits.length = sealed.length = 0;
+export function startFindings(policy: Policy, vetoes: usize): void {
+  job.policy = policy;
+  job.vetoes = vetoes;
+  findings.length = savedSteps.length = savedTexts.length = edits.length = sealed.length = 0;
   setHeaderWord(Header.Unknown, 0);
-  savedTexts.length = 0;
-  subject.urn = subject.savedUrn = 0;
-  subject.index = subject.type = 0;
-  subject.ignoreChanges = subject.replaceOnChanges = 0;
 }
 
 /** The flags that every finding inside a block attribute inherits. */
@@ -84,7 +48,7 @@ export function startFindings(newPolicy: Policy, vetoList: usize): void {
 
 /** Nearly every entry is one of these, and needs no `conclude`. */
 @inline export function leavesNoTrace(reason: Reason): bool {
-  return (reason == Reason.Live || reason == Reason.BridgeDefault) && !(policy & Policy.ReportAll);
+  return (reason == Reason.Live || reason == Reason.BridgeDefault) && !(job.policy & Policy.ReportAll);
 }
 
 /** Records the verdict on the entry at the current path, and returns what becomes of it. */
@@ -96,48 +60,69 @@ export function conclude<C extends Cursor>(
   entry: u32,
   scope: FindingFlag,
 ): Fate {
-  let strip = strips(reason) || (reason == Reason.Changed && mayAdopt(risksOf(attribute, scope)));
-  if (strip && subject.urn) {
-    const guarded = guardStoredState(cursor, attribute, stored, subject.urn, reason);
+  let flags = risksOf(attribute, scope);
+  const isAdopted = reason == Reason.Changed && (job.policy & Policy.AdoptChanged) != 0 && mayRisk(flags);
+  let strip = strips(reason) || isAdopted;
+  if (strip && job.urn) {
+    const guarded = guardStoredState(cursor, attribute, stored, job.urn, reason);
     strip = guarded == reason;
     reason = guarded;
   }
-  if (!recording) return strip ? Fate.Removed : Fate.Kept;
+  if (strip && stored && attribute && attribute.has(AttributeFlag.DefaultVaried)) {
+    flags |= FindingFlag.DefaultVaried;
+    // Once the value is gone from a state, an older provider may fill in another of its defaults.
+    strip = !job.urn || mayRisk(flags);
+    if (!strip) flags |= FindingFlag.NeedsAllowReplace;
+  }
+  if (job.muted) return strip ? Fate.Removed : Fate.Kept;
   if (reason == Reason.Unknown) countInHeader(Header.Unknown);
-  if (reason > Reason.Generated && !(policy & Policy.ReportAll)) return Fate.Kept;
-  const vetoed = vetoes != 0 && byteAt(vetoes + findings.length) != 0;
+  if (reason > Reason.Generated && !(job.policy & Policy.ReportAll)) return Fate.Kept;
 
-  let flags = risksOf(attribute, scope);
+  const vetoed = job.vetoes != 0 && byteAt(job.vetoes + findings.length) != 0;
   if (strip && !vetoed) {
     flags |= FindingFlag.Stripped;
-    stripCount++;
+    job.stripCount++;
   }
-  if (reachOf(subject.ignoreChanges) == Reach.Covers) flags |= FindingFlag.Ignored;
+  if (isIgnoredHere()) flags |= FindingFlag.Ignored;
   if (replacesRegardless(cursor, reason, attribute, stored)) flags |= FindingFlag.ReplacesRegardless;
+  addFinding(entry, reason, flags);
+  return !strip ? Fate.Kept : vetoed ? Fate.Vetoed : Fate.Removed;
+}
+
+function addFinding(entry: u32, reason: Reason, flags: FindingFlag): void {
   const firstStep = savePath();
-  if (subject.urn && !subject.savedUrn) subject.savedUrn = saveText(subject.urn);
+  const urn = savedUrn();
   const finding = findings.push();
-  finding.urn = subject.savedUrn;
-  finding.resource = subject.index;
-  finding.type = subject.type;
+  finding.urn = urn;
+  finding.resource = job.resource;
+  finding.type = job.type;
   finding.firstStep = firstStep;
   finding.stepCount = path.length;
   finding.entry = entry;
   finding.reason = reason;
   finding.flags = flags;
-  return !strip ? Fate.Kept : vetoed ? Fate.Vetoed : Fate.Removed;
 }
 
-function risksOf(attribute: Attribute | null, flags: FindingFlag): FindingFlag {
+/** Marks the strips among the findings from `first` on, which have left their object's list empty. */
+export function flagEmptied(first: u32): void {
+  for (let index = first; index < findings.length; index++) {
+    const finding = findings.at(index);
+    if (finding.flags & FindingFlag.Stripped) finding.flags |= FindingFlag.EmptiesDefaults;
+  }
+}
+
+/** Whether a change at the current path replaces the resource, or may. `flags` is the scope. */
+export function risksOf(attribute: Attribute | null, flags: FindingFlag): FindingFlag {
   if (attribute && attribute.has(AttributeFlag.ForceNew)) flags |= FindingFlag.ReplaceRisk;
   if (attribute && attribute.has(AttributeFlag.ForceNewUnknown)) flags |= FindingFlag.ReplaceUnknown;
-  if (reachOf(subject.replaceOnChanges) != Reach.None) flags |= FindingFlag.ReplaceRisk;
+  if (replacesOnChangeHere()) flags |= FindingFlag.ReplaceRisk;
   return flags & FindingFlag.ReplaceRisk ? flags & ~FindingFlag.ReplaceUnknown : flags;
 }
 
-function mayAdopt(risks: FindingFlag): bool {
-  const risky = (risks & (FindingFlag.ReplaceRisk | FindingFlag.ReplaceUnknown)) != 0;
-  return (policy & Policy.AdoptChanged) != 0 && (!risky || (policy & Policy.AllowReplace) != 0);
+/** Whether a strip with these risks may go ahead. */
+function mayRisk(risks: FindingFlag): bool {
+  const mayReplace = (risks & (FindingFlag.ReplaceRisk | FindingFlag.ReplaceUnknown)) != 0;
+  return !mayReplace || (job.policy & Policy.AllowReplace) != 0;
 }
 
 /** The next Check drops the value anyway, and the provider does not fill the gap. */
@@ -157,5 +142,7 @@ function replacesRegardless<C extends Cursor>(
 function isZero<C extends Cursor>(cursor: C, at: usize): bool {
   const kind = cursor.kind(at);
   if (kind == DataKind.Bool) return !cursor.isTrue(at);
-  return kind == DataKind.Number ? cursor.number(at) == 0 : kind == DataKind.String && !lengthOf(cursor.text(at));
+  return kind == DataKind.Number
+    ? cursor.number(at) == 0
+    : kind == DataKind.String && !lengthOf(cursor.text(at));
 }

@@ -4,7 +4,7 @@
 import { AttributeFlag, Reason } from "../../src/wasm/abi";
 import { compare, isAmong, Likeness } from "./compare";
 import { Cursor, DataKind } from "../document/cursor";
-import { isRecording } from "./findings";
+import { job } from "../memory/job";
 import { looksGenerated } from "../pulumi/auto-names";
 import { Attribute, Block } from "../schema/records";
 import { noteSealed } from "../pulumi/ciphertexts";
@@ -63,7 +63,8 @@ export function guardStoredState<C extends Cursor>(
   if (!stored) return reason;
   const depth = openSecrets.length;
   const value = reveal(cursor, stored);
-  const isName = value != 0 && cursor.kind(value) == DataKind.String && looksGenerated(cursor.text(value), urn);
+  const isName =
+    value != 0 && cursor.kind(value) == DataKind.String && looksGenerated(cursor.text(value), urn);
   closeSecrets(depth);
   if (!value) return cannotTell(cursor, stored);
   return isName ? Reason.Generated : reason;
@@ -72,7 +73,7 @@ export function guardStoredState<C extends Cursor>(
 /** The verdict hangs on the value. If that is encrypted, the stack has not been judged in full. */
 function cannotTell<C extends Cursor>(cursor: C, stored: usize): Reason {
   const depth = openSecrets.length;
-  if (isRecording() && !reveal(cursor, stored)) noteSealed();
+  if (!job.muted && !reveal(cursor, stored)) noteSealed();
   closeSecrets(depth);
   return Reason.Unknown;
 }

@@ -3,12 +3,19 @@
 import { FindingFlag, ValueType } from "../../src/wasm/abi";
 import { Cursor, Fate, isContainer, Item, items, DataKind } from "../document/cursor";
 import { judgeEntries, readEntries } from "./entries";
-import { findings, scopeInside, stripCount, subject } from "./findings";
+import { findings, flagEmptied, scopeInside } from "./findings";
 import { failed } from "../memory/header";
+import { job } from "../memory/job";
 import { enterIndex, enterKey, leave } from "../pulumi/path";
 import { Block } from "../schema/records";
 import { noteSealed } from "../pulumi/ciphertexts";
-import { closeSecrets, isSecretSignature, openSecret, openSecrets, signatureOf } from "../pulumi/special-values";
+import {
+  closeSecrets,
+  isSecretSignature,
+  openSecret,
+  openSecrets,
+  signatureOf,
+} from "../pulumi/special-values";
 import { flagMerges } from "./merges";
 
 /**
@@ -26,6 +33,7 @@ export function walk<C extends Cursor>(
   if (kind != DataKind.Object && (kind != DataKind.Array || !arrayDepth)) return;
   const first = items.length;
   cursor.read(at);
+  job.depth++;
   if (kind == DataKind.Array) {
     for (let index = first; index < items.length && !failed(); index++) {
       enterIndex(index - first);
@@ -37,6 +45,7 @@ export function walk<C extends Cursor>(
     if (!signature) walkObject(cursor, at, first, block, scope);
     else if (isSecretSignature(cursor, signature)) walkSecret(cursor, first, block, arrayDepth, scope);
   }
+  job.depth--;
   items.length = first;
 }
 
@@ -65,7 +74,9 @@ function walkObject<C extends Cursor>(
   const end = items.length;
   const list = readEntries(cursor, first);
   if (failed()) return;
+  const firstFinding = findings.length;
   const anyStripped = judgeEntries(cursor, end, block, scope);
+  if (anyStripped && allRemoved(end)) flagEmptied(firstFinding);
   if (!anyStripped && !block.hasBlocks) return;
 
   // Members go in order, so that the edits come out sorted.
@@ -77,6 +88,11 @@ function walkObject<C extends Cursor>(
     // Entering a vetoed member would add findings, and vetoes go by their order.
     else if (member.fate != Fate.Vetoed) walkMember(cursor, member, block, scope);
   }
+}
+
+function allRemoved(first: u32): bool {
+  for (let index = first; index < items.length; index++) if (!items.at(index).removed) return false;
+  return true;
 }
 
 @inline function walkMember<C extends Cursor>(
@@ -93,10 +109,10 @@ function walkObject<C extends Cursor>(
   enterKey(member.key, attribute);
   const value = member.value;
   const firstFinding = findings.length;
-  const stripsBefore = stripCount;
+  const stripsBefore = job.stripCount;
   scope = scopeInside(attribute, scope);
   walk(cursor, value, inner, attribute.arrayDepth, scope);
-  if (stripCount != stripsBefore && attribute.type == ValueType.Set && subject.urn != 0) {
+  if (job.stripCount != stripsBefore && attribute.type == ValueType.Set && job.urn != 0) {
     flagMerges(cursor, value, attribute, scope, firstFinding);
   }
   leave();

@@ -3,8 +3,9 @@
 import { AttributeFlag, FindingFlag, ValueType } from "../../src/wasm/abi";
 import { Cursor, isContainer, items, DataKind } from "../document/cursor";
 import { judgeEntries, readEntries } from "../strip/entries";
-import { scopeInside, setRecording } from "../strip/findings";
+import { scopeInside } from "../strip/findings";
 import { failed } from "../memory/header";
+import { job } from "../memory/job";
 import { indexMembers, memberValue } from "../document/members";
 import { msgpack } from "../msgpack/cursor";
 import { enterIndex, enterKey, leave } from "../pulumi/path";
@@ -35,9 +36,9 @@ export function buildStripped<C extends Cursor>(
   type: Attribute,
   scope: FindingFlag,
 ): ValueNode {
-  setRecording(false);
+  job.muted = true;
   const node = build(cursor, at, type, scope);
-  setRecording(true);
+  job.muted = false;
   return node;
 }
 
@@ -62,8 +63,12 @@ function build<C extends Cursor>(cursor: C, at: usize, type: Attribute, scope: F
   }
   const first = items.length;
   cursor.read(at);
+  job.depth++;
   const node =
-    kind == DataKind.Array ? buildArray(cursor, first, type, scope) : buildObject(cursor, at, first, type, scope);
+    kind == DataKind.Array
+      ? buildArray(cursor, first, type, scope)
+      : buildObject(cursor, at, first, type, scope);
+  job.depth--;
   items.length = first;
   return node;
 }
@@ -71,7 +76,9 @@ function build<C extends Cursor>(cursor: C, at: usize, type: Attribute, scope: F
 @inline function buildScalar<C extends Cursor>(cursor: C, at: usize, kind: DataKind): ValueNode {
   if (kind == DataKind.String) {
     const text = cursor.text(at);
-    return isUnknownText(text) ? newNode(Variant.Unknown, 0, 0) : newNode(Variant.String, text, longHashOf(text));
+    return isUnknownText(text)
+      ? newNode(Variant.Unknown, 0, 0)
+      : newNode(Variant.String, text, longHashOf(text));
   }
   if (kind == DataKind.Number) {
     // Adding zero turns -0 into 0.
@@ -172,7 +179,12 @@ function buildObject<C extends Cursor>(
   return isSequence(type) ? asSequence(wrap(Variant.Signed, identity), type) : wrap(Variant.Signed, identity);
 }
 
-function buildMembers<C extends Cursor>(cursor: C, first: u32, type: Attribute, scope: FindingFlag): ValueNode {
+function buildMembers<C extends Cursor>(
+  cursor: C,
+  first: u32,
+  type: Attribute,
+  scope: FindingFlag,
+): ValueNode {
   if (isSequence(type))
     return asSequence(buildMembers(cursor, first, type.element, scopeOfElements(type, scope)), type);
   if (type.type == ValueType.Object) return buildBlock(cursor, first, type.block!, scope);

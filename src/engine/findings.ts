@@ -58,11 +58,22 @@ function withVerdict<T extends object>(
   finding.ignored = (flags & FindingFlag.Ignored) !== 0;
   if (flags & FindingFlag.ReplaceUnknown) finding.replaceUnknown = true;
   if (flags & FindingFlag.ReplacesRegardless) finding.replacesRegardless = true;
+  if (flags & FindingFlag.DefaultVaried) finding.defaultVaried = true;
+  if (flags & FindingFlag.NeedsAllowReplace) finding.needsAllowReplace = true;
   if (flags & FindingFlag.MergesElements) finding.mergesElements = true;
+  if (flags & FindingFlag.EmptiesDefaults) finding.emptiesDefaults = true;
   const attribute = type?.attributes[raw.attribute];
   if (typeof attribute?.default === "object") finding.default = attribute.default.value;
   if (attribute?.formerDefaults?.length) finding.formerDefaults = attribute.formerDefaults;
+  if (attribute?.advice && raw.reason <= Reason.Changed) finding.advice = attribute.advice;
   return finding;
+}
+
+/** Brings up to date the marks that depend on which other strips are made, after some were called off. */
+export function updateJointMarks(finding: Finding, flags: number): void {
+  if (flags & FindingFlag.MergesElements) finding.mergesElements = true;
+  else delete finding.mergesElements;
+  if (!(flags & FindingFlag.EmptiesDefaults)) delete finding.emptiesDefaults;
 }
 
 export function countStrips(findings: readonly Finding[]): number {

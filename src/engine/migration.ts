@@ -6,17 +6,17 @@ import { type Form, unwrap, wrap } from "../files/saved-form";
 import type { LoadedState, StateWalk } from "../wasm/state";
 import type { Catalog, CatalogEntry } from "../schema/catalog";
 import { type Cipher, type CipherFor, toWireForm } from "../pulumi/stored-secrets";
-import { describeStateFinding, policyOf } from "./findings";
+import { packageOf } from "../pulumi/urn";
+import { describeStateFinding, policyOf, updateJointMarks } from "./findings";
 import { checkOutline } from "./outline";
-import type { Selection } from "./selection";
+import { isChosen, type Selection } from "./selection";
 import type { ScanResult, StateFinding, StateOptions } from "./types";
 
-/** A resource that has strips, with its stored inputs and its provider's in the wire's form. */
+/** A resource that has strips, with its stored inputs in the wire's form. */
 export interface StrippedResource {
   urn: string;
   type: string;
   inputs: unknown;
-  providerInputs: unknown;
   strips: StateFinding[];
 }
 
@@ -65,7 +65,9 @@ export class Migration {
     this.compressed = form.compression && Buffer.from(saved);
     const state = (this.state = core.readState(text));
     this.refusals = checkOutline(state.outline(), state.text);
-    this.entries = state.typeNames.map((token) => catalog.find(token));
+    this.entries = state.typeNames.map((token) =>
+      isChosen(token, options) ? catalog.find(token) : undefined,
+    );
     state.cover(this.entries);
 
     const walked = (this.walked = this.walkOpeningSecrets());
@@ -124,10 +126,8 @@ export class Migration {
       if (finding?.verdict !== "strip" || this.vetoes[index]) return;
       let stripped = resources.get(resource);
       if (!stripped) {
-        const stored = this.state.inputsOf(resource);
-        const inputs = toWireForm(stored.inputs, () => this.cipher());
-        const providerInputs = toWireForm(stored.providerInputs, () => this.cipher());
-        stripped = { urn: finding.urn, type: finding.type, inputs, providerInputs, strips: [] };
+        const inputs = toWireForm(this.state.inputsOf(resource), () => this.cipher());
+        stripped = { urn: finding.urn, type: finding.type, inputs, strips: [] };
         resources.set(resource, stripped);
       }
       stripped.strips.push(finding);
@@ -168,15 +168,20 @@ export class Migration {
       anyStrip ||= finding.verdict === "strip";
     });
     // Which comma goes with a member depends on its neighbours, so a veto needs the edits anew.
-    if (anyStrip) this.edits = this.state.walk(policyOf(this.options), this.vetoes).edits;
+    if (!anyStrip) return;
+    const { edits, readFindings } = this.state.walk(policyOf(this.options), this.vetoes);
+    this.edits = edits;
+    const raw = readFindings();
+    this.described().forEach((finding, index) => updateJointMarks(finding, raw[index]?.flags ?? 0));
   }
 
   private uncovered(catalog: Catalog): Pick<ScanResult, "uncovered" | "uncoveredTypes"> {
     const providers = new Set<string>();
     const types: string[] = [];
     this.state.typeNames.forEach((token, type) => {
-      const [provider = ""] = token.split(":", 1);
-      if (provider === "pulumi" || !this.state.hasUnjudgedEntries(type)) return;
+      if (!this.state.hasUnjudgedEntries(type)) return;
+      const provider = packageOf(token);
+      if (token.startsWith("pulumi:") || !isChosen(token, this.options)) return;
       if (catalog.covers(provider)) types.push(token);
       else providers.add(provider);
     });

@@ -24,6 +24,8 @@ const FLAWS: Record<Exclude<Flaw, Flaw.Ok>, string> = {
   [Flaw.ExpectedString]: "expected a string",
   [Flaw.UnnamedResource]: 'this resource lacks its "urn" or its "type"',
   [Flaw.SecondDeployment]: "a second deployment in one document",
+  [Flaw.RepeatedName]:
+    "this member's name differs from an earlier one only in case, and Pulumi would merge the two",
 };
 
 /** Throws unless the document is a readable state. Returns the reasons not to write it. */

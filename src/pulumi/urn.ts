@@ -3,3 +3,15 @@ export function typeOfUrn(urn: string): string {
   const qualified = urn.split("::")[2] ?? "";
   return qualified.slice(qualified.lastIndexOf("$") + 1);
 }
+
+const PROVIDER_PREFIX = "pulumi:providers:";
+
+/** Whether a type is that of a provider itself, such as `pulumi:providers:aws`. */
+export function isProviderType(token: string): boolean {
+  return token.startsWith(PROVIDER_PREFIX);
+}
+
+/** `aws` for `aws:s3/bucket:Bucket`, and for `pulumi:providers:aws`. */
+export function packageOf(token: string): string {
+  return isProviderType(token) ? token.slice(PROVIDER_PREFIX.length) : (token.split(":", 1)[0] ?? "");
+}

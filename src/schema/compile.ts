@@ -1,5 +1,6 @@
 // Lays one resource type out for the core. src/wasm/abi.ts names the fields.
 
+import { isDeepStrictEqual } from "node:util";
 import { AttributeField, AttributeFlag, ValueType } from "../wasm/abi";
 import type { CompiledType } from "../wasm/compiled";
 import { isRetired } from "./gate";
@@ -154,8 +155,18 @@ function flagsOf(attribute: AttributeSchema, complete: boolean): number {
     (attribute.forceNew ? AttributeFlag.ForceNew : 0) |
     (attribute.forceNew === undefined && !complete ? AttributeFlag.ForceNewUnknown : 0) |
     (attribute.customHash ? AttributeFlag.CustomHash : 0) |
-    (attribute.writeOnly ? AttributeFlag.WriteOnly : 0)
+    (attribute.writeOnly ? AttributeFlag.WriteOnly : 0) |
+    (hasVariedDefault(attribute) ? AttributeFlag.DefaultVaried : 0)
   );
+}
+
+/** A retired attribute's present default counts too, since it was filled in before the attribute retired. */
+function hasVariedDefault(attribute: AttributeSchema): boolean {
+  const { formerDefaults, default: now } = attribute;
+  if (!formerDefaults?.length) return false;
+  const values =
+    isRetired(attribute) && typeof now === "object" ? [...formerDefaults, now.value] : formerDefaults;
+  return values.some((value) => !isDeepStrictEqual(value, values[0]));
 }
 
 function valueTypeOf({ type, attributes }: AttributeSchema): ValueType {

@@ -1,5 +1,5 @@
 // The numbers that the core and its host agree on. Both compilers read this file, so it holds
-// only constants. Every field is a little-endian 32-bit word. See docs/architecture.md.
+// only constants. Every field is a little-endian 32-bit word. See docs/core.md.
 
 export const MAX_DOCUMENT_BYTES = 1073741824;
 export const MAX_DEPTH = 512;
@@ -31,6 +31,7 @@ export const enum Flaw {
   ExpectedString,
   UnnamedResource,
   SecondDeployment,
+  RepeatedName,
 }
 
 /** The words at `header()`. A table takes three: its address, its length and its capacity. */
@@ -94,6 +95,9 @@ export const enum FindingFlag {
   ReplacesRegardless = 16,
   Ignored = 32,
   MergesElements = 64,
+  DefaultVaried = 128,
+  NeedsAllowReplace = 256,
+  EmptiesDefaults = 512,
 }
 
 export const enum FindingField {
@@ -186,8 +190,6 @@ export const enum ProviderField {
   Name,
   /** 0 when no version is recorded. */
   Major,
-  /** The provider's own inputs, or 0. */
-  Inputs,
   Words,
 }
 
@@ -267,4 +269,6 @@ export const enum AttributeFlag {
   Alias = 4096,
   CustomHash = 8192,
   WriteOnly = 16384,
+  /** Older providers have had more than one default for it. */
+  DefaultVaried = 32768,
 }

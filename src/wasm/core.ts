@@ -45,19 +45,21 @@ export class Core {
   /** Throws unless the text is JSON with no duplicate key at any depth. */
   checkJson(text: Uint8Array): void {
     const input = this.load(text);
-    checkJsonStatus(this.memory, input, this.memory.exports.checkJson(input.at, input.length));
+    checkJsonStatus(
+      this.memory,
+      input,
+      this.memory.call((core) => core.checkJson(input.at, input.length)),
+    );
   }
 
   walkMsgpack(type: CompiledType, bytes: Uint8Array, policy: number, paths: ResourcePaths): Walked {
     const { memory } = this;
     const input = this.load(bytes);
-    const status = memory.exports.walkMsgpack(
-      memory.place(type),
-      input.at,
-      input.length,
-      memory.copyInList(paths.ignoreChanges),
-      memory.copyInList(paths.replaceOnChanges),
-      policy,
+    const typeAt = memory.place(type);
+    const ignored = memory.copyInList(paths.ignoreChanges);
+    const replacing = memory.copyInList(paths.replaceOnChanges);
+    const status = memory.call((core) =>
+      core.walkMsgpack(typeAt, input.at, input.length, ignored, replacing, policy),
     );
     this.checkMsgpack(status, input);
     if (memory.countOf(Header.Findings) === 0) return NOTHING_FOUND;
@@ -71,12 +73,11 @@ export class Core {
   diff(type: CompiledType, pair: Uint8Array, options: DiffRules): RawChange[] {
     const { memory } = this;
     const input = this.load(pair);
-    const status = memory.exports.diffMsgpack(
-      memory.place(type),
-      input.at,
-      input.length,
-      memory.copyInList(options.ignoreChanges),
-      options.oldsAreOutputs ?? false,
+    const typeAt = memory.place(type);
+    const ignored = memory.copyInList(options.ignoreChanges);
+    const { oldsAreOutputs = false } = options;
+    const status = memory.call((core) =>
+      core.diffMsgpack(typeAt, input.at, input.length, ignored, oldsAreOutputs),
     );
     this.checkMsgpack(status, input);
     return readChanges(memory, type);
@@ -86,7 +87,9 @@ export class Core {
   hashSet(type: CompiledType, offset: number, elements: Uint8Array): (number | null)[] {
     const { memory } = this;
     const input = this.load(elements);
-    this.checkMsgpack(memory.exports.hashSet(memory.place(type) + offset, input.at, input.length), input);
+    const setAt = memory.place(type) + offset;
+    const status = memory.call((core) => core.hashSet(setAt, input.at, input.length));
+    this.checkMsgpack(status, input);
     return readCodes(memory);
   }
 

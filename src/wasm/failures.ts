@@ -5,7 +5,7 @@ import { MAX_DEPTH, MAX_SECRET_DEPTH, Status } from "./abi";
 type Failure = Exclude<Status, Status.Ok>;
 
 const CAUSES: Record<Failure, string> = {
-  [Status.OutOfMemory]: "needs more than the 4 GiB of memory that the core can address",
+  [Status.OutOfMemory]: "needs more memory than the core can have: 4 GiB, or less under `ulimit -v`",
   [Status.Truncated]: "unexpected end: the document is truncated",
   [Status.ExpectedValue]: "expected a value",
   [Status.ExpectedKey]: "expected a key in double quotes",
@@ -16,7 +16,7 @@ const CAUSES: Record<Failure, string> = {
   [Status.BadEscape]: "malformed escape in a string",
   [Status.ControlCharacter]: "line break or control character in a string",
   [Status.BadUtf8]: "not valid UTF-8: save the file as UTF-8",
-  [Status.TooDeep]: `nested deeper than the limit of ${MAX_DEPTH} levels (${MAX_SECRET_DEPTH} for secrets)`,
+  [Status.TooDeep]: `nested deeper than the limit of ${MAX_DEPTH} levels, those inside secrets included (${MAX_SECRET_DEPTH} for secrets in secrets)`,
   [Status.DuplicateKey]: "duplicate key in this object",
   [Status.BadPlaintext]: "this secret's plaintext is not a string that holds JSON",
 };
@@ -48,4 +48,13 @@ export function msgpackFailure(status: Failure, offset: number): DestaleError {
 
 export function outOfMemory(): DestaleError {
   return new DestaleError("limit", CAUSES[Status.OutOfMemory]);
+}
+
+/** To spare itself bounds checks, Node reserves far more addresses for an instance than it will use. */
+export function noAddressSpace(): DestaleError {
+  return new DestaleError(
+    "limit",
+    "WebAssembly could not reserve its 10 GiB of address space for each thread, most likely because of `ulimit -v`. " +
+      "Set NODE_OPTIONS=--disable-wasm-trap-handler (Node 20.15 or later), which needs no such reserve, or raise the limit",
+  );
 }

@@ -14,7 +14,9 @@ const RETAINED_BYTES = 512 * 2 ** 20;
 
 /** One instance's memory. A view of it lasts until the next call that can allocate. */
 export class CoreMemory {
-  exports: CoreExports = instantiateCore();
+  private exports: CoreExports = instantiateCore();
+  /** Set during a call, and so left set by one that traps or runs out of stack. */
+  private unfinished = false;
   private readonly headerAt = this.exports.header();
   private byteView: Buffer = Buffer.alloc(0);
   private wordView: Uint32Array = new Uint32Array(0);
@@ -34,14 +36,24 @@ export class CoreMemory {
 
   /** Starts a job. Types that the last one placed move to the part of memory that is kept. */
   begin(): void {
-    if (this.bytes.length > RETAINED_BYTES) this.replaceInstance();
-    this.exports.reset();
+    if (this.unfinished || this.bytes.length > RETAINED_BYTES) this.replaceInstance();
+    this.call((core) => core.reset());
     if (this.wanted.size === 0) return;
     for (const type of this.wanted) {
-      this.resident.set(type, this.copyIn(type.bytes).at);
-      this.exports.keep();
+      const { at } = this.copyIn(type.bytes);
+      this.call((core) => core.keep());
+      this.resident.set(type, at);
     }
     this.wanted.clear();
+  }
+
+  /** The only way into the core. A call that was cut short may have left a compiled type half indexed. */
+  call<T>(enter: (core: CoreExports) => T): T {
+    if (this.unfinished) throw new Error("the core's last call was cut short, so this job cannot go on");
+    this.unfinished = true;
+    const result = enter(this.exports);
+    this.unfinished = false;
+    return result;
   }
 
   place(type: CompiledType): number {
@@ -53,7 +65,7 @@ export class CoreMemory {
 
   allocate(length: number): Span {
     checkSize(length);
-    const at = this.exports.allocate(length) >>> 0;
+    const at = this.call((core) => core.allocate(length)) >>> 0;
     if (at === 0) throw outOfMemory();
     return { at, length };
   }
@@ -95,9 +107,11 @@ export class CoreMemory {
   }
 
   private replaceInstance(): void {
+    this.unfinished = true;
     this.exports = instantiateCore();
     this.byteView = Buffer.alloc(0);
     this.wordView = new Uint32Array(0);
     this.resident.clear();
+    this.unfinished = false;
   }
 }

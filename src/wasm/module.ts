@@ -1,6 +1,7 @@
 import { instantiateSync } from "@assemblyscript/loader";
 import type { Status } from "./abi";
 import binary from "./binary";
+import { noAddressSpace } from "./failures";
 
 /** assembly/index.ts, as the host sees it. An address past 2 GiB comes back negative. */
 export type CoreExports = {
@@ -43,6 +44,11 @@ export function adoptCoreModule(module: WebAssembly.Module): void {
 }
 
 export function instantiateCore(): CoreExports {
-  // The loader's own object of exports is slow to look into.
-  return { ...instantiateSync(coreModule(), {}).instance.exports } as CoreExports;
+  const module = coreModule();
+  try {
+    // The loader's own object of exports is slow to look into.
+    return { ...instantiateSync(module, {}).instance.exports } as CoreExports;
+  } catch (error) {
+    throw error instanceof RangeError && /memory/i.test(error.message) ? noAddressSpace() : error;
+  }
 }

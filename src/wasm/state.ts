@@ -1,4 +1,4 @@
-import { Header, ProviderField, ResourceField, type Flaw, Status, TypeField } from "./abi";
+import { Header, ResourceField, type Flaw, Status, TypeField } from "./abi";
 import { editedSlices, type Edits } from "./edits";
 import { jsonFailure } from "./failures";
 import type { CompiledType } from "./compiled";
@@ -42,7 +42,11 @@ export class LoadedState {
     private readonly memory: CoreMemory,
     private readonly input: Span,
   ) {
-    checkJsonStatus(memory, input, memory.exports.readState(input.at, input.length));
+    checkJsonStatus(
+      memory,
+      input,
+      memory.call((core) => core.readState(input.at, input.length)),
+    );
     for (let type = 0; type < memory.countOf(Header.Types); type++) {
       const length = this.typeWord(type, TypeField.NameLength);
       this.typeNames.push(memory.text(this.typeWord(type, TypeField.Name), length));
@@ -85,7 +89,9 @@ export class LoadedState {
   walk(policy: number, vetoes?: Uint8Array): StateWalk {
     const { memory, input } = this;
     const vetoesAt = vetoes ? memory.copyIn(vetoes).at : 0;
-    const status = memory.exports.walkState(policy, vetoesAt, this.plaintextsAt, this.opened.length);
+    const status = memory.call((core) =>
+      core.walkState(policy, vetoesAt, this.plaintextsAt, this.opened.length),
+    );
     checkJsonStatus(memory, input, status);
     const tables = copyOfFindings(memory);
     const types = this.coverage.map((covered) => covered?.type);
@@ -131,14 +137,9 @@ export class LoadedState {
     return resealedSlices(memory.bytes.subarray(input.at), input.length, edits, this.opened, seal);
   }
 
-  /** A resource's inputs and its provider's, as stored. */
-  inputsOf(resource: number): { inputs: unknown; providerInputs: unknown } {
-    const first = this.memory.firstWordOf(Header.Providers);
-    const provider = first + this.resourceWord(resource, ResourceField.Provider) * ProviderField.Words;
-    return {
-      inputs: this.parseAt(this.resourceWord(resource, ResourceField.Inputs)),
-      providerInputs: this.parseAt(this.memory.word(provider + ProviderField.Inputs)),
-    };
+  /** A resource's inputs, as stored. */
+  inputsOf(resource: number): unknown {
+    return this.parseAt(this.resourceWord(resource, ResourceField.Inputs));
   }
 
   /** After a walk: how many resources of a type it left alone for their newer provider. */
@@ -165,7 +166,7 @@ export class LoadedState {
   }
 
   private endOf(at: number): number {
-    return this.memory.exports.endOfJson(at) >>> 0;
+    return this.memory.call((core) => core.endOfJson(at)) >>> 0;
   }
 
   private typeWord(type: number, field: TypeField): number {

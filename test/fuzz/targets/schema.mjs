@@ -41,7 +41,7 @@ export function stripsAsTheReference(random) {
     deepStrictEqual(packr.unpack(engine.stripMsgpack(TYPE, packr.pack(inputs)).bytes), live.inputs);
 
     const stored = referenceStrip(attributes, inputs, { complete, resourceName: "orders" });
-    const { bytes, findings } = engine.migrate(stateOf(inputs), { all: true });
+    const { bytes, findings } = engine.migrate(stateOf(inputs), { all: true, allowReplace: true });
     equal(bytes.toString(), stateOf(stored.inputs).toString());
     deepStrictEqual(lines(findings), stored.findings);
     if (!stripsInListedBlock(findings)) equal(engine.migrate(bytes).bytes, bytes);
