@@ -2,7 +2,7 @@
 // The result is still a valid schema file, and `JSON.stringify` leaves the functions out.
 
 import type { AttributeSchema, ResourceSchema } from "../schema/types";
-import type { BridgeDefault, Default, Kind, PlanModifier, ResourceModifier } from "./types";
+import type { BridgeDefault, Default, Kind, PlanModifier, ResourceModifier, Validator } from "./types";
 
 export interface Behaviour {
   kind?: Kind;
@@ -10,8 +10,17 @@ export interface Behaviour {
   default?: Default;
   bridgeDefault?: BridgeDefault;
   planModifiers?: readonly PlanModifier[];
-  /** In a collection of objects, the plan modifiers that run on each object. */
-  elementModifiers?: readonly PlanModifier[];
+  validators?: readonly Validator[];
+  compareBy?: (value: unknown) => unknown;
+  /** Siblings, by Pulumi name. */
+  secretFrom?: readonly string[];
+  alsoRequires?: readonly string[];
+  atLeastOneOf?: readonly string[];
+  /** An enum's values, by the names that SDKs give them. */
+  choices?: Readonly<Record<string, string | number>>;
+  format?: "asset" | "archive";
+  /** In a collection of objects, the behaviour of each object. */
+  element?: Behaviour;
   markdownDescription?: string;
   deprecationMessage?: string;
   modifyPlan?: ResourceModifier;

@@ -1,4 +1,4 @@
-import { messageOf } from "../base/errors";
+import { inspect } from "node:util";
 import { isRecord } from "../base/objects";
 import { formatPath } from "../pulumi/property-paths";
 import type { Spec } from "./spec";
@@ -41,15 +41,29 @@ export class Diagnostics {
       for (const notice of response.diagnostics ?? []) this.add(path, notice);
       return this.errors === before ? response : undefined;
     } catch (error) {
-      return void this.error(path, `${who} failed: ${messageOf(error)}`);
+      return void this.error(path, `${who} failed: ${explain(error)}`);
     }
   }
 
-  /** Reads a value that an author's function gave. */
-  accept(who: string, spec: Spec, value: unknown, path: Path): unknown {
-    const complain: Complain = (at, cause) => this.error(at, `${who} gave a wrong value: ${cause}`);
+  /** Reads a value that an author's function gave. A service may add fields at any time, so its are dropped. */
+  accept(who: string, spec: Spec, value: unknown, path: Path, fromService = false): unknown {
+    const complain: Complain = (at, cause, isUnlisted) => {
+      if (!(fromService && isUnlisted)) this.error(at, `${who} gave a wrong value: ${cause}`);
+    };
     return distinct(spec, read(spec, value, complain, path));
   }
+}
+
+/** An error's message and those of its causes: "fetch failed" alone tells nobody what to do. */
+export function explain(error: unknown, seen = new Set<unknown>()): string {
+  if (!isRecord(error)) return String(error);
+  seen.add(error);
+  const message = typeof error.message === "string" ? error.message : inspect(error);
+  const causes = [error.cause, ...(error instanceof AggregateError ? (error.errors as unknown[]) : [])]
+    .filter((cause) => cause != null && !seen.has(cause))
+    .map((cause) => explain(cause, seen))
+    .filter((text) => !message.includes(text));
+  return [message, causes.join("; ")].filter(Boolean).join(": ");
 }
 
 export function formatDiagnostic({ path, summary, detail }: Diagnostic): string {

@@ -6,7 +6,7 @@ import type { Path } from "./values";
 import { isSigned, isUnknown, opened, RESERVED_KEYS, UNKNOWN } from "./wire";
 
 /** Is called for each value that does not fit. The cause never quotes the value. */
-export type Complain = (path: Path, cause: string) => void;
+export type Complain = (path: Path, cause: string, isUnlisted?: boolean) => void;
 
 const MAX_DEPTH = 200;
 
@@ -15,7 +15,7 @@ const isObject = (value: unknown) =>
 const isWithin = (value: unknown, limit: number) =>
   Number.isInteger(value) && Number(value) >= -limit && Number(value) < limit;
 
-const EXPECTATIONS: Record<Kind, [expected: string, fits: (value: unknown) => boolean]> = {
+const EXPECTATIONS: Record<Kind, [expected: string, holds: (value: unknown) => boolean]> = {
   bool: ["true or false", (value) => typeof value === "boolean"],
   string: ["a string", (value) => typeof value === "string"],
   int32: ["a whole number of at most 32 bits", (value) => isWithin(value, 2 ** 31)],
@@ -43,8 +43,8 @@ export function read(spec: Spec, wire: unknown, complain: Complain = () => {}, p
   const value = reshaped(spec, opened(wire));
   if (value == null) return undefined;
   if (isUnknown(value)) return UNKNOWN;
-  const [expected, fits] = EXPECTATIONS[spec.kind];
-  if (!fits(value)) return void complain(path, `expected ${expected}, got ${describe(value)}`);
+  const [expected, holds] = EXPECTATIONS[spec.kind];
+  if (!holds(value)) return void complain(path, `expected ${expected}, got ${describe(value)}`);
   if (typeof value !== "object") return value;
   if (path.length > MAX_DEPTH) return void complain(path.slice(0, 1), `nested over ${MAX_DEPTH} levels deep`);
 
@@ -57,13 +57,19 @@ export function read(spec: Spec, wire: unknown, complain: Complain = () => {}, p
     if (RESERVED_KEYS.has(key) && spec.kind !== "dynamic") continue;
     const child = members?.get(key) ?? (members && !spec.open ? undefined : element);
     if (!child) {
-      if (opened(each) != null) complain([...path, key], noSuchAttribute(key, members?.keys() ?? []));
+      if (opened(each) != null) complain([...path, key], noSuchAttribute(key, members?.keys() ?? []), true);
       continue;
     }
     const plain = read(child, each, complain, [...path, key]);
     if (plain !== undefined || (!members && each !== undefined)) entries.push([key, plain ?? null]);
   }
   return Object.fromEntries(entries);
+}
+
+export function fits(spec: Spec, wire: unknown): boolean {
+  let fitting = true;
+  read(spec, wire, () => (fitting = false));
+  return fitting;
 }
 
 /** `maxItems` changes between versions, so a block may be stored in either shape. */

@@ -1,10 +1,11 @@
 // Plans are made on plain values. This marks the secret ones as secret again afterwards.
 
+import { isRecord, own } from "../base/objects";
 import { type Spec, UNLISTED } from "./spec";
-import { grewFrom, pairElements } from "./pairing";
+import { grewFrom, grewInto, pairElements } from "./pairing";
 import { read, reshaped } from "./read";
-import { childAt, equal, mapChildren, type Path, type Step } from "./values";
-import { holds, isSecret, opened, secret, UNKNOWN } from "./wire";
+import { childAt, childrenOf, equal, mapChildren, type Path, type Step } from "./values";
+import { holds, isSecret, opened, secret, UNKNOWN, type Values } from "./wire";
 
 /** A value is secret if its config was, or, where the config has none, if its prior value was. */
 export function keepSecrets(spec: Spec, value: unknown, config: unknown, prior?: unknown): unknown {
@@ -22,32 +23,65 @@ export function keepSecrets(spec: Spec, value: unknown, config: unknown, prior?:
   );
 }
 
-/** Looks up children in wire form. Where it cannot tell which is which, a secret covers them all. */
+/**
+ * Looks up children in wire form. Elements go by their content, since a service may reorder even a list.
+ * A child with no source of its own is secret wherever any of the unclaimed sources is.
+ */
 function sourcesOf(spec: Spec, value: unknown, wire: unknown): (step: Step) => unknown {
   const container = reshaped(spec, opened(wire));
   const inherit = (child: unknown) =>
     child != null && (isSecret(wire) || isFlattenedSecret(spec, wire)) ? secret(child) : child;
-  if (spec.kind !== "set" || !spec.element) return (step) => inherit(childAt(container, step));
+  if (!spec.element) return (step) => inherit(childAt(container, step));
 
-  const plain = read(spec, wire);
-  const pairs = pairElements(spec.element, [value], plain, grewFrom);
-  const paired = new Set(pairs);
-  const unpaired = Array.isArray(container) ? container.filter((_, index) => !paired.has(index)) : [];
-  const doubt = holds(unpaired, isSecret) ? secret({}) : undefined;
-  return (step) => {
-    const index = pairs[Number(step)];
-    return index === undefined ? doubt : inherit(childAt(container, index));
-  };
+  const pairs = spec.kind === "map" ? undefined : elementSources(spec, spec.element, value, read(spec, wire));
+  const sourceOf = (step: Step) => (pairs ? pairs[Number(step)] : step);
+  const claimed = new Set(childrenOf(spec, value).map(([step]) => sourceOf(step)));
+  const doubt = childrenOf(spec, container)
+    .filter(([step]) => !claimed.has(step))
+    .map(([, , each]) => inherit(each))
+    .filter((each) => holds(each, isSecret))
+    .reduce(overlaid, undefined);
+  return (step) => inherit(childAt(container, sourceOf(step) ?? -1)) ?? doubt;
 }
 
-/** Makes the values of `sensitive` and write-only attributes secret. It takes wire form. */
+function elementSources(spec: Spec, element: Spec, value: unknown, source: unknown): (number | undefined)[] {
+  const isInOrder = spec.kind === "list" && Array.isArray(value) && grewInto(spec, source ?? [], value);
+  return isInOrder ? [...value.keys()] : pairElements(element, [value], source, grewFrom);
+}
+
+/** A value that has a secret wherever either of two has one. */
+function overlaid(a: unknown, b: unknown): unknown {
+  if (!holds(a, isSecret) || isSecret(b)) return b ?? a;
+  if (!holds(b, isSecret) || isSecret(a)) return a;
+  if (Array.isArray(a) && Array.isArray(b)) return a.concat(b);
+  if (!isRecord(a) || !isRecord(b)) return secret(a);
+  return Object.fromEntries(
+    Object.keys({ ...a, ...b }).map((key) => [key, overlaid(own(a, key), own(b, key))]),
+  );
+}
+
+/** Marks what the schema says is secret: `sensitive`, write-only and `secretFrom` values. It takes wire form. */
 export function hideSensitive(spec: Spec, wire: unknown): unknown {
   if (wire == null || isSecret(wire)) return wire;
   if (isSensitive(spec)) return secret(wire);
   if (!spec.nested) return wire;
-  // Reserved keys are no attributes, and stay.
   const hidden = mapChildren(spec, wire, (_, child, each) => hideSensitive(child, each));
-  return spec.members && hidden !== wire ? { ...wire, ...(hidden as object) } : hidden;
+  // Reserved keys are no attributes, and stay.
+  return spec.members && hidden !== wire
+    ? hideDerived(spec.members, { ...wire, ...(hidden as Values) })
+    : hidden;
+}
+
+function hideDerived(members: ReadonlyMap<string, Spec>, values: Values): Values {
+  const isSource = (name: string) =>
+    members.get(name)?.schema.writeOnly || holds(own(values, name), isSecret);
+  for (const [name, { behaviour }] of members) {
+    const value = own(values, name);
+    if (value == null || isSecret(value) || !behaviour.secretFrom?.some(isSource)) continue;
+    // Others may derive from this one in turn.
+    return hideDerived(members, { ...values, [name]: secret(value) });
+  }
+  return values;
 }
 
 /** A path that may be shown. Inside a secret, a key that the schema does not name is part of the value. */

@@ -53,6 +53,11 @@ export function isOutputOnly({ schema }: Spec): boolean {
   return Boolean(schema.computed && !schema.optional && !schema.required);
 }
 
+/** Whether its value in a state may be other than in the config. */
+export function isFilledIn({ schema, default: fallback }: Spec): boolean {
+  return Boolean(schema.computed || schema.writeOnly || fallback);
+}
+
 /** `place` is the path of Terraform names that leads to the attribute. */
 export function attributeSpec(schema: AttributeSchema, complete: boolean, place: string[]): Spec {
   const built = behaviourOf(schema);
@@ -73,7 +78,7 @@ export function attributeSpec(schema: AttributeSchema, complete: boolean, place:
     return { kind, nested: false, open: false, block: false, ...own };
 
   const element = object
-    ? { ...object, modifiers: behaviour.elementModifiers ?? [] }
+    ? { ...object, behaviour: behaviour.element ?? {}, modifiers: behaviour.element?.planModifiers ?? [] }
     : schema.element
       ? { ...attributeSpec(schema.element, complete, place), default: undefined }
       : ANYTHING;

@@ -80,6 +80,12 @@ export interface PlanModifier<T = unknown> extends Described {
   readonly modify: (request: ModifierRequest<T>) => Awaitable<ModifierResponse<T> | undefined | void>;
 }
 
+/** Judges a value during Check. It is called only for a value that is set and wholly known. */
+export interface Validator<T = unknown> extends Described {
+  /** Gives nothing for a good value. Otherwise it gives what is wrong: as a text, or as diagnostics. */
+  readonly validate: (value: T) => Awaitable<string | readonly Notice[] | undefined | void>;
+}
+
 /** `config` and `plan` are undefined on destroy, `state` on create. */
 export type ResourceModifier<Config = Values, State = Values> = (request: {
   config: PendingObject<Config> | undefined;

@@ -1,6 +1,7 @@
 // Pulumi's wire form of secrets and unknowns.
 
-import { DEFAULTS_KEY, UNKNOWN } from "../pulumi/special-values";
+import { isRecord } from "../base/objects";
+import { DEFAULTS_KEY, SIGNATURE_KEY, UNKNOWN } from "../pulumi/special-values";
 
 export { DEFAULTS_KEY, isSecret, isSigned, opened, secret, UNKNOWN } from "../pulumi/special-values";
 
@@ -29,6 +30,15 @@ export type Values = Record<string, unknown>;
 
 export function isUnknown(value: unknown): value is Unknown {
   return UNKNOWNS.includes(value);
+}
+
+export const FILE_SIGNATURES = {
+  asset: "c44067f5952c0a294b673a41bacd8c17",
+  archive: "0def7320c3a5731c473e5ecbe6d01bc7",
+};
+
+export function isFile(value: unknown, format: keyof typeof FILE_SIGNATURES): boolean {
+  return isRecord(value) && value[SIGNATURE_KEY] === FILE_SIGNATURES[format];
 }
 
 export function holds(value: unknown, test: (value: unknown) => boolean): boolean {

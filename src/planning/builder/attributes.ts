@@ -1,4 +1,6 @@
 import type {
+  Archive,
+  Asset,
   Attribute,
   AttributeMap,
   BlockOptions,
@@ -35,7 +37,35 @@ function object<A extends AttributeMap, const O extends Options<ObjectOf<A, "def
   return { kind: "object" as const, attributes, options: (options ?? {}) as NoInfer<O> };
 }
 
-/** Attributes of the twelve types. A list, set or map of `attr.object` has nested attributes. */
+type Choices = readonly string[] | readonly number[] | Record<string, string> | Record<string, number>;
+type ChoiceOf<C> = C extends readonly (infer E)[] ? E : C[keyof C];
+type EnumKind<C> = ChoiceOf<C> extends string ? "string" : "number";
+
+/** Takes the values, or the values by the names that SDKs should give them. */
+function enumeration<const C extends Choices, const O extends Options<ChoiceOf<C>, EnumKind<C>> = None>(
+  values: C,
+  options?: Exact<O, Options<ChoiceOf<C>, EnumKind<C>>>,
+) {
+  const named = Array.isArray(values)
+    ? values.map((each: unknown) => [String(each), each])
+    : Object.entries(values);
+  return {
+    kind: (typeof named[0]?.[1] === "number" ? "number" : "string") as EnumKind<C>,
+    choices: Object.fromEntries(named) as Record<string, ChoiceOf<C>>,
+    options: (options ?? {}) as NoInfer<O>,
+  };
+}
+
+function file<T>() {
+  return <F extends "asset" | "archive">(format: F) =>
+    <const O extends Options<T, "dynamic"> = None>(options?: Exact<O, Options<T, "dynamic">>) => ({
+      kind: "dynamic" as const,
+      format,
+      options: (options ?? {}) as NoInfer<O>,
+    });
+}
+
+/** Attributes of the twelve types, enums and files. A list, set or map of `attr.object` has nested attributes. */
 export const attr = {
   bool: scalar("bool"),
   string: scalar("string"),
@@ -49,6 +79,9 @@ export const attr = {
   set: collection("set"),
   map: collection("map"),
   object,
+  enum: enumeration,
+  asset: file<Asset>()("asset"),
+  archive: file<Archive>()("archive"),
 };
 
 function blocks<K extends "list" | "set">(kind: K) {

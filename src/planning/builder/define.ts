@@ -9,14 +9,24 @@ import type {
   Schema,
 } from "../../schema/types";
 import { schemaError, validateSchema } from "../../schema/validate";
-import { withBehaviour } from "../behaviour";
+import { type Behaviour, withBehaviour } from "../behaviour";
 import { attributeSpec } from "../spec";
 import { noSuchAttribute } from "../read";
-import type { Kind, ResourceModifier } from "../types";
+import type { Kind, ResourceModifier, Validator } from "../types";
 import type { Path } from "../values";
-import { RESERVED_KEYS } from "../wire";
-import { checkElement, checkOptions, checkValue, expectFields, optionsOf, type Surroundings } from "./rules";
-import type { Attribute, AttributeMap, ResourceShape } from "./types";
+import { isFile, RESERVED_KEYS } from "../wire";
+import {
+  checkElement,
+  checkOptions,
+  checkValidators,
+  checkValue,
+  expectFields,
+  optionsOf,
+  RELATIONS,
+  type Surroundings,
+} from "./rules";
+import type { Asset, Attribute, AttributeMap, ResourceShape } from "./types";
+import { validate } from "./validators";
 
 export interface SchemaDefinition<R extends Record<string, AttributeMap>> {
   provider: string;
@@ -27,12 +37,21 @@ export interface SchemaDefinition<R extends Record<string, AttributeMap>> {
 }
 
 /** A resource of any attributes. */
-export type AnyResourceShape = Omit<ResourceShape, "modifyPlan"> & {
+export type AnyResourceShape = Omit<ResourceShape, "modifyPlan" | "validators"> & {
+  validators?: readonly Validator<never>[];
   modifyPlan?: (request: never) => unknown;
 };
 
-const SHAPE_FIELDS = ["description", "markdownDescription", "terraformName", "attributes", "modifyPlan"];
-const HANDLERS = ["create", "read", "update", "delete"];
+const SHAPE_FIELDS = [
+  "description",
+  "markdownDescription",
+  "terraformName",
+  "attributes",
+  "validators",
+  "modifyPlan",
+];
+/** A provider's resource is a shape too, so these may stand beside its fields. */
+const PROVIDER_FIELDS = ["create", "read", "update", "delete", "deleteBeforeReplace", "upgrades"];
 
 const FILE_TYPES: Partial<Record<Kind, AttributeType>> = {
   int32: "int",
@@ -70,11 +89,13 @@ export function buildSchema(
 }
 
 export function buildResource(resource: AnyResourceShape, path: Path): ResourceSchema {
-  expectFields(resource, [...SHAPE_FIELDS, ...HANDLERS], path);
+  expectFields(resource, [...SHAPE_FIELDS, ...PROVIDER_FIELDS], path);
   const { terraformName, description, markdownDescription } = resource;
   const attributes = buildAttributes(resource.attributes, {}, [...path, "attributes"]);
   const modifyPlan = resource.modifyPlan as ResourceModifier | undefined;
+  checkValidators(resource.validators, path);
   return withBehaviour(defined({ terraformName, description, attributes }), {
+    validators: resource.validators as Validator[] | undefined,
     modifyPlan,
     markdownDescription,
   });
@@ -95,16 +116,17 @@ function buildAttributes(attributes: AttributeMap, around: Surroundings, path: P
   const built = [...fileNames].map(([name, fileName]) => {
     const attribute = own(attributes, name) as Attribute;
     const schema = buildAttribute(attribute, around, [...path, name]);
-    for (const relation of ["conflictsWith", "exactlyOneOf"] as const) {
+    for (const relation of RELATIONS) {
       const place = [...path, name, relation];
       const siblings = optionsOf(attribute, path)[relation];
       if (siblings === undefined) continue;
       if (!Array.isArray(siblings)) throw schemaError(place, "expected an array of names");
-      schema[relation] = siblings.map((sibling: string, index) => {
+      const named = siblings.map((sibling: string, index) => {
         const found = fileNames.get(sibling);
         if (found !== undefined) return found;
         throw schemaError([...place, index], noSuchAttribute(`${sibling}`, fileNames.keys()));
       });
+      if (relation === "conflictsWith" || relation === "exactlyOneOf") schema[relation] = named;
     }
     // Record the name wherever the naming rules could give another. Without siblings they always pluralise.
     if (pulumiName(fileName, schema, {}) !== name) schema.name = name;
@@ -113,12 +135,13 @@ function buildAttributes(attributes: AttributeMap, around: Surroundings, path: P
   return Object.fromEntries(built);
 }
 
-function buildAttribute(attribute: Attribute, around: Surroundings, path: Path): AttributeSchema {
+export function buildAttribute(attribute: Attribute, around: Surroundings, path: Path): AttributeSchema {
   const { kind, element, block } = attribute;
   const options = optionsOf(attribute, path);
   checkOptions(attribute, options, around, path);
   const { default: given, bridgeDefault, planModifiers, deprecated, markdownDescription } = options;
   const { description, required, optional, computed, sensitive, writeOnly } = options;
+  const { secretFrom, alsoRequires, atLeastOneOf } = options;
 
   const inside = {
     set: around.set || kind === "set",
@@ -141,7 +164,8 @@ function buildAttribute(attribute: Attribute, around: Surroundings, path: Path):
     }),
     {
       ...{ kind, block, default: given, bridgeDefault, planModifiers, markdownDescription },
-      elementModifiers: element && optionsOf(element, path).planModifiers,
+      ...{ secretFrom, alsoRequires, atLeastOneOf, ...valueRules(attribute, options) },
+      element: element && optionsOf(element, path),
       deprecationMessage: typeof deprecated === "string" ? deprecated : undefined,
     },
   );
@@ -155,6 +179,24 @@ function buildAttribute(attribute: Attribute, around: Surroundings, path: Path):
     checkValue(attributeSpec(schema, true, []), bridgeDefault.value, [...path, "bridgeDefault"]);
   }
   return schema;
+}
+
+/** An enum is a string or number with one more validator. A file is a dynamic value that goes by its hash. */
+function valueRules({ choices, format }: Attribute, { validators = [], compareBy }: Behaviour): Behaviour {
+  if (choices) {
+    return {
+      choices,
+      compareBy,
+      validators: [validate.oneOf(...Object.values(choices)) as Validator, ...validators],
+    };
+  }
+  if (!format) return { validators, compareBy };
+  const isOfFormat: Validator = {
+    description: "",
+    validate: (value) => (isFile(value, format) ? undefined : `expected an ${format}`),
+  };
+  const byHash = (file: unknown) => (file as Asset).hash || file;
+  return { format, validators: [isOfFormat, ...validators], compareBy: compareBy ?? byHash };
 }
 
 function snakeCase(name: string): string {

@@ -8,7 +8,7 @@ export {
   useStateForUnknown,
 } from "../modifiers";
 export type * from "../types";
-export { isUnknown, UNKNOWN, type Unknown } from "../wire";
+export { isUnknown, UNKNOWN, type Unknown, type Values } from "../wire";
 export { attr, block } from "./attributes";
 export {
   autoName,
@@ -30,4 +30,6 @@ export {
   stringDefault,
 } from "./defaults";
 export { defineSchema, type SchemaDefinition } from "./define";
-export type { Attribute, AttributeMap, ConfigOf, InputsOf, PlannedOf, ResourceShape, StateOf } from "./types";
+// Inferred types mention all of these, and a program that emits declarations must be able to name them.
+export type * from "./types";
+export { type Bounds, validate } from "./validators";

@@ -19,13 +19,23 @@ export interface Surroundings {
   computed?: boolean;
 }
 
+/** The options that name siblings. */
+export const RELATIONS = [
+  "conflictsWith",
+  "exactlyOneOf",
+  "atLeastOneOf",
+  "alsoRequires",
+  "secretFrom",
+] as const;
+
 const BLOCK_OPTIONS = [
   "description",
   "markdownDescription",
   "deprecated",
   "planModifiers",
-  "conflictsWith",
-  "exactlyOneOf",
+  "validators",
+  "compareBy",
+  ...RELATIONS,
   "terraformName",
 ];
 const FLAGS = ["required", "optional", "computed", "sensitive", "writeOnly"];
@@ -47,14 +57,20 @@ export function optionsOf(attribute: Attribute, path: Path): AnyOptions {
 }
 
 export function checkElement(element: Attribute, path: Path): void {
-  const allowed = element?.attributes ? ["planModifiers"] : [];
+  const allowed = ["validators", "compareBy", ...(element?.attributes ? ["planModifiers"] : [])];
   const stray = Object.keys(optionsOf(element, path)).find((key) => !allowed.includes(key));
   if (stray) throw schemaError([...path, stray], "belongs on the collection, not on its element");
+  checkValidators(optionsOf(element, path).validators, path);
   if (element.block) throw schemaError(path, "a block cannot be an element: use attr.object");
 }
 
+export function checkValidators(validators: unknown = [], path: Path): void {
+  if (Array.isArray(validators) && validators.every((each) => isFunction(memberOf(each, "validate")))) return;
+  throw schemaError(path, "expected validators such as [validate.range({ min: 1 })]");
+}
+
 export function checkOptions(
-  { kind }: Attribute,
+  { kind, choices }: Attribute,
   options: AnyOptions,
   around: Surroundings,
   path: Path,
@@ -62,7 +78,8 @@ export function checkOptions(
   const { required, optional, computed, writeOnly, default: given, bridgeDefault: bridge } = options;
   const { planModifiers: modifiers = [] } = options;
   const example = `${kind}Default.static(…)`;
-  const isFunction = (value: unknown) => typeof value === "function";
+  const values = Object.values(choices ?? {});
+  checkValidators(options.validators, path);
   const broken: [unknown, string][] = [
     [required && (optional || computed), "a required attribute cannot be optional or computed"],
     [given !== undefined && !isFunction(memberOf(given, "resolve")), `expected a default such as ${example}`],
@@ -86,9 +103,21 @@ export function checkOptions(
       !Array.isArray(modifiers) || !modifiers.every((each) => isFunction(memberOf(each, "modify"))),
       "expected planModifiers such as [requiresReplace()]",
     ],
+    [
+      options.compareBy !== undefined && !isFunction(options.compareBy),
+      "expected compareBy to be a function",
+    ],
+    [
+      choices && (values.length === 0 || values.some((each) => typeof each !== kind)),
+      "an enum needs values: all strings, or all numbers",
+    ],
   ];
   const cause = broken.find(([holds]) => holds)?.[1];
   if (cause) throw schemaError(path, cause);
+}
+
+function isFunction(value: unknown): boolean {
+  return typeof value === "function";
 }
 
 function memberOf(value: unknown, key: string): unknown {
@@ -106,6 +135,10 @@ export function checkValue(spec: Spec, value: unknown, path: Path): void {
     throw schemaError(path, inner.length > 0 ? `${formatPath(inner)}: ${cause}` : cause);
   };
   const expectWhole = (parent: Spec, plain: unknown, inner: Path) => {
+    const { choices } = parent.behaviour;
+    if (choices && plain != null && !Object.values<unknown>(choices).includes(plain)) {
+      fail(inner, "is none of the enum's values");
+    }
     for (const [step, child, each] of childrenOf(parent, plain)) {
       if (each == null && child.schema.required) fail([...inner, step], "missing");
       expectWhole(child, each, [...inner, step]);

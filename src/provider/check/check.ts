@@ -13,6 +13,7 @@ import { Filling } from "./fill";
 import { withoutListed } from "./olds";
 import type { Request } from "./sources";
 import type { Check, CheckFailure, CheckOptions, CheckResult } from "./types";
+import { runValidators } from "./validate";
 
 /** A Check hook: it validates inputs, and fills in and records bridge-style defaults. */
 export function createCheck(schema: Schema | readonly Schema[], options: CheckOptions = {}): Check {
@@ -37,6 +38,8 @@ export async function check(root: Spec, olds: unknown, request: Request): Promis
   const diagnostics = new Diagnostics(root, request.news);
   read(root, withoutListed(root, request.news), diagnostics.error);
   const filled = await new Filling(request, diagnostics).value(root, request.news, olds, []);
+  // A value of the wrong type reads as null, and the validators around it would trip over the gap.
+  if (diagnostics.errors === 0) await runValidators(root, read(root, filled), [], diagnostics);
   const isWarning = ({ severity }: Diagnostic) => severity === "warning";
   return {
     inputs: hideSensitive(root, filled) as Values,

@@ -5,7 +5,7 @@ import { isRecord } from "../../base/objects";
 import type { Diagnostics } from "../../planning/diagnostics";
 import { resolveDefault } from "../../planning/steps";
 import { isOutputOnly, type Spec, UNKNOWABLE, UNLISTED } from "../../planning/spec";
-import { read, reshaped } from "../../planning/read";
+import { fits, reshaped } from "../../planning/read";
 import { mapChildrenInTurn, type Path } from "../../planning/values";
 import { DEFAULTS_KEY, isSecret, isSigned, opened, secret, type Values } from "../../planning/wire";
 import { isRetired } from "../../schema/gate";
@@ -122,10 +122,4 @@ function declaresDefault(member: Spec | undefined): boolean {
 
 function isUnjudged(parent: Spec, { schema }: Spec): boolean {
   return schema.default === "unknown" || (schema.default === undefined && parent.open);
-}
-
-function fits(spec: Spec, wire: unknown): boolean {
-  let fitting = true;
-  read(spec, wire, () => (fitting = false));
-  return fitting;
 }

@@ -11,9 +11,12 @@ export function isSet(spec: Spec, values: Members, name: string): boolean {
   return member !== undefined && !isNull(member, opened(values.get(name)));
 }
 
+function isKnown(spec: Spec, values: Members, name: string): boolean {
+  return isSet(spec, values, name) && !isUnknown(opened(values.get(name)));
+}
+
 /** Checks what the program set. An unknown may turn out to be null, so it conflicts with nothing. */
 export function checkGiven(spec: Spec, values: Members, path: Path, diagnostics: Diagnostics): void {
-  const isKnown = (name: string) => isSet(spec, values, name) && !isUnknown(opened(values.get(name)));
   for (const [name, member] of spec.members ?? []) {
     if (!isSet(spec, values, name)) continue;
     const { schema, behaviour } = member;
@@ -31,19 +34,24 @@ export function checkGiven(spec: Spec, values: Members, path: Path, diagnostics:
     if (schema.maxItems && Array.isArray(value) && value.length > schema.maxItems) {
       diagnostics.error(place, `holds more than ${schema.maxItems} elements`);
     }
-    const rival = rivalsOf(name, member).find(isKnown);
-    if (rival && isKnown(name)) diagnostics.error(place, `conflicts with "${rival}"`);
+    const rival = rivalsOf(name, member).find((each) => isKnown(spec, values, each));
+    if (rival && isKnown(spec, values, name)) diagnostics.error(place, `conflicts with "${rival}"`);
   }
 }
 
 /** Reports required attributes that are still missing, and that no schema default will supply. */
 export function checkFilled(spec: Spec, values: Members, path: Path, diagnostics: Diagnostics): void {
   const willBeSet = (name: string) => isSet(spec, values, name) || spec.members?.get(name)?.default;
-  for (const [name, { schema, oneOf }] of spec.members ?? []) {
+  for (const [name, { schema, behaviour, oneOf }] of spec.members ?? []) {
+    const { alsoRequires = [], atLeastOneOf } = behaviour;
     if (schema.required && !willBeSet(name)) diagnostics.error([...path, name], "is required");
-    if (oneOf[0] === name && !oneOf.some(willBeSet)) {
-      diagnostics.error([...path, name], `one of ${oneOf.map((each) => `"${each}"`).join(", ")} is required`);
+    for (const group of [oneOf[0] === name && oneOf, atLeastOneOf && [...new Set([name, ...atLeastOneOf])]]) {
+      if (!group || group.some(willBeSet)) continue;
+      diagnostics.error([...path, name], `one of ${group.map((each) => `"${each}"`).join(", ")} is required`);
     }
+    const missing = alsoRequires.find((each) => !willBeSet(each));
+    if (missing && isKnown(spec, values, name))
+      diagnostics.error([...path, name], `also requires "${missing}"`);
   }
 }
 

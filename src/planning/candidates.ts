@@ -1,0 +1,94 @@
+// Narrows down which elements of a set could pair with a given one, so that a large set is not
+// compared pair by pair. It relies on one rule, which every way of matching elements obeys: where two
+// matching elements both have a fact at the same place, it is the same fact.
+
+import { isFilledIn, type Spec } from "./spec";
+import { childrenOf, keyOf } from "./values";
+import { UNKNOWN } from "./wire";
+
+/** From a place in an element to the key of the value there. */
+type Facts = Map<string, string>;
+
+/** The place of one more fact, which joins those that all elements have. */
+const COMMON = "*";
+
+export class Candidates {
+  private readonly facts: Facts[];
+  private readonly common: string[];
+  private readonly free: Set<number>;
+  /** For each place, the free candidates that have a fact there, and the same grouped by that fact. */
+  private readonly places = new Map<string, { all: Set<number>; byFact: Map<string, Set<number>> }>();
+
+  /** `wanted` is every element that will be looked up. */
+  constructor(
+    private readonly element: Spec,
+    candidates: readonly unknown[],
+    wanted: readonly unknown[],
+  ) {
+    this.facts = candidates.map((each) => factsOf(element, each));
+    const all = [...this.facts, ...wanted.map((each) => factsOf(element, each))];
+    this.common = [...(all[0]?.keys() ?? [])].filter((place) => all.every((facts) => facts.has(place)));
+    this.free = new Set(candidates.keys());
+    this.facts.forEach((facts, index) => {
+      for (const [place, fact] of this.withCommon(facts)) {
+        const known = this.places.get(place) ?? { all: new Set(), byFact: new Map<string, Set<number>>() };
+        known.all.add(index);
+        known.byFact.set(fact, (known.byFact.get(fact) ?? new Set<number>()).add(index));
+        this.places.set(place, known);
+      }
+    });
+  }
+
+  /** Takes the first free candidate that passes the test. */
+  take(wanted: unknown, test: (index: number) => boolean): number | undefined {
+    for (const index of this.shortlist(this.withCommon(factsOf(this.element, wanted)))) {
+      if (!test(index)) continue;
+      this.free.delete(index);
+      for (const [place, fact] of this.facts[index] ?? []) {
+        this.places.get(place)?.all.delete(index);
+        this.places.get(place)?.byFact.get(fact)?.delete(index);
+      }
+      return index;
+    }
+    return undefined;
+  }
+
+  /** In order, the candidates that do not contradict whichever fact rules out the most. */
+  private shortlist(facts: Facts): Iterable<number> {
+    let best: { size: number; all?: Set<number>; same?: Set<number> } = { size: Infinity };
+    for (const [place, fact] of facts) {
+      const { all, byFact } = this.places.get(place) ?? {};
+      const same = byFact?.get(fact);
+      const size = (same?.size ?? 0) + this.free.size - (all?.size ?? 0);
+      if (size < best.size) best = { size, all, same };
+    }
+    const { all, same } = best;
+    if (all?.size === this.free.size) return same ?? [];
+    return [...this.free].filter((index) => same?.has(index) || !all?.has(index));
+  }
+
+  private withCommon(facts: Facts): Facts {
+    return facts.set(COMMON, this.common.map((place) => facts.get(place)).join());
+  }
+}
+
+/** Elements of an inner set share a place, and the fact there is all their values. */
+function factsOf(element: Spec, value: unknown): Facts {
+  const found = new Map<string, Set<string>>();
+  const undecided = new Set<string>();
+  const visit = (spec: Spec, each: unknown, place: string, inSet: boolean): void => {
+    if (spec.schema.writeOnly) return;
+    if (spec.nested) {
+      // Another element may leave this out, and then lacks only some of the values at the places inside.
+      if (inSet && isFilledIn(spec)) return;
+      const isSet = spec.kind === "set";
+      for (const [step, child, inner] of childrenOf(spec, each)) {
+        visit(child, inner, isSet ? place : `${place}/${JSON.stringify(step)}`, inSet || isSet);
+      }
+    } else if (isFilledIn(spec) && (each ?? UNKNOWN) === UNKNOWN) undecided.add(place);
+    else found.set(place, (found.get(place) ?? new Set<string>()).add(keyOf(spec, each)));
+  };
+  visit(element, value, "", false);
+  for (const place of undecided) found.delete(place);
+  return new Map([...found].map(([place, keys]) => [place, [...keys].sort().join()]));
+}
