@@ -1,8 +1,15 @@
 // A spec describes one place in a resource's values. Specs form a tree that mirrors those values: keys
 // are Pulumi's names, and a list of at most one element appears as that element.
 
-import { isFlattened, isSequence, pulumiName } from "../schema/names";
-import type { Attributes, AttributeSchema, AttributeType, ResourceSchema } from "../schema/types";
+import { isFlattened, isSequence } from "../schema/names";
+import {
+  declaredDefault,
+  resolve,
+  type Resolved,
+  type ResolvedBlock,
+  resolveResource,
+} from "../schema/resolve";
+import type { AttributeSchema, AttributeType, ResourceSchema } from "../schema/types";
 import { type Behaviour, behaviourOf } from "./behaviour";
 import { forceNew } from "./modifiers";
 import type { Default, Kind, PlanModifier } from "./types";
@@ -34,23 +41,25 @@ const FILE_KINDS: Partial<Record<AttributeType, Kind>> = { int: "int64", float: 
 /** Stands for a default that a schema file declares without giving its value. It plans as unknown. */
 export const UNKNOWABLE: Default = { description: "", resolve: () => ({ value: UNKNOWN }) };
 
-const ANYTHING = attributeSpec({ type: "dynamic" }, true, []);
+const ANYTHING = specOf({ type: "dynamic" });
 
 /** A key that an open object's schema does not list. The provider may well compute it. */
-export const UNLISTED = attributeSpec({ type: "dynamic", optional: true, computed: true }, true, []);
+export const UNLISTED = specOf({ type: "dynamic", optional: true, computed: true });
 
 const compiled = new WeakMap<ResourceSchema, Spec>();
 
 export function resourceSpec(resource: ResourceSchema, complete: boolean): Spec {
   const known = compiled.get(resource);
   if (known?.open === !complete) return known;
-  const spec = { ...objectSpec(resource.attributes, complete, []), behaviour: behaviourOf(resource) ?? {} };
+  const block = resolveResource(resource.attributes, complete);
+  const spec = { ...objectSpec(block, []), behaviour: behaviourOf(resource) ?? {} };
   compiled.set(resource, spec);
   return spec;
 }
 
-export function isOutputOnly({ schema }: Spec): boolean {
-  return Boolean(schema.computed && !schema.optional && !schema.required);
+/** Of an attribute by itself, in a complete schema. */
+export function specOf(schema: AttributeSchema): Spec {
+  return attributeSpec(resolve(schema, true), true, []);
 }
 
 /** Whether its value in a state may be other than in the config. */
@@ -59,7 +68,8 @@ export function isFilledIn({ schema, default: fallback }: Spec): boolean {
 }
 
 /** `place` is the path of Terraform names that leads to the attribute. */
-export function attributeSpec(schema: AttributeSchema, complete: boolean, place: string[]): Spec {
+function attributeSpec(resolved: Resolved, complete: boolean, place: string[]): Spec {
+  const { schema } = resolved;
   const built = behaviourOf(schema);
   const behaviour = built ?? {};
   const kind = behaviour.kind ?? FILE_KINDS[schema.type] ?? (schema.type as Kind);
@@ -72,34 +82,32 @@ export function attributeSpec(schema: AttributeSchema, complete: boolean, place:
     conflicts: [],
     oneOf: [],
   };
-  const object = schema.attributes && objectSpec(schema.attributes, complete, place);
-  if (kind === "object") return { ...(object ?? objectSpec({}, false, place)), ...own };
+  const object = resolved.block && objectSpec(resolved.block, place);
+  if (kind === "object") return { ...(object ?? objectSpec(resolveResource({}, false), place)), ...own };
   if (!isSequence(schema) && kind !== "map")
     return { kind, nested: false, open: false, block: false, ...own };
 
   const element = object
     ? { ...object, behaviour: behaviour.element ?? {}, modifiers: behaviour.element?.planModifiers ?? [] }
-    : schema.element
-      ? { ...attributeSpec(schema.element, complete, place), default: undefined }
+    : resolved.element
+      ? { ...attributeSpec(resolved.element, complete, place), default: undefined }
       : ANYTHING;
   if (isFlattened(schema)) return { ...element, ...own };
   return { kind, element, nested: element.nested, open: false, block: block && kind !== "map", ...own };
 }
 
 function fileDefault(schema: AttributeSchema, omittedIsNone: boolean): Default | undefined {
-  const declared = schema.default ?? (omittedIsNone || schema.required ? "none" : "unknown");
+  const declared = declaredDefault(schema, omittedIsNone || Boolean(schema.required));
   if (typeof declared === "string") return declared === "none" ? undefined : UNKNOWABLE;
   const { value } = declared;
   return { description: "", value, resolve: () => ({ value }) };
 }
 
-function objectSpec(attributes: Attributes, complete: boolean, place: string[]): Spec {
+function objectSpec({ attributes, complete }: ResolvedBlock, place: string[]): Spec {
   const members = new Map<string, Spec>();
   const names = new Map<string, string>();
-  for (const [terraformName, attribute] of Object.entries(attributes)) {
-    const name = pulumiName(terraformName, attribute, attributes);
-    // A name that has passed from a removed attribute to a live one means the live one.
-    if (members.has(name) && attribute.removed) continue;
+  for (const [name, attribute] of attributes) {
+    const { terraformName } = attribute;
     members.set(name, attributeSpec(attribute, complete, [...place, terraformName]));
     // SDKv2 spells a sibling inside a block from the root, as `block.0.name`.
     names.set(terraformName, name).set([...place, terraformName].join(".0."), name);

@@ -2,7 +2,8 @@ import { isRecord } from "../base/objects";
 import { buildResource, buildSchema } from "../planning/builder/define";
 import { expectFields } from "../planning/builder/rules";
 import type { AttributeMap, PlannedOf } from "../planning/builder/types";
-import { isOutputOnly, type Spec, resourceSpec } from "../planning/spec";
+import { type Spec, resourceSpec } from "../planning/spec";
+import { isOutputOnly } from "../schema/resolve";
 import type { Schema } from "../schema/types";
 import { schemaError } from "../schema/validate";
 import type { AnyResource, Provider, ProviderDefinition, ResourceDefinition } from "./types";
@@ -97,7 +98,7 @@ function checkResource(token: string, resource: AnyResource, { members }: Spec):
   const place = ["resources", token, "attributes"];
   if (members?.has("urn")) throw schemaError([...place, "urn"], "Pulumi reserves this name");
   const id = members?.get("id");
-  if (id && !(id.kind === "string" && isOutputOnly(id))) {
+  if (id && !(id.kind === "string" && isOutputOnly(id.schema))) {
     throw schemaError(
       [...place, "id"],
       "this is the resource's ID, so it must be a string and only computed",

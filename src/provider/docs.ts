@@ -1,5 +1,6 @@
 import { codeSpan } from "../base/markdown";
-import { isOutputOnly, type Spec, resourceSpec } from "../planning/spec";
+import { type Spec, resourceSpec } from "../planning/spec";
+import { isOutputOnly } from "../schema/resolve";
 import type { Schema } from "../schema/types";
 import { validateSchema } from "../schema/validate";
 import { describe, mustBeGiven, textOf } from "./describe";
@@ -41,7 +42,7 @@ function rowsOf(spec: Spec, path: string, markdown: boolean): Row[] {
     const inner = path ? `${path}.${name}` : name;
     const reason = textOf({ description: behaviour.deprecationMessage }, markdown);
     const text = [describe(name, member, markdown), schema.deprecated && "Deprecated.", reason];
-    const use = isOutputOnly(member) ? "output" : mustBeGiven(member) ? "required" : "optional";
+    const use = isOutputOnly(member.schema) ? "output" : mustBeGiven(member) ? "required" : "optional";
     const row = { path: inner, type: typeOf(member), use, text: text.filter(Boolean).join(" ") };
     return [row, ...rowsOf(member, inner, markdown)];
   });

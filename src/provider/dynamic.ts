@@ -2,6 +2,7 @@
 // capture only the definition, and find the runtime again through `require` wherever they are called.
 
 import { usage } from "../base/errors";
+import { withMembers } from "../base/objects";
 import { printable } from "../base/printable";
 import { hideSensitive } from "../planning/secrets";
 import type { Values } from "../planning/wire";
@@ -109,10 +110,8 @@ function start(provider: Provider): DynamicProvider {
     },
     async check(olds, news) {
       const { name, warn } = callFor(news);
-      const given = Object.entries(news).filter(([key]) => key !== NAME_KEY && key !== "__provider");
-      const { inputs, failures, warnings } = await runtime.check(type, "", olds, Object.fromEntries(given), {
-        name,
-      });
+      const given = withMembers(news, (key) => key !== NAME_KEY && key !== "__provider");
+      const { inputs, failures, warnings } = await runtime.check(type, "", olds, given, { name });
       for (const { property, reason } of warnings) warn(`${property}: ${reason}`);
       return { inputs: outs(inputs, news), failures };
     },
@@ -140,8 +139,7 @@ function start(provider: Provider): DynamicProvider {
 
 /** Adds the keys that must travel on. The engine takes secret envelopes from this host, though it sends none. */
 function outs(wire: Values, from: Values, keys = [NAME_KEY]): Values {
-  const kept = keys.filter((key) => from[key] !== undefined).map((key) => [key, from[key]] as const);
-  return { ...wire, ...Object.fromEntries(kept) };
+  return { ...wire, ...withMembers(from, (key, value) => keys.includes(key) && value !== undefined) };
 }
 
 function callFor(values: Values): Call {

@@ -2,7 +2,8 @@
 // send that value as the user's own, and a changed default would wait for every SDK to be rebuilt.
 
 import { defined } from "../base/objects";
-import { isOutputOnly, type Spec, resourceSpec } from "../planning/spec";
+import { type Spec, resourceSpec } from "../planning/spec";
+import { isOutputOnly } from "../schema/resolve";
 import { isSensitive } from "../planning/secrets";
 import type { Kind } from "../planning/types";
 import { configSpec, schemaOf } from "./define";
@@ -37,7 +38,7 @@ export function packageSchema(provider: Provider): Json {
       properties: types.properties(outputs, token),
       required: namesOf(
         outputs,
-        (spec) => Boolean(spec.schema.required || spec.default) || isOutputOnly(spec),
+        (spec) => Boolean(spec.schema.required || spec.default) || isOutputOnly(spec.schema),
       ),
     });
     return [token, described] as const;
@@ -70,7 +71,7 @@ class Types {
   }
 
   inputs(members: Member[], owner: string): { inputProperties: Json; requiredInputs?: string[] } {
-    const inputs = members.filter(([, spec]) => !isOutputOnly(spec));
+    const inputs = members.filter(([, spec]) => !isOutputOnly(spec.schema));
     return defined({
       inputProperties: this.properties(inputs, owner),
       requiredInputs: namesOf(inputs, mustBeGiven),

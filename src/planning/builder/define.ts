@@ -10,7 +10,7 @@ import type {
 } from "../../schema/types";
 import { schemaError, validateSchema } from "../../schema/validate";
 import { type Behaviour, withBehaviour } from "../behaviour";
-import { attributeSpec } from "../spec";
+import { specOf } from "../spec";
 import { noSuchAttribute } from "../read";
 import type { Kind, ResourceModifier, Validator } from "../types";
 import type { Path } from "../values";
@@ -169,14 +169,13 @@ export function buildAttribute(attribute: Attribute, around: Surroundings, path:
       deprecationMessage: typeof deprecated === "string" ? deprecated : undefined,
     },
   );
-  if (given && "value" in given)
-    checkValue(attributeSpec(schema, true, []), given.value, [...path, "default"]);
+  if (given && "value" in given) checkValue(specOf(schema), given.value, [...path, "default"]);
   if (
     bridgeDefault &&
     "value" in bridgeDefault &&
     (bridgeDefault.value !== undefined || bridgeDefault.source === "fixed")
   ) {
-    checkValue(attributeSpec(schema, true, []), bridgeDefault.value, [...path, "bridgeDefault"]);
+    checkValue(specOf(schema), bridgeDefault.value, [...path, "bridgeDefault"]);
   }
   return schema;
 }

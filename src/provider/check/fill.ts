@@ -4,7 +4,8 @@
 import { isRecord } from "../../base/objects";
 import type { Diagnostics } from "../../planning/diagnostics";
 import { resolveDefault } from "../../planning/steps";
-import { isOutputOnly, type Spec, UNKNOWABLE, UNLISTED } from "../../planning/spec";
+import { type Spec, UNKNOWABLE, UNLISTED } from "../../planning/spec";
+import { isOutputOnly } from "../../schema/resolve";
 import { fits, reshaped } from "../../planning/read";
 import { mapChildrenInTurn, type Path } from "../../planning/values";
 import { DEFAULTS_KEY, isSecret, isSigned, opened, secret, type Values } from "../../planning/wire";
@@ -110,7 +111,7 @@ export class Filling {
 
   /** Since version 3.127 the bridge leaves out a fresh `false`, `0` or `""`. */
   private async schemaDefault(member: Spec, path: Path): Promise<unknown> {
-    if (member.default === UNKNOWABLE || isOutputOnly(member)) return undefined;
+    if (member.default === UNKNOWABLE || isOutputOnly(member.schema)) return undefined;
     return (await resolveDefault(member, path, this.diagnostics)) || undefined;
   }
 }

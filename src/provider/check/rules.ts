@@ -1,5 +1,6 @@
 import type { Diagnostics } from "../../planning/diagnostics";
-import { isOutputOnly, type Spec } from "../../planning/spec";
+import type { Spec } from "../../planning/spec";
+import { isOutputOnly } from "../../schema/resolve";
 import { isNull, type Path } from "../../planning/values";
 import { isUnknown, opened } from "../../planning/wire";
 
@@ -23,7 +24,7 @@ export function checkGiven(spec: Spec, values: Members, path: Path, diagnostics:
     const place = [...path, name];
     const value = opened(values.get(name));
     if (schema.removed) diagnostics.error(place, "has been removed");
-    else if (isOutputOnly(member)) diagnostics.error(place, "is an output, and cannot be set");
+    else if (isOutputOnly(member.schema)) diagnostics.error(place, "is an output, and cannot be set");
     else if (schema.deprecated) {
       diagnostics.add(place, {
         severity: "warning",

@@ -27,10 +27,10 @@ function providerHandlers(provider: Provider, runtime: ProviderRuntime, host: Ho
     handle(protocol.Attach, ({ address }) => (host.attach(address), {})),
     handle(protocol.Cancel, () => (host.cancel(), {})),
     handle(protocol.CheckConfig, ({ urn, news = {} }) =>
-      host.run({ urn }, async (call) => warned(await checkConfig(runtime.configNode, news), call)),
+      host.run({ urn }, async (call) => warned(await checkConfig(runtime.configSpec, news), call)),
     ),
     handle(protocol.DiffConfig, async ({ olds = {}, news = {} }) => {
-      const replaces = await configReplaces(runtime.configNode, olds, news);
+      const replaces = await configReplaces(runtime.configSpec, olds, news);
       // With no answer, the engine compares the two itself.
       return replaces.length > 0 ? { replaces, changes: protocol.DIFF_CHANGES.indexOf("some") } : {};
     }),

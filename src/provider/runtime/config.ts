@@ -1,7 +1,7 @@
 // A provider's own config. None of its defaults is recorded: a token from the environment must be
 // today's, and must not land in the state.
 
-import { own } from "../../base/objects";
+import { withMembers } from "../../base/objects";
 import type { Spec } from "../../planning/spec";
 import { planPlain } from "../../planning/plan";
 import { hideSensitive, keepSecrets } from "../../planning/secrets";
@@ -36,8 +36,8 @@ export async function configReplaces(root: Spec, olds: Values, news: Values): Pr
 
 /** SDKs and stack files send every config value that is no string as JSON text. */
 function parsed({ members }: Spec, config: Values): Values {
-  const keys = Object.keys(config).filter((key) => !ENGINE_KEYS.test(key));
-  return Object.fromEntries(keys.map((key) => [key, parseValue(members?.get(key), own(config, key))]));
+  const given = Object.entries(withMembers(config, (key) => !ENGINE_KEYS.test(key)));
+  return Object.fromEntries(given.map(([key, value]) => [key, parseValue(members?.get(key), value)]));
 }
 
 function parseValue(spec: Spec | undefined, wire: unknown): unknown {

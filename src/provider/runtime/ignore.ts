@@ -2,24 +2,22 @@
 // so it is applied again here, with the prior state.
 
 import { isRecord } from "../../base/objects";
-import { isOutputOnly, type Spec } from "../../planning/spec";
+import type { Spec } from "../../planning/spec";
+import { isOutputOnly } from "../../schema/resolve";
 import { counterparts } from "../../planning/pairing";
 import { mapChildren } from "../../planning/values";
-
-const STEP = /\["((?:[^"\\]|\\.)*)"\]|\[([^\]]*)\]|([^.[]+)/g;
+import { parsePath } from "../../pulumi/property-paths";
 
 /** Takes the prior value at each of these property paths, where `*` is any key or index. */
 export function withPriorAt(root: Spec, value: unknown, prior: unknown, paths: readonly string[]): unknown {
   return paths.reduce((changed, path) => {
-    const steps = [...path.matchAll(STEP)].map(
-      ([, quoted, index, name]) => quoted?.replaceAll('\\"', '"') ?? index ?? name ?? "",
-    );
+    const steps = parsePath(path).map(String);
     return steps.length > 0 ? restore(root, changed, prior, steps) : changed;
   }, value);
 }
 
 function restore(spec: Spec, value: unknown, prior: unknown, [wanted, ...rest]: string[]): unknown {
-  if (spec.schema.writeOnly || isOutputOnly(spec)) return value;
+  if (spec.schema.writeOnly || isOutputOnly(spec.schema)) return value;
   if (wanted === undefined) return prior;
   const isWanted = (step: string | number) => wanted === "*" || wanted === String(step);
   const priorOf = counterparts(spec, [value], prior);

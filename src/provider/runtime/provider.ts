@@ -13,7 +13,7 @@ import { withoutUnknowns } from "./states";
 
 /** A running provider, for any host. */
 export class ProviderRuntime {
-  readonly configNode: Spec;
+  readonly configSpec: Spec;
   private readonly resources = new Map<string, () => ResourceRuntime>();
   private config: Values = {};
   private client: Promise<unknown> | undefined;
@@ -21,7 +21,7 @@ export class ProviderRuntime {
   constructor(private readonly provider: Provider) {
     const schema = schemaOf(provider);
     const engine = createEngine(schema);
-    this.configNode = configSpec(provider);
+    this.configSpec = configSpec(provider);
     for (const [type, definition] of resourcesOf(provider)) {
       let runtime: ResourceRuntime | undefined;
       const root = () => resourceSpec(schema.resources[type] as ResourceSchema, true);
@@ -31,7 +31,7 @@ export class ProviderRuntime {
   }
 
   async configure(given: Values): Promise<void> {
-    this.config = await resolveConfig(this.configNode, given);
+    this.config = await resolveConfig(this.configSpec, given);
     this.client = undefined;
   }
 
@@ -49,7 +49,7 @@ export class ProviderRuntime {
 
   /** Put off until a handler needs it, so that a preview needs no connection. */
   private connect(): Promise<unknown> {
-    const config = withoutUnknowns(this.configNode, read(this.configNode, this.config));
+    const config = withoutUnknowns(this.configSpec, read(this.configSpec, this.config));
     const { configure = () => config } = this.provider;
     return (this.client ??= Promise.resolve(config as never).then(configure));
   }

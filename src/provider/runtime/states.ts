@@ -1,6 +1,7 @@
 // Turns plans into states, and states into inputs. All in plain values.
 
-import { isOutputOnly, type Spec } from "../../planning/spec";
+import type { Spec } from "../../planning/spec";
+import { isOutputOnly } from "../../schema/resolve";
 import { counterparts, grewFrom, sourcesOfPlan } from "../../planning/pairing";
 import { holdsConfigured } from "../../planning/propose";
 import { childrenOf, equal, mapChildren, type Path } from "../../planning/values";
@@ -36,7 +37,7 @@ export function withoutUnknowns(spec: Spec, value: unknown): unknown {
 
 /** The least that a program must say to get this state: what an import proposes. */
 export function inputsFor(spec: Spec, state: unknown): unknown {
-  if (isOutputOnly(spec)) return undefined;
+  if (isOutputOnly(spec.schema)) return undefined;
   if (spec.default?.value !== undefined && equal(spec, state, spec.default.value)) return undefined;
   return spec.nested ? mapChildren(spec, state, (_, child, each) => inputsFor(child, each)) : state;
 }
