@@ -45,19 +45,24 @@ export class DiskFile {
     await write.keepFile(path, [readFileSync(this.path)], narrowed ?? this.access);
   }
 
-  /** `alongside` is called as soon as the file is replaced, and what it renames in that folder is flushed too. */
-  async replace(slices: write.Slices, writer: string, alongside?: () => void): Promise<void> {
+  /** `commit` is given the rename to call, for a caller that changes something else in the same moment. */
+  async replace(
+    slices: write.Slices,
+    writer: string,
+    commit: (rename: () => void) => Promise<void> | void = (rename) => rename(),
+  ): Promise<void> {
     const temporary = write.temporaryPath(this.target, writer);
     await write.createFile(temporary, slices, { ...this.access, exact: true });
     try {
       this.checkUnmoved();
-      renameSync(temporary, this.target);
+      await Promise.all([
+        commit(() => renameSync(temporary, this.target)),
+        flushFolder(dirname(this.target)),
+      ]);
     } catch (error) {
       write.removeFile(temporary);
       throw error;
     }
-    alongside?.();
-    await Promise.all([flushFolder(dirname(this.target)), alongside && flushFolder(dirname(this.path))]);
   }
 
   /** Removes what a writer that died in `replace` left behind. */

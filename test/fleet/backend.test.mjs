@@ -48,6 +48,20 @@ test("only live states are touched, and their .attrs stay true", async () => {
   equal(gunzipSync(Buffer.from(after[live[0]], "latin1")).toString(), checkpoint("web/dev", CLEAN));
 });
 
+test("an .attrs that is damaged, unusual or shared with a snapshot is replaced by a true one", async () => {
+  const space = Workspace.withBackend(["web/cut", "web/null", "web/shared"]);
+  const attrsOf = (name) => `state/.pulumi/stacks/web/${name}.json.attrs`;
+  space.write(attrsOf("cut"), space.read(attrsOf("cut")).slice(0, -2));
+  space.write(attrsOf("null"), '{"md5": null}');
+  fs.linkSync(space.path(attrsOf("shared")), space.path("snapshot"));
+  const snapshot = space.read("snapshot");
+  await space.run(["migrate", "state", "--yes"]);
+  for (const name of ["cut", "null", "shared"]) {
+    equal(JSON.parse(space.read(attrsOf(name))).md5, md5(checkpoint(`web/${name}`, CLEAN)));
+  }
+  equal(space.read("snapshot"), snapshot);
+});
+
 test("on a tie, zstd is live, then gzip", async () => {
   const space = Workspace.withBackend([]);
   for (const file of ["a.json", "a.json.gz", "a.json.zst", "b.json", "b.json.gz"]) {

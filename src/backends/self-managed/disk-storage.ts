@@ -56,14 +56,21 @@ export class DiskStorage implements BlobStorage {
     return Promise.resolve(unlessMissing(() => fs.createReadStream(path, { fd: fs.openSync(path, "r") })));
   }
 
-  async put(key: string, bytes: Uint8Array): Promise<void> {
-    // Whoever deploys must be able to read who holds a lock.
-    const create = (): Promise<void> => write.createFile(this.pathOf(key), [bytes], { mode: 0o644 }, false);
-    await create().catch((error: unknown) => {
-      if (!hasCode(error, "ENOENT")) throw error;
+  put(key: string, bytes: Uint8Array): Promise<void> {
+    const open = (): number => fs.openSync(this.pathOf(key), "wx");
+    let fd = unlessMissing(open);
+    if (fd === undefined) {
       this.addFolders(posix.dirname(key));
-      return create();
-    });
+      fd = open();
+    }
+    try {
+      write.writeAll(fd, [bytes]);
+      // Whoever deploys must be able to read who holds a lock.
+      fs.fchmodSync(fd, 0o644);
+    } finally {
+      fs.closeSync(fd);
+    }
+    return Promise.resolve();
   }
 
   async keep(key: string, slices: write.Slices, about: readonly string[]): Promise<void> {
