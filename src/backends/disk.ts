@@ -1,6 +1,6 @@
 import { type BigIntStats, lstatSync, readFileSync, realpathSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { usage } from "../base/errors";
+import { messageOf, usage } from "../base/errors";
 import { type Access, accessOf, PRIVATE } from "../files/access";
 import { flushFolder } from "../files/flush";
 import { readState, type Room } from "../files/read";
@@ -42,7 +42,9 @@ export class DiskFile {
     const { nlink } = this.checkUnmoved();
     if (nlink === 1n && !narrowed && (await write.keepLink(this.target, path))) return;
     // The bytes in memory may be gone by now. `replace` proves that the file still held the same.
-    await write.keepFile(path, [readFileSync(this.path)], narrowed ?? this.access);
+    await write.keepFile(path, [readFileSync(this.path)], narrowed ?? this.access).catch((cause: unknown) => {
+      throw new Error(`cannot make its backup: ${messageOf(cause)}`, { cause });
+    });
   }
 
   /** `commit` is given the rename to call, for a caller that changes something else in the same moment. */

@@ -1,6 +1,6 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { statfsSync } from "node:fs";
+import { linkSync, statfsSync } from "node:fs";
 import { test } from "uvu";
 import { checkpoint, CLEAN, filesIn, md5, STALE, stackNames, Workspace } from "../../support/stacks.mjs";
 
@@ -25,6 +25,9 @@ test("a disk that fills at any point leaves every stack old or new, and with roo
     space.env.DESTALE_HOME = space.path("home");
     for (const name of NAMES) space.deploy(name, state(name, STALE));
     const stacks = space.path("state/.pulumi/stacks");
+    // A state with a second name is backed up by a copy, which needs room too.
+    for (const name of NAMES.slice(0, 2))
+      linkSync(`${stacks}/${name}.json`, space.path(name.replace("/", "-")));
     const original = filesIn(stacks);
     const messages = new Set();
 
@@ -43,7 +46,7 @@ test("a disk that fills at any point leaves every stack old or new, and with roo
       if (migrated.length < NAMES.length) {
         equal(status, 1);
         match(stderr, /no space left/);
-        messages.add(/cannot start a log|copyfile|write/.exec(stderr)?.[0]);
+        messages.add(/cannot start a log|backup|write/.exec(stderr)?.[0]);
       }
       for (const name of NAMES) {
         equal(space.stack(name), state(name, migrated.includes(name) ? CLEAN : STALE));
