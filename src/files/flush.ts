@@ -37,7 +37,7 @@ function unlessUnsupported(error: unknown): void {
 }
 
 /** A flush that is under way may have missed the caller's write, so callers share the next one instead. */
-function shared(work: () => Promise<void>): () => Promise<void> {
+export function shared(work: () => Promise<void>): () => Promise<void> {
   let underWay: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | undefined;
   async function start(): Promise<void> {

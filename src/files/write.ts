@@ -13,7 +13,13 @@ export type Slices = readonly Uint8Array[];
 /** The most buffers that one `writev` takes. */
 const IOV_MAX = 1024;
 
-export function writeAll(fd: number, slices: Slices): void {
+/** Slices that are not in an array are written one by one, and so never held together. */
+export function writeAll(fd: number, content: Iterable<Uint8Array>): void {
+  if (!Array.isArray(content)) {
+    for (const slice of content) writeAll(fd, [slice]);
+    return;
+  }
+  const slices = content as Slices;
   for (let first = 0; first < slices.length; first += IOV_MAX) {
     const batch = slices.slice(first, first + IOV_MAX);
     let written = fs.writevSync(fd, batch);
@@ -33,7 +39,7 @@ export function temporaryPath(path: string, writer: string): string {
 /** Makes a new file, or leaves none. Nobody else can read it until it has its access. */
 export async function createFile(
   path: string,
-  slices: Slices,
+  slices: Iterable<Uint8Array>,
   access: Access | undefined,
   durable = true,
 ): Promise<void> {
@@ -86,7 +92,11 @@ export function unfinishedPath(path: string): string {
 }
 
 /** Writes a result such as a report or a copy. It appears whole or not at all, but is not flushed. */
-export async function writeResult(path: string, slices: Slices, access?: Access): Promise<void> {
+export async function writeResult(
+  path: string,
+  slices: Iterable<Uint8Array>,
+  access?: Access,
+): Promise<void> {
   const existing = fs.statSync(path, { throwIfNoEntry: false });
   if (existing && !existing.isFile()) {
     const fd = fs.openSync(path, "w");

@@ -1,6 +1,6 @@
 // What a migration changes in a state. Plans, waves and limits ask here, so that they know every sort of edit.
 
-import type { ScanResult } from "../engine/types";
+import type { ScanResult, StateFinding } from "../engine/types";
 
 export interface Edit {
   urn: string;
@@ -8,41 +8,45 @@ export interface Edit {
   path: string;
   /** The path without its indexes. */
   attribute: string;
-  /** What is done there, and the risks that an approval of it accepts, such as `strip (in a set)`. */
+  /** What is done there, with the risks that approving it accepts, such as `strip, under ignoreChanges`. */
   action: string;
 }
 
 export function editsOf({ findings }: ScanResult): Edit[] {
-  const edits: Edit[] = [];
-  for (const { urn, type, path, attribute, verdict, ...finding } of findings) {
-    if (verdict !== "strip") continue;
-    const risks = [
-      finding.reason === "changed" && "adopting a new default",
-      finding.replaceRisk && "with a risk of replacement",
-      finding.mergesElements && "merging set elements",
-      finding.ignored && "under ignoreChanges",
-    ];
-    edits.push({ urn, type, path, attribute, action: ["strip", ...risks.filter(Boolean)].join(", ") });
-  }
-  return edits;
+  return findings.filter(({ verdict }) => verdict === "strip").map(stripOf);
 }
 
-const kinds = new WeakMap<ScanResult, string[]>();
+export function stripOf(finding: StateFinding): Edit {
+  const { urn, type, path, attribute } = finding;
+  let action = "strip";
+  if (finding.reason === "changed") action += ", adopting a new default";
+  if (finding.replaceRisk) action += ", with a risk of replacement";
+  if (finding.mergesElements) action += ", merging set elements";
+  if (finding.ignored) action += ", under ignoreChanges";
+  return { urn, type, path, attribute, action };
+}
 
-/** The distinct edits of a finished report, wherever in the state they are. Each starts with its type. */
-export function kindsOf(stack: ScanResult): string[] {
-  let known = kinds.get(stack);
-  if (!known) {
-    known = [
-      ...new Set(editsOf(stack).map(({ type, attribute, action }) => `${type} ${attribute}: ${action}`)),
-    ];
-    kinds.set(stack, known);
-  }
-  return known;
+/** The same for like edits, in whatever resource and stack they are. */
+export function kindOf({ type, attribute, action }: Edit): string {
+  return `${type} ${attribute}: ${action}`;
+}
+
+const remembered = new WeakMap<ScanResult, string[]>();
+
+/** For a report whose findings are slow to read. */
+export function rememberEditedTypes(stack: ScanResult, types: string[]): void {
+  remembered.set(stack, types);
+}
+
+/** The resource types that have edits. */
+export function editedTypes(stack: ScanResult): string[] {
+  const known = remembered.get(stack);
+  if (known) return known;
+  const types = new Set<string>();
+  for (const { type, verdict } of stack.findings) if (verdict === "strip") types.add(type);
+  return [...types];
 }
 
 export function hasEdits(stack: ScanResult): boolean {
-  return kinds.has(stack)
-    ? kindsOf(stack).length > 0
-    : stack.findings.some(({ verdict }) => verdict === "strip");
+  return editedTypes(stack).length > 0;
 }

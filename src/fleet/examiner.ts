@@ -20,15 +20,15 @@ async function stepsFor(rules: Rules, catalog: Catalog, selection: Selection, no
   return steps;
 }
 
-/** Notes the providers that it is asked about, so that a report names only the schemas that mattered. */
+/** Notes the types that it is asked about, so that a report and a plan have only the schemas that mattered. */
 class WatchedCatalog extends Catalog {
-  readonly providers = new Set<string>();
-  private readonly tokens = new Set<string>();
+  readonly untold: string[] = [];
+  private readonly met = new Set<string>();
 
   override find(token: string): CatalogEntry | undefined {
-    if (!this.tokens.has(token)) {
-      this.tokens.add(token);
-      this.providers.add(token.split(":", 1)[0] ?? "");
+    if (!this.met.has(token)) {
+      this.met.add(token);
+      this.untold.push(token);
     }
     return super.find(token);
   }
@@ -48,8 +48,9 @@ export class Examiner {
     this.steps = stepsFor(rules, this.catalog, this.selection, note);
   }
 
-  get usage(): Usage {
-    return { unmatched: this.selection.unmatched(), providers: [...this.catalog.providers] };
+  takeUsage(): Usage | undefined {
+    if (this.selection.picksAll && this.catalog.untold.length === 0) return undefined;
+    return { unmatched: this.selection.unmatched(), types: this.catalog.untold.splice(0) };
   }
 
   async examine(visit: Visit, saved: Uint8Array): Promise<Draft> {

@@ -1,6 +1,7 @@
 import type { Stack } from "../backends/store";
 import { hasCode, messageOf } from "../base/errors";
-import type { ScanResult, StateFinding } from "../engine/types";
+import type { ScanResult } from "../engine/types";
+import { hasEdits } from "./edits";
 import type { StackReport, Status } from "./types";
 
 export function emptyReport(source: string, status: Status): StackReport {
@@ -18,9 +19,12 @@ export function emptyReport(source: string, status: Status): StackReport {
 }
 
 export function reportOf({ source }: Stack, result: ScanResult, changed: "stale" | "migrated"): StackReport {
-  const status = result.sealedBlocks > 0 ? "partial" : hasStrips(result) ? changed : "clean";
+  const status = result.sealedBlocks > 0 ? "partial" : hasEdits(result) ? changed : "clean";
   // A planned result has both already, and a report starts with them.
-  return Object.assign({ source, status }, result, { source, status } as const);
+  const report = Object.assign({ source, status }, result, { source, status } as const);
+  report.findings = inOrder(report.findings);
+  report.hazards &&= inOrder(report.hazards);
+  return report;
 }
 
 export function errorReport({ source, address }: Stack, error: unknown): StackReport {
@@ -30,23 +34,10 @@ export function errorReport({ source, address }: Stack, error: unknown): StackRe
   return { ...emptyReport(source, busy ? "skipped" : "failed"), error: messageOf(error) };
 }
 
-/** A fleet's findings differ in little but their URNs, so they share the rest. */
-export class SharedFindings {
-  private readonly byType = new Map<string, Map<string, StateFinding>>();
-
-  share({ findings }: StackReport): void {
-    findings.forEach((finding) => {
-      let byPath = this.byType.get(finding.type);
-      if (!byPath) this.byType.set(finding.type, (byPath = new Map<string, StateFinding>()));
-      const first = byPath.get(finding.path);
-      if (!first) return void byPath.set(finding.path, finding);
-      const { type, path, attribute, formerDefaults } = first;
-      Object.assign(finding, { type, path, attribute }, formerDefaults && { formerDefaults });
-      if (finding.reason === first.reason) finding.reason = first.reason;
-    });
-  }
-}
-
-export function hasStrips({ findings }: Pick<StackReport, "findings">): boolean {
-  return findings.some(({ verdict }) => verdict === "strip");
+/** By URN. A deployment that changes nothing may save the resources in another order, but sorts their keys. */
+function inOrder<T extends { urn: string }>(items: T[]): T[] {
+  const compare = (a: T, b: T): number => (a.urn === b.urn ? 0 : a.urn < b.urn ? -1 : 1);
+  return items.every((item, index) => index === 0 || compare(items[index - 1] as T, item) <= 0)
+    ? items
+    : items.toSorted(compare);
 }

@@ -54,6 +54,8 @@ export interface Report {
   schemas: SchemaUse[];
   /** Stacks that the run stopped short of. */
   remaining?: number;
+  /** Their sources. Reports of 0.1.0 lack them. */
+  unreached?: string[];
   stacks: StackReport[];
 }
 
@@ -84,6 +86,8 @@ export interface MigrateJob {
   log: string;
   /** A digest of what the user asked for. */
   request: string;
+  /** Make the approved edits in a state that has changed since, if they are still the same. */
+  allowMoved?: boolean;
 }
 
 export interface RollbackJob {
@@ -94,7 +98,11 @@ export interface RollbackJob {
 /** Only the state with this hash may be changed, and only in this way. */
 export interface Approval {
   sha256: string;
-  result: ScanResult;
+  result: StackReport;
+  /** A digest of the edits that the scan found, of which a person may have deleted some from `result`. */
+  edits?: string;
+  /** From a plan of 0.1.0, which has neither its selection nor the schemas of types without strips. */
+  olderPlan?: true;
 }
 
 export interface Task extends Stack {
@@ -103,22 +111,25 @@ export interface Task extends Stack {
   planned?: Approval;
   /** What the run has done to this stack so far, oldest first. */
   writes?: Write[];
+  /** For a rollback: what other runs have written since. */
+  later?: LaterWrite[];
 }
 
 export interface Outcome {
   /** Absent for a file that a search found and that is no state. */
   report?: StackReport;
   sha256?: string;
-  /** This process changed the state. */
-  wrote?: boolean;
+  /** How a change in place ended. After an `unsettled` one, the state may be either, or still locked. */
+  change?: "written" | "abandoned" | "unsettled";
   usage?: Usage;
 }
 
-/** What one thread has seen so far. */
+/** What is new to a thread since it last told. */
 export interface Usage {
-  /** The globs of `--only` and `--exclude` that it has had no use for. */
+  /** The globs of `--only` and `--exclude` that it has had no use for so far. */
   unmatched: string[];
-  providers: string[];
+  /** The resource types that it has met. */
+  types: string[];
 }
 
 /** What a log says before a state is replaced. */
@@ -142,4 +153,9 @@ export interface Write extends Intent {
   done?: boolean;
   /** The SHA-256 of what a store with `likeness` made of the new state. */
   stored?: string;
+}
+
+export interface LaterWrite {
+  run: string;
+  write: Write;
 }

@@ -12,6 +12,10 @@ let core: Core | undefined;
 let holder: Visit | undefined;
 const waiting: (() => void)[] = [];
 
+export function startCore(): Core {
+  return (core ??= new Core());
+}
+
 /** One stack, while a mode works on it. */
 export class Visit {
   constructor(
@@ -31,7 +35,7 @@ export class Visit {
     while (holder && holder !== this) await new Promise<void>((resolve) => waiting.push(resolve));
     // eslint-disable-next-line @typescript-eslint/no-this-alias
     holder = this;
-    return (core ??= new Core());
+    return startCore();
   }
 
   leaveCore(): void {

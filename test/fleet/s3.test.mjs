@@ -24,7 +24,7 @@ test("a URL's options mean what they mean to Pulumi", () => {
   throws(() => parseS3Url("s3://b?fips=maybe"), /fips must be one of/);
 });
 
-test("the order is lock, backup, conditional write, unlock, and encryption is kept", async () => {
+test("the order is record, lock, backup, conditional write, unlock, and encryption is kept", async () => {
   const s3 = await FakeS3.start({ "stacks/a/a.json": NEW, "stacks/a/b.json": NEW, [`${KEY}.bak`]: OLD });
   const kms = {
     "x-amz-server-side-encryption": "aws:kms",
@@ -37,9 +37,10 @@ test("the order is lock, backup, conditional write, unlock, and encryption is ke
   const changes = s3.requests.filter(({ method }) => method !== "GET");
   deepEqual(
     changes.map(({ method, key }) => `${method} ${key.split("/")[0]}`),
-    ["PUT locks", "PUT destale", "PUT stacks", "DELETE locks"],
+    ["PUT destale", "PUT locks", "PUT destale", "PUT stacks", "DELETE locks", "PUT destale"],
   );
-  const [lock, backup, state] = changes;
+  const [record, lock, backup, state] = changes;
+  match(record.key, /^destale\/runs-v1\//);
   deepEqual(Object.keys(JSON.parse(lock.body)), ["pid", "username", "hostname", "timestamp"]);
   deepEqual([String(backup.body), String(state.body), state.headers["if-match"]], [OLD, NEW, etag]);
   for (const { headers } of [backup, state]) deepEqual(headers, { ...headers, ...kms });

@@ -48,7 +48,7 @@ Examples:
     .option("--json", "print JSON")
     .addHelpText("after", "\nExample:\n  destale schema diff aws@6 aws@7")
     .action(async (old: string, next: string, flags: DiffFlags) => {
-      (await import("./diff")).runDiff(old, next, flags);
+      await (await import("./diff")).runDiff(old, next, flags);
     });
 
   schema
@@ -56,6 +56,6 @@ Examples:
     .description("print a bundled schema as a schema file, or with no name list them")
     .argument("[name]", "such as aws or aws@6")
     .action(async (name: string | undefined) => {
-      (await import("./show")).runShow(name);
+      await (await import("./show")).runShow(name);
     });
 }

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
+import { printableJson } from "../../base/printable";
 import { readNamedFile } from "../../files/named";
 import { BUNDLED_PROVIDERS, bundledSchema } from "../../schema/bundled";
 import { diffSchemas } from "../../schema/diff";
 import { parseSchema } from "../../schema/parse";
 import type { Schema } from "../../schema/types";
+import { print } from "../print";
 import { asMarkdown, asText } from "./diff-page";
 
 export interface DiffFlags {
@@ -11,10 +13,10 @@ export interface DiffFlags {
   markdown?: boolean;
 }
 
-export function runDiff(old: string, next: string, { json, markdown }: DiffFlags): void {
+export function runDiff(old: string, next: string, { json, markdown }: DiffFlags): Promise<void> {
   const diff = diffSchemas(load(old), load(next));
-  const page = json ? JSON.stringify(diff, null, 2) : markdown ? asMarkdown(diff) : asText(diff);
-  process.stdout.write(`${page}\n`);
+  const page = json ? printableJson(diff, 2) : markdown ? asMarkdown(diff) : asText(diff);
+  return print(`${page}\n`);
 }
 
 function load(name: string): Schema {

@@ -1,9 +1,11 @@
+import { printableJson } from "../../base/printable";
 import { BundledSchema, bundledNames, bundledSchema } from "../../schema/bundled";
+import { print } from "../print";
 
-export function runShow(name: string | undefined): void {
-  if (name !== undefined) return void process.stdout.write(`${JSON.stringify(bundledSchema(name))}\n`);
+export async function runShow(name: string | undefined): Promise<void> {
+  if (name !== undefined) return print(`${printableJson(bundledSchema(name))}\n`);
   for (const each of bundledNames()) {
     const { provider, version, sources } = new BundledSchema(each);
-    process.stdout.write(`${each.padEnd(8)} Pulumi's ${provider} ${version}, from ${sources.join(", ")}\n`);
+    await print(`${each.padEnd(8)} Pulumi's ${provider} ${version}, from ${sources.join(", ")}\n`);
   }
 }

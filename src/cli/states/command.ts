@@ -102,7 +102,13 @@ export function addStateCommands(program: Command): void {
     .argument("[target...]", "where the states are (see below)")
     .option("-y, --yes", "change the states in place without asking")
     .addOption(
-      new Option("--out <path>", "write to this file or folder instead").conflicts(["yes", "plan", "run"]),
+      new Option("--out <path>", "write to this file or folder instead").conflicts([
+        "yes",
+        "plan",
+        "run",
+        "canary",
+        "allowMoved",
+      ]),
     )
     .addOption(
       new Option("--plan <file>", "do just what `scan --plan` saved").conflicts([
@@ -115,13 +121,15 @@ export function addStateCommands(program: Command): void {
         "pin",
       ]),
     )
+    .option("--allow-moved", "with --plan: also in a state that has changed since, if its edits are the same")
+    .option("--canary", "only the fewest stacks that cover each kind of edit")
     .option("--run <name>", "start or go on with the run of this name");
   withStateOptions(withRehearsalOptions(migrate), "migrate").addHelpText(
     "after",
     examples(
       "destale migrate prod.json --out prod.migrated.json",
       "destale migrate file://~ --only 'aws:elasticache/*'",
-      "destale migrate --plan plan.json --limit 5 --yes",
+      "destale migrate --plan plan.json --canary --yes",
     ),
   );
 
@@ -130,20 +138,27 @@ export function addStateCommands(program: Command): void {
     .description("undo a run of migrate, except in stacks that were deployed since")
     .argument("[run]", "a run's name, or `latest`. Without it, the runs are listed")
     .option("-y, --yes", "restore the states without asking")
+    .option("--backend <url>", "go by the records in this backend, and not by this machine's logs")
     .option("--json", "print the result as JSON");
   withFleetOptions(rollback)
-    .addHelpText("after", `\n${examples("destale rollback", "destale rollback latest --stack web/prod")}`)
+    .addHelpText(
+      "after",
+      `\n${examples("destale rollback", "destale rollback latest --stack web/prod", "destale rollback aws-7 --backend s3://acme-state")}`,
+    )
     .action(async (run: string | undefined, flags: Flags) => {
       process.exitCode = await (await import("./rollback")).rollback(run, flags);
     });
 
   const report = program
     .command("report")
-    .description("merge and show saved reports or plans, such as those of shards")
-    .argument("<file...>", "what --json printed, or --plan saved")
+    .description("merge and show saved reports or plans, such as those of shards and waves")
+    .argument("<file...>", "what --json printed or --plan saved, or the name of a run")
     .option("--check", "exit with 2 if anything is stale");
   withFailOn(withReportOptions(report))
-    .addHelpText("after", `\n${examples("destale report shard-*.json --html review.html")}`)
+    .addHelpText(
+      "after",
+      `\n${examples("destale report shard-*.json --html review.html", "destale report latest --markdown")}`,
+    )
     .action(async (files: string[], flags: Flags) => {
       process.exitCode = await (await import("./report")).report(files, flags);
     });

@@ -18,6 +18,9 @@ export interface Flags extends Omit<StateOptions, "providers" | "hazards">, Pace
   out?: string;
   plan?: string;
   run?: string;
+  allowMoved?: boolean;
+  canary?: boolean;
+  backend?: string;
   project?: string[];
   stack?: string[];
   stacksFrom?: string;

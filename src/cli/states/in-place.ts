@@ -1,120 +1,134 @@
 import { resolve } from "node:path";
 import { keyOf } from "../../backends/store";
-import { findStacks } from "../../backends/targets";
 import { labelOf } from "../../backends/urls";
 import { usage } from "../../base/errors";
-import { readPlan, rulesOf, tasksOf } from "../../fleet/saved-plans/plan";
-import { hasStrips } from "../../fleet/reports";
-import { Run, runFor } from "../../fleet/runs/runs";
-import type { Report, Rules, Task } from "../../fleet/types";
+import { sha256 } from "../../files/crypto";
+import { pickCanary } from "../../fleet/canary";
+import { hasEdits } from "../../fleet/edits";
+import { Attempt, runFor } from "../../fleet/runs/attempt";
+import { localArchive } from "../../fleet/runs/local";
+import { isUndone, Run } from "../../fleet/runs/run";
+import type { Report, Rules, StackReport, Task } from "../../fleet/types";
 import { paintFor } from "../../report/style";
 import { formatText } from "../../report/text";
 import { counted } from "../../report/words";
-import { sha256 } from "../../files/crypto";
+import { print } from "../print";
 import { checkCanAsk, confirm, say } from "../terminal";
 import type { Flags } from "./flags";
-import { checkReportPaths } from "./outputs";
+import { outputsFor } from "./outputs";
 import { show } from "./show";
 import { unchosenVersions } from "./unchosen";
-import { narrow, requestOf, work } from "./work";
+import { requestOf, work } from "./work";
 
-interface Request {
-  rules: Rules;
+/** Tasks that are held to what a scan found, and that scan's report. */
+interface Previewed {
   tasks: Task[];
-  /** What a plan says, of the stacks that are to change. */
-  planned?: Report;
+  preview: Report;
 }
 
 export async function migrateInPlace(targets: string[], flags: Flags): Promise<number> {
   if (!flags.yes) checkCanAsk("pass --yes to migrate in place, or --out PATH to write a copy");
-  const request: Request =
-    flags.plan === undefined ? await requestOf(targets, flags) : await fromPlan(flags.plan, targets, flags);
-  const { rules, planned } = request;
-  checkReportPaths(request.tasks, [flags.html]);
+  if (flags.allowMoved && flags.plan === undefined) throw usage("--allow-moved is for --plan FILE");
+  const planned =
+    flags.plan === undefined
+      ? undefined
+      : await (await import("./from-plan")).fromPlan(flags.plan, targets, flags);
+  const { rules, tasks: chosen, found } = planned ?? (await requestOf(targets, flags));
+  outputsFor(found, flags, flags.plan);
 
-  const { project, stack, stacksFrom, shard } = flags;
-  const what = [process.cwd(), targets, flags.plan && resolve(flags.plan), project, stack, stacksFrom, shard];
-  // Hazards change no edit. Without them, a run that an earlier release began has the same digest.
-  const options = { ...rules.options, hazards: undefined };
-  const digest = sha256([Buffer.from(JSON.stringify([what, { command: "migrate", ...rules, options }]))]);
-  const run = flags.run === undefined ? runFor(digest) : new Run(flags.run);
-  if (flags.yes && planned) warnOfUnchosen(planned);
-  const agreed = flags.yes ? request.tasks : await ask(request, flags);
-  const tasks = agreed.map((task) => ({ ...task, writes: run.writes.get(keyOf(task.address)) }));
+  const request = digestOf(targets, rules, flags);
+  const run = await (flags.run === undefined ? runFor(request) : Run.open(flags.run, localArchive()));
+  const writes = await run.readWrites({ withFindings: true });
+  const all = chosen.map((task): Task => ({ ...task, writes: writes.get(keyOf(task.address)) }));
+  const previewed = planned
+    ? { tasks: all, preview: planned.plan }
+    : !flags.yes || flags.canary
+      ? await scanFirst(rules, all, flags)
+      : undefined;
+  const { tasks, spared } = previewed ? await agreeOn(previewed, flags) : { tasks: all, spared: [] };
 
-  if (run.writes.size > 0) say(`going on with the run ${run.name}`);
-  const journal = await run.begin(
-    "migrate",
-    flags.plan === undefined ? targets.map(labelOf) : [flags.plan],
-    digest,
-  );
-  const { report, outcomes, interrupted } = await work(
-    { mode: "migrate", rules, log: journal.path, request: digest },
-    tasks,
-    flags,
-  );
-  const changedAny = run.writes.size > 0 || outcomes.some(({ wrote }) => wrote);
-  if (!report.remaining && report.stacks.every(({ error }) => error === undefined)) {
-    if (!changedAny && run.starts.length === 0 && flags.run === undefined) run.discard(journal);
-    // Without this record, the next run only goes on with this one.
-    else await journal.append({ event: "finished" }).catch(() => undefined);
-  }
+  if (writes.size > 0) say(`going on with the run ${run.name}`);
+  const planSha256 = planned?.plan.planSha256;
+  const purpose = {
+    request,
+    planSha256,
+    shard: flags.shard,
+    onlyProviders: rules.options.providers?.slice(),
+  };
+  const labels = flags.plan === undefined ? targets.map(labelOf) : [flags.plan];
+  const attempt = await Attempt.begin(run, { command: "migrate", targets: labels, ...purpose }, tasks);
+  const job = {
+    mode: "migrate",
+    rules,
+    log: attempt.journal.path,
+    request,
+    allowMoved: flags.allowMoved,
+  } as const;
+  const worked = await work(job, tasks, flags, spared);
 
-  const runs = changedAny ? [run.name] : undefined;
-  const exports = tasks.some(({ address }) => address.kind === "file");
-  const status = await show({ ...report, runs, schemas: planned?.schemas ?? report.schemas }, flags, {
-    exports,
-  });
-  return interrupted ? 1 : status;
+  const changedAny =
+    writes.size > 0 || worked.outcomes.some(({ change }) => change && change !== "abandoned");
+  const report = { ...worked.report, planSha256, runs: changedAny ? [run.name] : undefined };
+  if (previewed) report.schemas = previewed.preview.schemas;
+  const finished = !report.remaining && report.stacks.every(({ error }) => error === undefined);
+  if (finished && !changedAny && run.logs.length === 0 && flags.run === undefined) attempt.discard();
+  else await attempt.end(worked.outcomes, report, finished, say);
+
+  const status = await show(report, flags, { exports: tasks.some(({ address }) => address.kind === "file") });
+  return worked.interrupted ? 1 : status;
 }
 
-async function fromPlan(path: string, targets: readonly string[], flags: Flags): Promise<Request> {
-  const plan = readPlan(path);
-  if (flags.schema ?? flags.to ?? flags.adoptChanged ?? flags.allowReplace) {
-    say(
-      "warning: the plan alone decides what is stripped, not --schema, --to, --adopt-changed or --allow-replace",
-    );
-  }
-  const unread = plan.stacks.filter(({ error }) => error !== undefined).length + (plan.remaining ?? 0);
-  if (unread > 0) say(`warning: the plan leaves out ${counted(unread, "stack")} that its scan did not read`);
-  let tasks = tasksOf(plan);
-  if (targets.length > 0 && tasks.length > 0) {
-    const named = new Set((await findStacks(targets)).map(({ address }) => keyOf(address)));
-    tasks = tasks.filter(({ address }) => named.has(keyOf(address)));
-    if (tasks.length === 0) throw usage(`${path} changes no stack of these targets`);
-  }
-  tasks = narrow(tasks, flags);
-  const sources = new Set(tasks.map(({ source }) => source));
-  const stacks = plan.stacks.filter(({ source }) => sources.has(source));
-  return { rules: rulesOf(plan), tasks, planned: { ...plan, remaining: undefined, stacks } };
+/** What makes two commands the same. Those that 0.1.0 could run must keep their digest, so that its runs go on. */
+function digestOf(targets: readonly string[], rules: Rules, flags: Flags): string {
+  const { plan, project, stack, stacksFrom, shard, organization } = flags;
+  const what = [process.cwd(), targets, plan && resolve(plan), project, stack, stacksFrom, shard];
+  const job = {
+    command: "migrate",
+    ...rules,
+    options: { ...rules.options, hazards: undefined },
+    organization,
+  };
+  return sha256([Buffer.from(JSON.stringify([what, job]))]);
 }
 
-function warnOfUnchosen({ schemas, stacks }: Report): void {
-  stacks.flatMap(unchosenVersions(schemas)).forEach(say);
+async function scanFirst(rules: Rules, tasks: readonly Task[], flags: Flags): Promise<Previewed> {
+  const whole = { ...flags, limit: undefined, maxFailures: undefined };
+  const { report, outcomes } = await work({ mode: "scan", rules, hash: true }, tasks, whole);
+  return {
+    preview: report,
+    tasks: tasks.flatMap((task, index): Task[] => {
+      const { report: result, sha256 } = outcomes[index] ?? {};
+      if (!result) return [];
+      return [sha256 ? { ...task, planned: { sha256, result } } : { ...task, error: result.error }];
+    }),
+  };
 }
 
-/** Shows what would change, and holds the run to just that. */
-async function ask({ rules, tasks, planned }: Request, flags: Flags): Promise<Task[]> {
-  let preview = planned;
-  let agreed = tasks;
-  if (!preview) {
-    const { report, outcomes } = await work({ mode: "scan", rules, hash: true }, tasks, {
-      ...flags,
-      limit: undefined,
-      maxFailures: undefined,
-    });
-    preview = report;
-    agreed = tasks.flatMap((task, index): Task[] => {
-      const { report: stack, sha256 } = outcomes[index] ?? {};
-      if (!stack) return [];
-      return [sha256 ? { ...task, planned: { sha256, result: stack } } : { ...task, error: stack.error }];
-    });
-  }
-  const stale = preview.stacks.filter(hasStrips).length;
-  if (stale === 0) return agreed;
-  process.stderr.write(`${formatText(preview, paintFor(process.stderr), { asking: true })}\n`);
-  warnOfUnchosen(preview);
+/** Picks the canary if one is wanted, shows what would change, and asks unless `--yes` has answered. */
+async function agreeOn(previewed: Previewed, flags: Flags): Promise<{ tasks: Task[]; spared: Task[] }> {
+  const spared = flags.canary ? outsideCanary(previewed.tasks) : new Set<Task>();
+  const tasks = previewed.tasks.filter((task) => !spared.has(task));
+  const stacks = tasks.flatMap(({ planned }) => planned?.result ?? []);
+  const preview = { ...previewed.preview, remaining: undefined, unreached: undefined, stacks };
+  const stale = stacks.filter(hasEdits).length;
+  const asking = !flags.yes && stale > 0;
+  if (asking) await print(`${formatText(preview, paintFor(process.stderr), { asking })}\n`, process.stderr);
+  stacks.flatMap(unchosenVersions(preview.schemas)).forEach(say);
   const how = flags.limit !== undefined && flags.limit < stale ? `${flags.limit} of these ` : "";
-  if (await confirm(`Migrate ${how}${counted(stale, "stack")} in place, keeping backups?`)) return agreed;
-  throw usage("nothing was changed");
+  if (asking && !(await confirm(`Migrate ${how}${counted(stale, "stack")} in place, keeping backups?`)))
+    throw usage("nothing was changed");
+  return { tasks, spared: [...spared] };
+}
+
+/** The stacks with edits that the canary leaves for later. What the run has migrated is part of it. */
+function outsideCanary(tasks: readonly Task[]): Set<Task> {
+  const proven: StackReport[] = [];
+  const open = new Map<StackReport, Task>();
+  for (const task of tasks) {
+    const last = task.writes?.at(-1);
+    if (last?.done && !isUndone(task.writes ?? [])) proven.push(last.report);
+    else if (task.planned && hasEdits(task.planned.result)) open.set(task.planned.result, task);
+  }
+  for (const stack of pickCanary([...open.keys()], proven)) open.delete(stack);
+  return new Set(open.values());
 }

@@ -1,6 +1,6 @@
 import { usage } from "../../base/errors";
 import type { Flags } from "./flags";
-import { checkReportPaths, withOutputs } from "./outputs";
+import { outputsFor, withOutputs } from "./outputs";
 import { show } from "./show";
 import { requestOf, work } from "./work";
 
@@ -9,9 +9,8 @@ export async function migrate(targets: string[], flags: Flags): Promise<number> 
   const out = flags.out ?? (targets.includes("-") && flags.plan === undefined ? "-" : undefined);
   if (out === undefined) return (await import("./in-place")).migrateInPlace(targets, flags);
 
-  const { rules, tasks: stacks } = await requestOf(targets, flags);
-  const tasks = withOutputs(stacks, targets, out);
-  checkReportPaths(tasks, [flags.html]);
+  const { rules, tasks: stacks, found } = await requestOf(targets, flags);
+  const tasks = withOutputs(stacks, targets, out, outputsFor(found, flags));
   const { report, interrupted } = await work({ mode: "copy", rules }, tasks, flags);
   const status = await show(report, flags, { exports: true }, out === "-" ? process.stderr : process.stdout);
   return interrupted ? 1 : status;

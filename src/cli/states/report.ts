@@ -1,16 +1,35 @@
+import { existsSync } from "node:fs";
+import { localArchive } from "../../fleet/runs/local";
+import { reportOfRun } from "../../fleet/runs/report";
+import { History } from "../../fleet/runs/history";
+import { isRunName, Run } from "../../fleet/runs/run";
 import { mergeReports } from "../../fleet/saved-plans/merge";
 import { readReport } from "../../fleet/saved-plans/read";
 import type { Report } from "../../fleet/types";
 import { say } from "../terminal";
 import type { Flags } from "./flags";
+import { outputsFor } from "./outputs";
 import { show } from "./show";
 
-export async function report(files: string[], flags: Flags): Promise<number> {
-  const saved = [...new Set(files)].map((file) => readReport(file, (each): [string, Report] => [file, each]));
+export async function report(names: string[], flags: Flags): Promise<number> {
+  outputsFor([], flags, ...names);
+  const saved: [string, Report][] = [];
+  for (const name of new Set(names)) {
+    const run = await runNamed(name);
+    saved.push([name, run ? await reportOfRun(run) : readReport(name, (each) => each)]);
+  }
   const merged = mergeReports(saved);
   for (const { source, error } of merged.stacks) if (error) say(`${source}: ${error}`);
   const status = await show(merged, flags, {});
   if (!merged.missingShards) return status;
   say(`the report is incomplete: there is none for shard ${merged.missingShards.join(", ")}`);
   return 1;
+}
+
+/** A file of the same name comes first. */
+async function runNamed(name: string): Promise<Run | undefined> {
+  if (existsSync(name) || !isRunName(name)) return undefined;
+  if (name === "latest") return (await (await History.open(undefined, say)).list())[0]?.run;
+  const run = await Run.open(name, localArchive());
+  return run.logs.length > 0 ? run : undefined;
 }

@@ -2,7 +2,7 @@ import { usage } from "../../base/errors";
 import type { Report } from "../../fleet/types";
 import { shellWord } from "../../report/words";
 import type { Flags } from "./flags";
-import { checkReportPaths } from "./outputs";
+import { outputsFor } from "./outputs";
 import { save, show } from "./show";
 import { requestOf, work } from "./work";
 
@@ -29,13 +29,15 @@ export async function scan(targets: string[], flags: Flags): Promise<number> {
   const { plan } = flags;
   if (plan !== undefined && targets.includes("-"))
     throw usage("a plan cannot be made for standard input: name a file");
-  const { rules, tasks } = await requestOf(targets, flags);
-  checkReportPaths(tasks, [plan, flags.html]);
-  const { report, outcomes } = await work({ mode: "scan", rules, hash: plan !== undefined }, tasks, flags);
+  const { rules, tasks, found } = await requestOf(targets, flags);
+  outputsFor(found, flags).claimFile("--plan", plan);
+  const { report, ...scanned } = await work({ mode: "scan", rules, hash: plan !== undefined }, tasks, flags);
   if (plan !== undefined) {
-    const { makePlan } = await import("../../fleet/saved-plans/plan");
-    const text = JSON.stringify(makePlan(report, rules, tasks, outcomes), null, 2);
-    await save(plan, [Buffer.from(`${text}\n`)]);
+    const { planFile } = await import("../../fleet/saved-plans/plan");
+    await save(
+      plan,
+      planFile({ report, tasks, ...scanned }, rules, (hash) => (report.planSha256 = hash)),
+    );
   }
   const words = plan === undefined ? migrateArguments(targets, curing(report, flags)) : ["--plan", plan];
   return show(report, flags, { apply: `destale migrate ${words.map(shellWord).join(" ")}` });

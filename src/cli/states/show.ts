@@ -1,5 +1,5 @@
 import { messageOf, usage } from "../../base/errors";
-import { type Slices, writeResult } from "../../files/write";
+import { writeResult } from "../../files/write";
 import type { Report, StackReport } from "../../fleet/types";
 import { finalOutcome } from "../../rehearsal/types";
 import { jsonPieces } from "../../report/json";
@@ -40,7 +40,7 @@ export async function show(
   return failsGate(summary, flags, stream) && status !== 1 ? 2 : status;
 }
 
-export async function save(path: string, slices: Slices): Promise<void> {
+export async function save(path: string, slices: Iterable<Uint8Array>): Promise<void> {
   try {
     await writeResult(path, slices);
   } catch (error) {
@@ -49,7 +49,7 @@ export async function save(path: string, slices: Slices): Promise<void> {
 }
 
 /** The status that the stacks call for, whatever the schemas found in them. */
-export function exitStatus(stacks: readonly StackReport[], _flags?: Flags): number {
+export function exitStatus(stacks: readonly StackReport[]): number {
   if (stacks.some(({ status }) => status === "failed")) return 1;
   const outcomes = new Set(
     stacks.flatMap(

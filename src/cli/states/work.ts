@@ -5,6 +5,7 @@ import { findStacks } from "../../backends/targets";
 import { usage } from "../../base/errors";
 import { packageVersion } from "../../base/package";
 import type { ProviderUse } from "../../engine/types";
+import { editedTypes } from "../../fleet/edits";
 import { dispatch } from "../../fleet/threads/dispatch";
 import { paceFor } from "../../fleet/threads/pace";
 import { chooseSchemas, describeSchemas } from "../../fleet/schemas";
@@ -23,14 +24,20 @@ export interface Work {
   /** For the first of the tasks, in their order. */
   outcomes: Outcome[];
   report: Report;
+  /** The resource types that the states have. */
+  types: Set<string>;
   interrupted: boolean;
 }
 
+export interface Request {
+  rules: Rules;
+  tasks: Task[];
+  /** Also those that the flags did not pick. */
+  found: Stack[];
+}
+
 /** What a command line asks for: the stacks, and the rules to judge them by. */
-export async function requestOf(
-  targets: readonly string[],
-  flags: Flags,
-): Promise<{ rules: Rules; tasks: Task[] }> {
+export async function requestOf(targets: readonly string[], flags: Flags): Promise<Request> {
   const rehearsing =
     (flags.rehearse ?? flags.repair ?? flags.pin) ? await import("../rehearse/rules") : undefined;
   if (!rehearsing && (flags.config ?? flags.timeout) !== undefined)
@@ -39,8 +46,8 @@ export async function requestOf(
   const files = flags.schema ?? [];
   const schemas =
     (rehearsal && rehearsing?.schemasFor(rehearsal, files)) ?? chooseSchemas(files, flags.to ?? []);
-  const tasks = await stacksFor(targets, flags);
-  return { rules: { schemas, options: stateOptions(flags), verify: flags.verify, rehearsal }, tasks };
+  const { tasks, found } = await stacksFor(targets, flags);
+  return { rules: { schemas, options: stateOptions(flags), verify: flags.verify, rehearsal }, tasks, found };
 }
 
 /** The providers' versions that the states name, from a pass that strips nothing. A pipe is left unread. */
@@ -51,11 +58,11 @@ export async function providersIn(tasks: readonly Task[], flags: Flags): Promise
   return outcomes.flatMap(({ report }) => report?.providers ?? []);
 }
 
-async function stacksFor(targets: readonly string[], flags: Flags): Promise<Stack[]> {
+async function stacksFor(targets: readonly string[], flags: Flags): Promise<Omit<Request, "rules">> {
   const names = listedNames(flags);
   const found = await findStacks(targets, names, { organization: flags.organization, note: say });
   if (found.length === 0 && !names) throw usage(NO_STATE);
-  return narrow([...found, ...missingStacks(found, names ?? [])], flags, names);
+  return { found, tasks: narrow([...found, ...missingStacks(found, names ?? [])], flags, names) };
 }
 
 export function narrow<T extends Stack>(stacks: readonly T[], flags: Flags, names = listedNames(flags)): T[] {
@@ -70,11 +77,17 @@ export function narrow<T extends Stack>(stacks: readonly T[], flags: Flags, name
   return shard ? chosen.filter((each) => inShard(each, shard)) : chosen;
 }
 
-function listedNames({ stacksFrom }: Flags): string[] | undefined {
+export function listedNames({ stacksFrom }: Flags): string[] | undefined {
   return stacksFrom === undefined ? undefined : readNames(stacksFrom);
 }
 
-export async function work(job: Job, tasks: readonly Task[], flags: Flags): Promise<Work> {
+/** The `spared` stacks are left for a later wave. */
+export async function work(
+  job: Job,
+  tasks: readonly Task[],
+  flags: Flags,
+  spared: readonly Task[] = [],
+): Promise<Work> {
   const time = new Date().toISOString();
   const rules = "rules" in job ? job.rules : undefined;
   const writes = job.mode === "copy" || job.mode === "migrate";
@@ -95,7 +108,7 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
   const signals = "log" in job || writesFiles ? ["SIGINT", "SIGTERM", "SIGHUP"] : [];
   for (const signal of signals) process.on(signal, stop);
 
-  const providers = new Set<string>();
+  const types = new Set<string>();
   let unmatched = undefined as string[] | undefined;
   let outcomes: Outcome[];
   try {
@@ -105,7 +118,7 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
       signal: stopping.signal,
       onNote: tell,
       onOutcome({ report, usage }, { source, planned }) {
-        for (const provider of usage?.providers ?? []) providers.add(provider);
+        for (const type of usage?.types ?? []) types.add(type);
         if (usage)
           unmatched = (unmatched ?? usage.unmatched).filter((glob) => usage.unmatched.includes(glob));
         progress?.advance(report?.status === "failed");
@@ -121,21 +134,22 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
   }
 
   const stacks = outcomes.flatMap(({ report }) => report ?? []);
-  const remaining = tasks.length - outcomes.length;
+  const unreached = [...tasks.slice(outcomes.length), ...spared].map(({ source }) => source);
+  const remaining = unreached.length;
   if (stacks.length + remaining === 0 && tasks.length > 0 && !flags.shard) throw usage(NO_STATE);
   if (remaining > 0) say(`stopped with ${counted(remaining, "stack")} not reached`);
-  // A glob's findings may lie in stacks that were not reached, or that the run did earlier.
-  const resumed = tasks.flatMap(({ writes = [] }) => writes.flatMap(({ report }) => report.findings));
-  for (const { type } of resumed) providers.add(type.split(":", 1)[0] ?? "");
-  if (remaining + resumed.length === 0)
-    for (const glob of unmatched ?? []) say(`warning: no finding matches ${glob}`);
+  const resumed = tasks.flatMap(({ writes = [] }) => writes.flatMap(({ report }) => editedTypes(report)));
+  const providers = new Set([...types, ...resumed].map((type) => type.split(":", 1)[0]));
+  // What a name or a glob is for may lie in stacks that were not reached, or that were judged earlier.
+  const sawAll = remaining + resumed.length === 0 && !tasks.some(({ planned }) => planned);
+  if (sawAll) for (const glob of unmatched ?? []) say(`warning: no finding matches ${glob}`);
   const command = job.mode !== "scan" ? "migrate" : flags.rehearse ? "rehearse" : "scan";
   const onlyProviders = rules?.options.providers?.slice();
   const schemas = (rules ? describeSchemas(rules.schemas) : []).filter(
     ({ provider, assumed }) =>
       !assumed || (providers.has(provider) && onlyProviders?.includes(provider) !== false),
   );
-  if (remaining === 0 && !flags.shard)
+  if (sawAll && !flags.shard)
     checkProvidersUsed(onlyProviders ?? rules?.rehearsal?.plugins.map(({ name }) => name) ?? [], stacks);
   return {
     outcomes,
@@ -148,9 +162,11 @@ export async function work(job: Job, tasks: readonly Task[], flags: Flags): Prom
       shard: flags.shard,
       schemas,
       remaining: remaining || undefined,
+      unreached: remaining > 0 ? unreached : undefined,
       stacks,
     },
-    interrupted: stopping.signal.aborted && remaining > 0,
+    types,
+    interrupted: stopping.signal.aborted && outcomes.length < tasks.length,
   };
 }
 

@@ -5,8 +5,11 @@ import { hasCode, messageOf } from "../../base/errors";
 import { sha256 } from "../../files/crypto";
 import { ownRoom } from "../../files/read";
 import type { Slices } from "../../files/write";
+import { errorReport } from "../reports";
 import type { Journal } from "../runs/journal";
-import type { Intent, Task, Write } from "../types";
+import type { Settled } from "../runs/log";
+import type { Intent, Outcome, Task, Write } from "../types";
+import type { Visit } from "../visit";
 
 /** Refuses a locked stack, and clears what the run's dead writers left. */
 export async function prepare(store: Store, task: Task, writer: Writer): Promise<void> {
@@ -22,47 +25,61 @@ export function isResultOf(write: Write, store: Store, bytes: Uint8Array, hash: 
   return hash !== write.before && store.likeness([bytes]) === write.likeness;
 }
 
-export interface Change extends Omit<Intent, "after" | "likeness"> {
+export interface Change extends Pick<Intent, "before" | "backup" | "report"> {
   slices: Slices;
   /** A rollback's `backup` is what it restores. */
   backUp: boolean;
 }
 
 /** Once the state is replaced, trouble with the log is only a warning in the change's report. */
-export async function change(
-  store: Store,
-  journal: Journal,
-  { slices, backUp, ...given }: Change,
-): Promise<void> {
-  const intent: Intent = { ...given, after: sha256(slices), likeness: store.likeness?.(slices) };
-  const { address, report } = intent;
-  const warn = (what: string) => (error: unknown) =>
-    void report.warnings.push(`${what}: ${messageOf(error)}`);
-  // Before the lock, so that a rollback knows of every stack where one may have been left.
-  await journal.append({ event: "writing", ...intent });
+export async function change({ store, task }: Visit, journal: Journal, given: Change): Promise<Outcome> {
+  const { slices, before, backup, report } = given;
+  const { address, size } = task;
+  const likeness = store.likeness?.(slices);
   let release: Release | undefined;
+  let replacing = false;
   try {
+    // Before the lock, so that a rollback knows of every stack where one may have been left.
+    await journal.intend({ address, size, before, after: sha256(slices), likeness, backup, report });
     release = await store.lock?.(journal);
-    if (backUp) await store.backUp(intent.backup);
+    if (given.backUp) await store.backUp(backup);
+    replacing = true;
     await store.replace(slices, journal);
   } catch (error) {
-    // After any other error, the write may have gone through. The first error says most.
-    if (hasCode(error, "moved", "locked"))
-      await journal.append({ event: "abandoned", address }).catch(() => undefined);
-    await release?.().catch(() => undefined);
-    throw error;
+    // The first error says most, so those that follow are dropped.
+    const stillLocked = await release?.().then(
+      () => false,
+      () => true,
+    );
+    const mayBeWritten = replacing && !hasCode(error, "moved", "locked");
+    const abandoned =
+      !mayBeWritten &&
+      !stillLocked &&
+      (await settle(journal, { event: "abandoned", address }).then(
+        () => true,
+        () => false,
+      ));
+    return { report: errorReport(task, error), change: abandoned ? "abandoned" : "unsettled" };
   }
-  const stored = await storedHash(store, intent).catch(warn("written, but not read back"));
-  await journal.append({ event: "written", address, stored }).catch(warn("written"));
+  const warn = (what: string) => (error: unknown) =>
+    void report.warnings.push(`${what}: ${messageOf(error)}`);
+  const stored = likeness && (await storedHash(store, likeness).catch(warn("written, but not read back")));
+  await settle(journal, { event: "written", address, stored }).catch(warn("written"));
   await release?.().catch((error: unknown) => {
     report.status = "failed";
     report.error = `written, but locked until the same command runs again: ${messageOf(error)}`;
   });
+  return { report, change: "written" };
 }
 
-async function storedHash(store: Store, { likeness }: Intent): Promise<string | undefined> {
-  if (!store.likeness) return undefined;
+/** A state's hash tells the same as this record, so it waits for the next flush. Only `stored` cannot be had again. */
+async function settle(journal: Journal, record: Settled): Promise<void> {
+  journal.append(record);
+  if (record.event === "written" && record.stored !== undefined) await journal.flush();
+}
+
+async function storedHash(store: Store, likeness: string): Promise<string> {
   const stored = await store.read(ownRoom);
-  if (store.likeness([stored]) === likeness) return sha256([stored]);
+  if (store.likeness?.([stored]) === likeness) return sha256([stored]);
   throw new Error("it holds other values than were imported, so a rollback will refuse it");
 }

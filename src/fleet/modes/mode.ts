@@ -6,7 +6,7 @@ export interface Mode {
   /** Whatever it throws ends in that stack's report. */
   handle(visit: Visit): Promise<Outcome>;
   /** For a mode that judges states. */
-  readonly examiner?: { readonly usage: Usage; close(): Promise<void> };
+  readonly examiner?: { takeUsage(): Usage | undefined; close(): Promise<void> };
 }
 
 /** Tells the user something that is about no one stack. */

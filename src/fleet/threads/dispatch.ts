@@ -2,10 +2,12 @@
 
 import type { Mode, Note } from "../modes/mode";
 import { openMode } from "../modes/open";
-import { hasStrips, SharedFindings } from "../reports";
+import { hasEdits } from "../edits";
+import { held } from "../packing";
 import type { Job, Outcome, Task } from "../types";
 import type { Pace } from "./pace";
 import { runTask, type Thread } from "./run-task";
+import { startCore } from "../visit";
 
 /** Stacks start until their texts add up to this. A larger one runs alone. */
 const BYTES_IN_FLIGHT = 128 * 2 ** 20;
@@ -30,7 +32,6 @@ export async function dispatch(
   const { limit = Infinity, maxFailures = Infinity, signal } = controls;
   const outcomes: Outcome[] = [];
   const threads: Thread[] = [];
-  const shared = new SharedFindings();
   let [next, running, bytes, changed, failures] = [0, 0, 0, 0, 0];
   let wake = (): void => undefined;
 
@@ -48,15 +49,18 @@ export async function dispatch(
     thread.free++;
     running--;
     bytes -= task.size ?? 0;
-    const { report, wrote } = outcome;
-    if (report) shared.share(report);
+    const { report, change } = outcome;
     if (report?.status === "failed") failures++;
-    if ("log" in job ? wrote : report && hasStrips(report)) changed++;
+    if (limit < Infinity && ("log" in job ? change === "written" : report && hasEdits(report))) changed++;
     controls.onOutcome?.(outcome, task);
     outcome.usage = undefined;
+    outcome.report &&= held(outcome.report);
     wake();
   }
 
+  const mode = await openMode(job, controls.onNote);
+  // This thread's instance comes first, in case there is room for only a few.
+  if ("rules" in job && pace.threads > 1) startCore();
   const workers =
     pace.threads > 1
       ? (await import("./workers")).startWorkers(job, pace, (thread) => {
@@ -64,7 +68,6 @@ export async function dispatch(
           wake();
         })
       : undefined;
-  const mode = await openMode(job, controls.onNote);
   try {
     threads.push(thisThread(mode, pace));
     for (;;) {

@@ -17,7 +17,9 @@ export async function runTask(mode: Mode, task: Task): Promise<Outcome> {
   try {
     if (task.error) throw new Error(task.error);
     visit = new Visit(task, await openStore(task));
-    return { ...(await mode.handle(visit)), usage: mode.examiner?.usage };
+    const outcome = await mode.handle(visit);
+    outcome.usage = mode.examiner?.takeUsage();
+    return outcome;
   } catch (error) {
     return task.guessed && hasCode(error, "not-a-state") ? {} : { report: errorReport(task, error) };
   } finally {

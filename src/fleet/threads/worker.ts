@@ -3,27 +3,43 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { adoptCoreModule } from "../../wasm/module";
 import { openMode } from "../modes/open";
+import { startCore } from "../visit";
+import { decodeRequests, encodeReplies, type Reply, type Request, type WorkerData } from "./messages";
 import { runTask } from "./run-task";
-import type { Reply, Request, WorkerData } from "./workers";
 
-const { job, lanes, core } = workerData as WorkerData;
-adoptCoreModule(core);
-const mode = openMode(job, () => undefined);
-const queue: Request[] = [];
-let freeLanes = lanes;
+/** Finished stacks wait no longer than this for others to share their message. */
+const LONGEST_WAIT_MS = 20;
 
-function reply(message: Reply): void {
-  parentPort?.postMessage(JSON.stringify(message));
+async function serve({ job, lanes, core }: WorkerData): Promise<void> {
+  adoptCoreModule(core);
+  // Where there is no room for another instance, the thread fails here, before it is given any stack.
+  if ("rules" in job) startCore();
+  const mode = await openMode(job, () => undefined);
+  const queue: Request[] = [];
+  const replies: Reply[] = [];
+  let freeLanes = lanes;
+  let sentAt = 0;
+
+  function send(): void {
+    parentPort?.postMessage(encodeReplies(replies.splice(0)));
+    sentAt = performance.now();
+  }
+
+  async function work(): Promise<void> {
+    freeLanes--;
+    for (let request; (request = queue.shift());) {
+      replies.push([request[0], await runTask(mode, request[1])]);
+      // Sending while as much again is queued gives the main thread time to hand out more.
+      if (replies.length >= queue.length || performance.now() - sentAt > LONGEST_WAIT_MS) send();
+    }
+    freeLanes++;
+  }
+
+  parentPort?.on("message", (json: string) => {
+    queue.push(...decodeRequests(json));
+    while (freeLanes > 0 && queue.length > 0) void work();
+  });
+  send();
 }
 
-async function work(): Promise<void> {
-  freeLanes--;
-  for (let request; (request = queue.shift());) reply([request[0], await runTask(await mode, request[1])]);
-  freeLanes++;
-}
-
-parentPort?.on("message", (json: string) => {
-  queue.push(JSON.parse(json) as Request);
-  if (freeLanes > 0) void work();
-});
-reply("ready");
+void serve(workerData as WorkerData);

@@ -1,0 +1,114 @@
+// This process's part in a run, as the main thread sees it: which run, and its log's beginning and end.
+
+import { rmdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, usage } from "../../base/errors";
+import { packageVersion } from "../../base/package";
+import { printableJson } from "../../base/printable";
+import { crypto } from "../../files/crypto";
+import { keepFile, makeFolder, PRIVATE } from "../../files/write";
+import type { Outcome, Task } from "../types";
+import type { Note } from "../modes/mode";
+import { toStored } from "../packing";
+import type { Report } from "../types";
+import { runsFolder } from "./home";
+import { Journal } from "./journal";
+import { localArchive, LOG_ENDING, namesIn } from "./local";
+import { type End, LOG_FORMAT, type Settled, type Start } from "./log";
+import { thisProcess } from "./processes";
+import { isRunName, Run } from "./run";
+
+/** The same request goes on with its unfinished run, so that one rollback undoes all of it. */
+export async function runFor(request: string): Promise<Run> {
+  const ending = `-${request.slice(0, 8)}`;
+  const latest = namesIn(runsFolder()).findLast((name) => name.endsWith(ending) && isRunName(name));
+  const run = latest === undefined ? undefined : await Run.open(latest, localArchive());
+  return run && !run.finished && !run.rolledBack ? run : new Run(now() + ending, []);
+}
+
+type Purpose = Pick<
+  Start,
+  "command" | "targets" | "request" | "planSha256" | "shard" | "onlyProviders" | "through"
+>;
+
+export class Attempt {
+  private constructor(
+    readonly journal: Journal,
+    private readonly tasks: readonly Task[],
+  ) {}
+
+  static async begin(run: Run, purpose: Purpose, tasks: readonly Task[]): Promise<Attempt> {
+    const folder = join(runsFolder(), run.name);
+    const path = join(folder, `${now()}-${crypto().randomBytes(4).toString("hex")}${LOG_ENDING}`);
+    const start: Start = {
+      format: LOG_FORMAT,
+      event: "start",
+      time: new Date().toISOString(),
+      destale: packageVersion(),
+      ...purpose,
+      stacks: tasks.length,
+      backends: [
+        ...new Set(
+          tasks.flatMap(({ address, error }) => (address.kind === "backend" && !error ? address.url : [])),
+        ),
+      ],
+      ...thisProcess(),
+    };
+    try {
+      await makeFolder(folder, { mode: 0o700 });
+      await keepFile(path, [Buffer.from(printableJson(start))], PRIVATE);
+      return new Attempt(new Journal(path), tasks);
+    } catch (error) {
+      const advice = "set DESTALE_HOME to a folder that can be written";
+      throw usage(`cannot start a log in ${folder} (${messageOf(error)}): ${advice}`);
+    }
+  }
+
+  /** For a new run that turned out to have nothing to do. */
+  discard(): void {
+    rmSync(this.journal.path);
+    if (namesIn(this.journal.folder).length === 0) rmdirSync(this.journal.folder);
+  }
+
+  /** A rollback needs none of what this writes, so a failure is only a warning. */
+  async end(outcomes: readonly Outcome[], report: Report, finished: boolean, note: Note): Promise<void> {
+    const { journal } = this;
+    const warn = (error: unknown): void =>
+      note(`warning: the run's end is not recorded: ${messageOf(error)}`);
+    const event = finished ? "finished" : "stopped";
+    const whole = { event, added: 0 } satisfies End;
+    const backends = new Map<string, { added: number; settled: Settled[] }>();
+    outcomes.forEach(({ change }, index) => {
+      const { address, writes } = this.tasks[index] as Task;
+      const added = Number(!writes && change !== undefined && change !== "abandoned");
+      whole.added += added;
+      if (address.kind !== "backend" || !(change ?? writes)) return;
+      const backend = backends.get(address.url) ?? { added: 0, settled: [] };
+      backends.set(address.url, backend);
+      backend.added += added;
+      if (change && change !== "unsettled") backend.settled.push({ event: change, address });
+    });
+    for (const [url, { added, settled }] of backends)
+      await journal.inBackend(url).finish({ event, added }, settled).catch(warn);
+    try {
+      outcomes.forEach(({ report, change }, index) => {
+        const isLogged = change === "written" || (report?.earlier && this.tasks[index]?.writes?.at(-1)?.done);
+        if (report && (!isLogged || report.error))
+          journal.append({ event: "outcome", report: toStored(report) });
+      });
+      journal.append({ event: "summary", schemas: report.schemas, unreached: report.unreached });
+      journal.append({ ...whole, event });
+      await journal.flush();
+    } catch (error) {
+      warn(error);
+    }
+  }
+}
+
+/** UTC, in a form that sorts and that any file system takes: 20260301-142530123. */
+function now(): string {
+  return new Date()
+    .toISOString()
+    .replace(/[-:.Z]/g, "")
+    .replace("T", "-");
+}

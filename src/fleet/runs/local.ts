@@ -1,0 +1,46 @@
+// The runs on this machine: a folder for each, with a file for each process that worked on it.
+
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { basename, join } from "node:path";
+import { chunksOf, linesOf } from "../lines";
+import { runsFolder } from "./home";
+import { type Archive, type End, isEnd, type Log, recordsIn, startOf, WRITER_ID } from "./log";
+
+export const LOG_ENDING = ".jsonl";
+
+/** More than an `End` takes. */
+const TAIL_BYTES = 128;
+
+export function localArchive(): Archive {
+  const label = runsFolder();
+  return {
+    label,
+    names: () => namesIn(label),
+    logs: (run) =>
+      namesIn(join(label, run))
+        .filter((file) => WRITER_ID.test(file) && file.endsWith(LOG_ENDING))
+        .map((file) => openLog(join(label, run, file))),
+  };
+}
+
+/** Reads the first record and the last, and the rest only when asked. */
+export function openLog(path: string): Log {
+  const records = () => recordsIn(linesOf(chunksOf(path)), path);
+  return { id: basename(path, LOG_ENDING), start: startOf(records(), path), end: endOf(path), records };
+}
+
+export function namesIn(folder: string): string[] {
+  return existsSync(`${folder}/`) ? readdirSync(folder).sort() : [];
+}
+
+function endOf(path: string): End | undefined {
+  const fd = openSync(path, "r");
+  try {
+    const tail = Buffer.alloc(TAIL_BYTES);
+    const length = readSync(fd, tail, 0, TAIL_BYTES, Math.max(0, fstatSync(fd).size - TAIL_BYTES));
+    const [last] = recordsIn(tail.toString("utf8", 0, length).trimEnd().split("\n").slice(1).slice(-1), path);
+    return isEnd(last) ? last : undefined;
+  } finally {
+    closeSync(fd);
+  }
+}
