@@ -1,11 +1,20 @@
-import { type BigIntStats, lstatSync, readFileSync, realpathSync, renameSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import {
+  type BigIntStats,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+} from "node:fs";
+import { basename, dirname } from "node:path";
 import { messageOf, usage } from "../base/errors";
 import { type Access, accessOf, PRIVATE } from "../files/access";
+import { BackgroundFile } from "../files/background";
 import { flushFolder } from "../files/flush";
-import { readState, type Room } from "../files/read";
+import { LARGE_FILE_BYTES, readState, type Room, type Watcher } from "../files/read";
 import * as write from "../files/write";
-import { moved } from "./store";
+import { moved, type Release, type Writer } from "./store";
 
 const SAME_FILE = ["dev", "ino", "size", "mtimeNs", "mode", "uid", "gid"] as const;
 
@@ -14,6 +23,7 @@ export class DiskFile {
   private stats: BigIntStats | undefined;
   private knownTarget: string | undefined;
   private knownAccess: Access | undefined;
+  private staged: BackgroundFile | undefined;
 
   constructor(readonly path: string) {}
 
@@ -28,8 +38,8 @@ export class DiskFile {
     return this.stats?.isFile() ? (this.knownAccess ??= accessOf(this.target, this.stats)) : PRIVATE;
   }
 
-  async read(room: Room): Promise<Uint8Array> {
-    const { bytes, stats } = await readState(this.path, room);
+  async read(room: Room, watch?: Watcher): Promise<Uint8Array> {
+    const { bytes, stats } = await readState(this.path, room, watch);
     [this.stats, this.knownTarget, this.knownAccess] = [stats, undefined, undefined];
     return bytes;
   }
@@ -47,6 +57,17 @@ export class DiskFile {
     });
   }
 
+  /** This comes before the run's log names the file, so what a dead writer staged is found by looking. */
+  stage(slices: write.Slices, writer: Writer): Release | undefined {
+    if (!this.stats?.isFile() || this.stats.size < LARGE_FILE_BYTES) return undefined;
+    for (const name of readdirSync(dirname(this.target))) {
+      const id = name.split(".").at(-2) ?? "";
+      if (name === basename(write.temporaryPath(this.target, id)) && writer.isDead(id)) this.tidy(id);
+    }
+    const staged = (this.staged = new BackgroundFile(write.temporaryPath(this.target, writer.id), slices));
+    return () => staged.close();
+  }
+
   /** `commit` is given the rename to call, for a caller that changes something else in the same moment. */
   async replace(
     slices: write.Slices,
@@ -54,7 +75,8 @@ export class DiskFile {
     commit: (rename: () => void) => Promise<void> | void = (rename) => rename(),
   ): Promise<void> {
     const temporary = write.temporaryPath(this.target, writer);
-    await write.createFile(temporary, slices, { ...this.access, exact: true });
+    const access = { ...this.access, exact: true };
+    await (this.staged?.finish(access) ?? write.createFile(temporary, slices, access));
     try {
       this.checkUnmoved();
       await Promise.all([

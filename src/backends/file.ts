@@ -13,7 +13,7 @@ const locator = new BackendLocator();
 export function fileStore(path: string): Store {
   const file = new DiskFile(path);
   return {
-    read: (room) => file.read(room),
+    read: (room, watch) => file.read(room, watch),
     get access() {
       return file.access;
     },
@@ -27,6 +27,7 @@ export function fileStore(path: string): Store {
     backupAt: (place) => place,
     backUp: (place) => file.backUp(place),
     readBackup: (place) => Promise.resolve(readFileSync(place)),
+    stage: (slices, writer) => file.stage(slices, writer),
     replace: (slices, writer) => file.replace(slices, writer.id),
     tidy(writer, backup) {
       file.tidy(writer);

@@ -1,5 +1,5 @@
 import { DestaleError } from "../base/errors";
-import type { Room } from "../files/read";
+import type { Room, Watcher } from "../files/read";
 import type { Access, Slices } from "../files/write";
 
 /** Where a state lives. It is plain data, since it goes to workers and into plans and run logs. */
@@ -41,7 +41,7 @@ export type Release = () => Promise<void>;
 
 /** One state. A store remembers what it read, and replaces only that. */
 export interface Store {
-  read(room: Room): Promise<Uint8Array>;
+  read(room: Room, watch?: Watcher): Promise<Uint8Array>;
   /** Who may read a copy. */
   readonly access: Access;
   /** Where this writer's backup goes. */
@@ -52,6 +52,8 @@ export interface Store {
   backUp(place: string): Promise<void>;
   /** Takes a place as it was logged. */
   readBackup(place: string): Promise<Uint8Array>;
+  /** Starts writing a large state to a hidden file, for `replace` to use. Release it in the end. */
+  stage?(slices: Slices, writer: Writer): Release | undefined;
   /** Atomic and durable. Throws `moved` if the state is no longer the one that was read. */
   replace(slices: Slices, writer: Writer): Promise<void>;
   /** Clears up after a writer that died halfway. A store with locks does that as it clears the lock. */

@@ -3,7 +3,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
 import { DestaleError, messageOf } from "../base/errors";
-import { isRecord } from "../base/objects";
+import { structMember } from "../pulumi/member-names";
 import type { Cipher } from "../pulumi/stored-secrets";
 import { crypto } from "./crypto";
 
@@ -20,10 +20,10 @@ const keys = new Map<string, Buffer>();
 /** A cipher for a deployment's `secrets_providers`, if that is a passphrase and we have one. */
 export function passphraseCipher(provider: unknown): Cipher | undefined {
   // A KMS's values look the same, so only the type tells.
-  if (!isRecord(provider) || provider.type !== "passphrase") return undefined;
+  if (structMember(provider, "type") !== "passphrase") return undefined;
   const given = passphrase();
   if (!given) return undefined;
-  const stored = isRecord(provider.state) ? String(provider.state.salt) : "";
+  const stored = String(structMember(structMember(provider, "state"), "salt"));
   const [, salt, check] = /^v1:([^:]+):(v1:.+)$/.exec(stored) ?? [];
   if (!salt || !check)
     throw new DestaleError("invalid-state", "invalid state: the passphrase's salt is damaged");

@@ -1,20 +1,33 @@
-import { type BigIntStats, closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
+import { type BigIntStats, closeSync, createReadStream, fstatSync, openSync, read, readSync } from "node:fs";
+import { promisify } from "node:util";
 import { checkSize } from "../wasm/limits";
 
 /** Gives room for a document, in the core's own memory where that saves a copy. */
 export type Room = (length: number) => Buffer;
+
+/** Is shown the first pieces of a large file, in order, while the next are being read. */
+export type Watcher = (piece: Uint8Array) => void;
+
+/** From this size on, it pays to let other threads read and write a file. */
+export const LARGE_FILE_BYTES = 2 ** 24;
+const PIECE_BYTES = 2 ** 22;
 
 export interface FileContent {
   bytes: Uint8Array;
   stats: BigIntStats;
 }
 
-export async function readState(path: string, room: Room): Promise<FileContent> {
+export async function readState(path: string, room: Room, watch?: Watcher): Promise<FileContent> {
   const fd = openSync(path, "r");
   let streamOwnsFile = false;
   try {
     const stats = fstatSync(fd, { bigint: true });
-    if (stats.isFile()) return { bytes: readWhole(fd, Number(stats.size), room), stats };
+    if (stats.isFile()) {
+      checkSize(Number(stats.size));
+      const bytes = room(Number(stats.size));
+      const start = bytes.length >= LARGE_FILE_BYTES ? await readPieces(fd, bytes, watch) : 0;
+      return { bytes: readRest(fd, bytes, start), stats };
+    }
     streamOwnsFile = true;
     return { bytes: await readStream(createReadStream(path, { fd }), room), stats };
   } finally {
@@ -41,12 +54,33 @@ export async function readStream(stream: AsyncIterable<Uint8Array>, room: Room):
 /** Room that outlasts the core's next job. */
 export const ownRoom: Room = (length) => Buffer.allocUnsafe(length);
 
-function readWhole(fd: number, size: number, room: Room): Buffer {
-  checkSize(size);
-  const bytes = room(size);
+/**
+ * Most of a large read is the kernel mapping fresh pages, which several threads do side by side.
+ * Returns how far the file was read without a gap.
+ */
+async function readPieces(fd: number, bytes: Buffer, watch: Watcher | undefined): Promise<number> {
+  const reads = Array.from({ length: Math.floor(bytes.length / PIECE_BYTES) }, (_, index) =>
+    promisify(read)(fd, bytes, index * PIECE_BYTES, PIECE_BYTES, index * PIECE_BYTES),
+  );
+  // No read may still be writing into the room once this returns or throws.
+  const settled = Promise.allSettled(reads);
   let length = 0;
-  while (length < size) {
-    const count = readSync(fd, bytes, length, size - length, null);
+  try {
+    for (const piece of reads) {
+      if ((await piece).bytesRead < PIECE_BYTES) break;
+      watch?.(bytes.subarray(length, length + PIECE_BYTES));
+      length += PIECE_BYTES;
+    }
+  } finally {
+    await settled;
+  }
+  return length;
+}
+
+function readRest(fd: number, bytes: Buffer, start: number): Buffer {
+  let length = start;
+  while (length < bytes.length) {
+    const count = readSync(fd, bytes, length, bytes.length - length, length);
     if (count === 0) break;
     length += count;
   }

@@ -1,5 +1,5 @@
 import type { Store } from "../backends/store";
-import { ownRoom } from "../files/read";
+import { ownRoom, type Watcher } from "../files/read";
 import type { Slices } from "../files/write";
 import { Core } from "../wasm/core";
 import type { Task } from "./types";
@@ -24,10 +24,10 @@ export class Visit {
   ) {}
 
   /** A local state is read straight into the core, so its bytes last only until `leaveCore`. */
-  async read(): Promise<Uint8Array> {
+  async read(watch?: Watcher): Promise<Uint8Array> {
     if (isRemote(this.task)) return this.store.read(ownRoom);
     const taken = await this.core();
-    return this.store.read((length) => taken.reserve(length));
+    return this.store.read((length) => taken.reserve(length), watch);
   }
 
   /** Waits for this stack's turn, which lasts until `leaveCore` or the end of the visit. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isRecord } from "../../base/objects";
+import { structMember } from "../../pulumi/member-names";
 import { SIGNATURE_KEY } from "../../pulumi/special-values";
 import { sha256 } from "../../files/crypto";
 import { keepFile, makeFolder, PRIVATE, removeFile, type Slices, unfinishedPath } from "../../files/write";
@@ -66,14 +67,13 @@ export class PulumiStore implements Store {
 
   /** An import encrypts secrets afresh and prints everything anew, but keeps plain values. */
   likeness(slices: Slices): string {
-    const { deployment } = JSON.parse(Buffer.concat(slices).toString()) as {
-      deployment?: { resources?: Record<string, unknown>[] } | null;
-    };
-    const values = deployment?.resources?.map(({ urn, id, inputs, outputs }) => [
-      urn,
-      id,
-      inputs ?? {},
-      outputs ?? {},
+    const deployment = structMember(JSON.parse(Buffer.concat(slices).toString()), "deployment");
+    const resources = structMember(deployment, "resources") as unknown[] | null | undefined;
+    const values = resources?.map((resource) => [
+      structMember(resource, "urn"),
+      structMember(resource, "id"),
+      structMember(resource, "inputs") ?? {},
+      structMember(resource, "outputs") ?? {},
     ]);
     const text = JSON.stringify(values ?? [], (_, value: unknown) => {
       if (!isRecord(value)) return value;

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import type { Access } from "../../files/access";
 import { digest } from "../../files/crypto";
-import { ownRoom, type Room } from "../../files/read";
+import { ownRoom, type Room, type Watcher } from "../../files/read";
 import * as write from "../../files/write";
 import { DiskFile } from "../disk";
+import type { Release, Writer } from "../store";
 import { prepareAttrs } from "./attrs";
 import type { DiskStorage } from "./disk-storage";
 import type { StoredState } from "./storage";
@@ -25,8 +26,8 @@ export class DiskState implements StoredState {
     return this.file.access;
   }
 
-  read(room: Room): Promise<Uint8Array> {
-    return this.file.read(room);
+  read(room: Room, watch?: Watcher): Promise<Uint8Array> {
+    return this.file.read(room, watch);
   }
 
   /** The backup's folders are like the state's. What guards the far end of a link cannot be copied. */
@@ -34,6 +35,10 @@ export class DiskState implements StoredState {
     await this.storage.makeFolder(posix.dirname(key));
     const linked = this.file.target !== this.file.path || this.storage.isInLinkedFolder(this.key);
     await this.file.backUp(this.storage.pathOf(key), linked ? { mode: 0o600 } : undefined);
+  }
+
+  stage(slices: write.Slices, writer: Writer): Release | undefined {
+    return this.file.stage(slices, writer);
   }
 
   async replace(slices: write.Slices, writer: string): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Access } from "../../files/access";
-import type { Room } from "../../files/read";
+import type { Room, Watcher } from "../../files/read";
 import type { Slices } from "../../files/write";
+import type { Release, Writer } from "../store";
 
 export interface BlobInfo {
   key: string;
@@ -35,8 +36,9 @@ export interface StoredState {
   readonly key: string;
   readonly access: Access;
   /** Throws ENOENT if there is no such key. */
-  read(room: Room): Promise<Uint8Array>;
+  read(room: Room, watch?: Watcher): Promise<Uint8Array>;
   backUp(key: string): Promise<void>;
+  stage?(slices: Slices, writer: Writer): Release | undefined;
   replace(slices: Slices, writer: string): Promise<void>;
   /** Under the lock: makes good what a writer that died left undone. */
   repair?(writer: string, backup: string): Promise<void>;

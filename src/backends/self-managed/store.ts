@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DestaleError, hasCode } from "../../base/errors";
-import type { Room } from "../../files/read";
+import type { Room, Watcher } from "../../files/read";
 import type { Access, Slices } from "../../files/write";
 import { DOT_PULUMI, dotPulumiOf } from "../inside";
 import { moved, type Release, type Store, type Writer } from "../store";
@@ -49,14 +49,14 @@ export class BackendStore implements Store {
     return this.state.access;
   }
 
-  async read(room: Room): Promise<Uint8Array> {
+  async read(room: Room, watch?: Watcher): Promise<Uint8Array> {
     try {
-      if (this.listedKey) return await this.state.read(room);
+      if (this.listedKey) return await this.state.read(room, watch);
     } catch (error) {
       if (!hasCode(error, "ENOENT")) throw error;
     }
     this.state = this.storage.open(await this.liveKey());
-    return this.state.read(room);
+    return this.state.read(room, watch);
   }
 
   checkUnlocked(writer: Writer): Promise<void> {
@@ -83,6 +83,10 @@ export class BackendStore implements Store {
     const bytes = await this.storage.get(backupKeyIn(place));
     if (!bytes) throw new DestaleError("unreadable", "no such file");
     return bytes;
+  }
+
+  stage(slices: Slices, writer: Writer): Release | undefined {
+    return this.state.stage?.(slices, writer);
   }
 
   async replace(slices: Slices, writer: Writer): Promise<void> {

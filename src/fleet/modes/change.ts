@@ -32,7 +32,18 @@ export interface Change extends Pick<Intent, "before" | "backup" | "report"> {
 }
 
 /** Once the state is replaced, trouble with the log is only a warning in the change's report. */
-export async function change({ store, task }: Visit, journal: Journal, given: Change): Promise<Outcome> {
+export async function change(visit: Visit, journal: Journal, given: Change): Promise<Outcome> {
+  // A large state goes to a hidden file while it is hashed and logged.
+  const unstage = visit.store.stage?.(given.slices, journal);
+  try {
+    return await logAndReplace(visit, journal, given);
+  } finally {
+    // A hidden file that stays does no harm, and the next migration removes it.
+    await unstage?.().catch(() => undefined);
+  }
+}
+
+async function logAndReplace({ store, task }: Visit, journal: Journal, given: Change): Promise<Outcome> {
   const { slices, before, backup, report } = given;
   const { address, size } = task;
   const likeness = store.likeness?.(slices);

@@ -1,5 +1,5 @@
 import { defaultDebug, logStrips } from "../../engine/debug";
-import { sha256 } from "../../files/crypto";
+import { withSha256 } from "../../files/crypto";
 import type { Examiner } from "../examiner";
 import { withFields } from "../packing";
 import { reportOf } from "../reports";
@@ -17,8 +17,7 @@ export function migrateMode(examiner: Examiner, { log, request, allowMoved = fal
     async handle(visit) {
       const { store, task } = visit;
       await prepare(store, task, journal);
-      const saved = await visit.read();
-      const before = sha256([saved]);
+      const { bytes: saved, hash: before } = await withSha256((watch) => visit.read(watch));
       // The log is believed only as far as the state bears it out.
       const write = task.writes?.findLast((each) => isResultOf(each, store, saved, before));
       const resumed =

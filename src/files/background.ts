@@ -1,0 +1,48 @@
+import fs from "node:fs";
+import { promisify } from "node:util";
+import { type Access, grant, PRIVATE } from "./access";
+import { flush } from "./flush";
+import { removeFile, type Slices } from "./write";
+
+const writev = promisify(fs.writev);
+const { O_WRONLY, O_CREAT, O_EXCL, O_DSYNC } = fs.constants;
+
+/** A new file that another thread writes and flushes, while this one goes on working. */
+export class BackgroundFile {
+  private readonly fd: number;
+  private readonly written: Promise<void>;
+
+  /** The slices must stay as they are until `close`. */
+  constructor(
+    private readonly path: string,
+    slices: Slices,
+  ) {
+    // With O_DSYNC the write includes the flush, which would otherwise wait until this thread is free to ask.
+    this.fd = fs.openSync(path, O_WRONLY | O_CREAT | O_EXCL | O_DSYNC, PRIVATE.mode);
+    this.written = this.write(slices);
+    this.written.catch(() => undefined);
+  }
+
+  /** Returns once the file is whole, durable and has its access. */
+  async finish(access: Access): Promise<void> {
+    await this.written;
+    grant(this.fd, this.path, access);
+    await flush(this.fd);
+  }
+
+  /** Removes the file, unless it has been renamed. */
+  async close(): Promise<void> {
+    await this.written.catch(() => undefined);
+    fs.closeSync(this.fd);
+    removeFile(this.path);
+  }
+
+  private async write(slices: Slices): Promise<void> {
+    let { bytesWritten } = await writev(this.fd, [...slices]);
+    // A short write hides its cause, which writing the rest brings out.
+    for (const slice of slices) {
+      while (bytesWritten < slice.length) bytesWritten += fs.writeSync(this.fd, slice, bytesWritten);
+      bytesWritten -= slice.length;
+    }
+  }
+}
