@@ -3,10 +3,11 @@
 import { countStrips } from "../engine/findings";
 import type { Hazard } from "../engine/types";
 import type { Finding, Report, StackReport } from "../fleet/types";
+import { packageOf } from "../pulumi/urn";
 import { type Answer, byAnswer } from "./answer";
 import type { Concern } from "./concern";
 import { type Doubt, doubtsAbout } from "./doubts";
-import { hazardConcern, providerOf } from "./hazards";
+import { hazardConcern } from "./hazards";
 import { rehearsalConcerns } from "./rehearsal/concerns";
 import { REPLACED_ON_CHANGE, REPLACED_REGARDLESS, RISKS } from "./risks";
 import { outdatedIn } from "./versions";
@@ -33,7 +34,7 @@ export function assess(stack: StackReport, { schemas }: Pick<Report, "schemas">)
     ...(hazards ?? []).map((hazard) => hazardConcern(hazard, rehearsed)),
     ...rehearsalConcerns(stack),
     ...riskConcerns(findings, hazards ?? []).filter(
-      ({ topic, type }) => topic !== REPLACED_ON_CHANGE || !rehearsed.includes(providerOf(type)),
+      ({ topic, type }) => topic !== REPLACED_ON_CHANGE || !rehearsed.includes(packageOf(type)),
     ),
   ];
   const doubts = doubtsAbout(stack, findings, hazards !== undefined);

@@ -1,7 +1,7 @@
 // Every reason why a stack cannot be called ready although nothing wrong was found in it.
 
 import type { Finding, StackReport } from "../fleet/types";
-import { providerOf } from "./hazards";
+import { packageOf } from "../pulumi/urn";
 import { counted, someOf } from "./words";
 
 /** How many things were not judged, and the names of those that have one. */
@@ -94,7 +94,7 @@ export function doubtsAbout(
   if (stack.error !== undefined) return [{ kind: UNREAD, count: 1, names: [] }];
   const rehearsed = stack.rehearsal?.providers ?? [];
   const uncovered = [...new Set([...stack.uncovered, ...stack.uncoveredTypes, ...(stack.unjudged ?? [])])]
-    .filter((name) => !rehearsed.includes(providerOf(name)))
+    .filter((name) => !rehearsed.includes(packageOf(name)))
     .sort();
   const allRehearsed = rehearsed.length > 0 && stack.providers?.every(({ name }) => rehearsed.includes(name));
   const named = (kind: DoubtKind, names: string[]): Doubt => ({ kind, count: names.length, names });

@@ -1,4 +1,5 @@
 import type { Hazard, HazardKind } from "../engine/types";
+import { packageOf } from "../pulumi/urn";
 import type { Answer } from "./answer";
 import type { Concern, Topic } from "./concern";
 
@@ -25,14 +26,9 @@ export function hazardConcern(hazard: Hazard, rehearsed: readonly string[]): Con
   const place = { urn, type, path, attribute: withoutIndexes(path) };
   // A rehearsal cannot tell whether the program still compiles.
   if (kind === "shape-changed" && inInputs) return { topic: INPUT_SHAPE, ...place, detail: advice };
-  if (!certain && rehearsed.includes(providerOf(type))) return { topic: REHEARSED, ...place };
+  if (!certain && rehearsed.includes(packageOf(type))) return { topic: REHEARSED, ...place };
   const isPossibleReplacement = kind === "replacement" && !certain;
   return { topic: isPossibleReplacement ? POSSIBLE_REPLACEMENT : TOPICS[kind], ...place, detail: advice };
-}
-
-/** The provider of a type token. A provider's name stands for itself. */
-export function providerOf(typeOrName: string): string {
-  return typeOrName.replace(/^pulumi:providers:/, "").split(":", 1)[0] ?? "";
 }
 
 function withoutIndexes(path: string): string {

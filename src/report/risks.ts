@@ -92,7 +92,7 @@ export const RISKS: readonly Risk[] = [
   risk("ready", {
     title: "These are the last entries of their __defaults",
     advice:
-      "Deploy the upgrade with no other edit to these resources: a setting that the program drops in that `pulumi up --refresh` silently stays.",
+      "Deploy the upgrade with no other edit to these resources. With that list empty, a setting that the program drops in a `pulumi up --refresh` silently stays: drop it in a plain `pulumi up`.",
     applies: (finding) => stripped(finding) && finding.emptiesDefaults === true,
   }),
 ];

@@ -56,8 +56,10 @@ export function textOf(summary: Summary, colored: Paint, hints: say.Hints): stri
 export function formatRollback(report: Report, paint: Paint): string {
   const stacks = STATUSES.flatMap((status) => report.stacks.filter((stack) => stack.status === status));
   const listed = stacks.filter(({ error }, index) => error !== undefined || index < STACKS_DESCRIBED);
-  const lines = aligned(
-    listed.map(({ status, source, error = "" }) => [status, source, error].map(printable)),
+  const statusWidth = widest(listed.map(({ status }) => status));
+  const sourceWidth = widest(listed.map(({ source }) => printable(source)));
+  const lines = listed.map(({ status, source, error = "" }) =>
+    `${statusCell(status, statusWidth, paint)}  ${printable(source).padEnd(sourceWidth)}  ${printable(error)}`.trimEnd(),
   );
   const total = `${paint("bold", counted(stacks.length, "stack"))}: ${say.statusCounts(summarize(report))}`;
   return `${[total, ...lines, ...more(stacks.length - listed.length)].join("\n  ")}\n`;
@@ -146,7 +148,7 @@ function stackList({ answers, answerOf }: Summary, paint: Paint): string[] {
     const said = backup && total <= MOST.backups ? [...facts, `backup in ${backup}`] : facts;
     const notes = [...remarks.slice(0, MOST.remarks), ...more(remarks.length - MOST.remarks)];
     return [
-      `${status.padEnd(statusWidth)}  ${printable(source).padEnd(sourceWidth)}  ${printable(said.join(", "))}`.trimEnd(),
+      `${statusCell(status, statusWidth, paint)}  ${printable(source).padEnd(sourceWidth)}  ${printable(said.join(", "))}`.trimEnd(),
       ...notes.map((note) => `${" ".repeat(statusWidth + 2)}${paint("dim", note)}`),
     ];
   };
@@ -160,6 +162,10 @@ function stackList({ answers, answerOf }: Summary, paint: Paint): string[] {
       ...lines.map((line) => `  ${line}`),
     ];
   });
+}
+
+function statusCell(status: string, width: number, paint: Paint): string {
+  return status === "failed" ? paint("red", status.padEnd(width)) : status.padEnd(width);
 }
 
 function more(count: number): string[] {
