@@ -12,7 +12,7 @@ const LAYERS = [
   ["planning"],
   ["engine", "plugins"],
   ["probe", "hooks"],
-  ["backends", "provider", "rehearsal"],
+  ["backends", "provider", "rehearsal", "learning"],
   ["fleet", "exec"],
   ["report"],
   ["cli"],

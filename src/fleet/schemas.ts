@@ -9,7 +9,7 @@ import { schemaError } from "../schema/validate";
 export interface SchemaUse {
   provider: string;
   version?: string;
-  /** A file's name, or `bundled`. */
+  /** A file's name, `bundled`, or `installed plugin`. */
   source: string;
   /** Nobody chose this version: it is the newest that is bundled. */
   assumed?: true;
@@ -17,7 +17,8 @@ export interface SchemaUse {
 
 /** The schemas that were asked for, in a form that can go to a worker. */
 export interface SchemaChoice {
-  given: { schema: Schema; source: string }[];
+  /** `asked` is the version of the plugin that a schema was learnt from. */
+  given: { schema: Schema; source: string; asked?: string }[];
   /** Names of bundled schemas, such as `aws@6`. Without this list, no bundled one is used. */
   to?: string[];
   /** Providers that get no schema, since none is of the version that was asked for. */

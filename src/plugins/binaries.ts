@@ -30,21 +30,52 @@ export function findBinary(argument: string): Binary {
   }
 }
 
-/** The newest installed version that is `version` or starts with it, as `7.1.0` does with `7`. */
-export function cachedPlugin(name: string, version: string | undefined): Binary {
-  const cache = join(pulumiHome(), "plugins");
+export interface InstalledPlugin extends Binary {
+  version: string;
+}
+
+/** A provider's versions in Pulumi's plugin cache, oldest first. */
+export function installedVersions(name: string): InstalledPlugin[] {
   const file = BINARY_PREFIX + name + (process.platform === "win32" ? ".exe" : "");
-  const executable = (each: string): string => join(cache, `resource-${name}-v${each}`, file);
-  const installed = [...installedPlugins(cache).values()]
-    .filter((each) => each.kind === "resource" && each.name === name && existsSync(executable(each.version)))
-    .map((each) => each.version)
-    .sort(byVersion);
-  const found = installed.findLast((each) => !version || `${each}.`.startsWith(`${version}.`));
-  if (found) return { path: executable(found), kind: "pulumi", name, version: found };
-  const others = installed.length > 0 ? `, only ${installed.join(", ")}` : "";
-  const install = `pulumi plugin install resource ${name} ${version && VERSION.test(version) ? version : "VERSION"}`;
+  return [...installedPlugins(pluginCache())]
+    .filter(([, folder]) => folder.kind === "resource" && folder.name === name)
+    .map(([folder, { version }]): InstalledPlugin => ({
+      path: join(pluginCache(), folder, file),
+      kind: "pulumi",
+      name,
+      version,
+    }))
+    .filter(({ path }) => existsSync(path))
+    .sort((a, b) => byVersion(a.version, b.version));
+}
+
+/** The newest that is `version` or starts with it, as `7.1.0` does with `7`. */
+export function newestOf(
+  plugins: readonly InstalledPlugin[],
+  version: string | undefined,
+): InstalledPlugin | undefined {
+  return plugins.findLast((each) => !version || `${each.version}.`.startsWith(`${version}.`));
+}
+
+export function installCommand(name: string, version = ""): string {
+  // The version may come from a state, and the command will be pasted into a shell.
+  return `pulumi plugin install resource ${name} ${/^\d+\.\d+\.\d+[\w.+-]*$/.test(version) ? version : "VERSION"}`;
+}
+
+/** As `newestOf`, but a missing plugin is an error. */
+export function cachedPlugin(name: string, version: string | undefined): InstalledPlugin {
+  const installed = installedVersions(name);
+  const found = newestOf(installed, version);
+  if (found) return found;
+  const others = installed.length > 0 ? `, only ${installed.map((each) => each.version).join(", ")}` : "";
   const wanted = version ? `${name}@${version}` : name;
-  throw usage(`${cache} has no plugin ${wanted}${others}. Get it with: ${install}`);
+  throw usage(
+    `${pluginCache()} has no plugin ${wanted}${others}. Get it with: ${installCommand(name, version)}`,
+  );
+}
+
+function pluginCache(): string {
+  return join(pulumiHome(), "plugins");
 }
 
 /** A pre-release comes before its release. */

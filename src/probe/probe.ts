@@ -20,6 +20,8 @@ export interface ProbeOptions extends RunOptions {
   /** Called as each step starts. */
   progress: (step: string) => Progress;
   warn: (message: string) => void;
+  /** What some of the binaries are already known to say. Those are not started. */
+  surveys?: ReadonlyMap<Binary, Survey>;
 }
 
 export interface Probed {
@@ -78,12 +80,13 @@ export async function probe(versions: readonly Version[], options: ProbeOptions)
   const binaries = versions.filter((each): each is Binary => !isSchema(each));
   const known = versions.filter(isSchema);
   checkOrder(binaries);
-  if (!hasNamespaces()) warn(NO_NAMESPACE);
+  if (!options.surveys && !hasNamespaces()) warn(NO_NAMESPACE);
 
   const gaps: Probed["gaps"] = [];
   async function surveyOne(binary: Binary): Promise<Survey> {
     const source = labelOf(binary);
-    const result = await survey(binary, binary === target, run, progress(source));
+    const result =
+      options.surveys?.get(binary) ?? (await survey(binary, binary === target, run, progress(source)));
     if (Object.keys(result.resources).length === 0) throw noResources(binary);
     for (const warning of result.warnings) warn(`${source}: ${warning}`);
     for (const [resource, { gap }] of Object.entries(result.resources))

@@ -1,11 +1,10 @@
-// From the flags to the plugins to ask, and the schemas that go with them.
+// From the flags to the plugins to ask.
 
 import { usage } from "../../base/errors";
 import { isRecord } from "../../base/objects";
 import { parseJson } from "../../files/json";
 import { readNamedFile } from "../../files/named";
-import { chooseSchemas, type SchemaChoice } from "../../fleet/schemas";
-import { bundledFor, targetPlugins } from "../../rehearsal/targets";
+import { targetPlugins } from "../../rehearsal/targets";
 import { DEFAULT_TIMEOUT_SECONDS, type RehearsalRules } from "../../rehearsal/types";
 import type { Flags } from "../states/flags";
 import { say } from "../terminal";
@@ -28,17 +27,6 @@ export function rehearsalRules({ to = [], pin, repair, config, timeout, provider
     timeoutMs: (timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
     repair,
     pin: pin?.map((name) => name.split("@", 1)[0] ?? ""),
-  };
-}
-
-/** A plugin goes with the user's schema, or the bundled one of its version, or none: never that of another version. */
-export function schemasFor({ plugins }: RehearsalRules, files: readonly string[]): SchemaChoice {
-  const { given } = chooseSchemas(files, []);
-  const open = plugins.filter(({ name }) => !given.some(({ schema }) => schema.provider === name));
-  return {
-    given,
-    to: open.filter(bundledFor).map(({ name, version }) => `${name}@${version}`),
-    without: open.filter((plugin) => !bundledFor(plugin)).map(({ name }) => name),
   };
 }
 

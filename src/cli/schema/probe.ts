@@ -10,11 +10,12 @@ import { parseJson } from "../../files/json";
 import { findBinary } from "../../plugins/binaries";
 import { everyAttribute } from "../../probe/merge";
 import { probe, type Probed, type Version } from "../../probe/probe";
-import type { Progress, RunOptions } from "../../probe/survey";
+import type { RunOptions } from "../../probe/survey";
 import { counted, number } from "../../report/words";
 import { parseSchema } from "../../schema/parse";
 import { validateSchema } from "../../schema/validate";
 import { writeResult, writeStandardOutput } from "../../files/write";
+import { progress } from "../probe-progress";
 import { say } from "../terminal";
 
 export interface ProbeFlags {
@@ -86,21 +87,6 @@ function parseSettings(saved: Uint8Array): RunOptions["config"] {
   const settings = parseJson(saved);
   if (isRecord(settings)) return settings as RunOptions["config"];
   throw new Error("expected an object of provider settings");
-}
-
-/** One line that changes on a terminal, and a line for each quarter in a log. */
-function progress(step: string): Progress {
-  const { stderr } = process;
-  const parts = stderr.isTTY ? 200 : 4;
-  let shown = 0;
-  if (stderr.isTTY) stderr.write(`${printable(step)}: starting\r`);
-  return (done, total) => {
-    const part = Math.floor((done * parts) / total);
-    if (part === shown || (!stderr.isTTY && total < 100 && done < total)) return;
-    shown = part;
-    const line = `${printable(step)}: ${number(done)} of ${counted(total, "resource")}`;
-    stderr.write(stderr.isTTY && done < total ? `${line}\r` : `${line}\n`);
-  };
 }
 
 function reportGaps({ gaps }: Probed, verbose: boolean): void {

@@ -6,7 +6,10 @@ import type { Step } from "./step";
 
 /** Calls off each strip that the target version's own plugin does not confirm. */
 export function verifyStep({ schemas }: Rules, note: Note): Step {
-  const verifier = new Verifier(schemasOf(schemas), note);
+  const learnt = schemas.given.flatMap(({ schema, asked }) =>
+    asked ? { provider: schema.provider, asked } : [],
+  );
+  const verifier = new Verifier([...learnt, ...schemasOf(schemas)], note);
   return {
     async revise(draft, migration, { task }) {
       // What was planned was verified then.
