@@ -94,6 +94,30 @@ test("a schema for another major version is not used, and the provider is asked 
   match(stderr, /schema\.json was not used: .* acme 2\.0\.0\n.*stripped 1 stale default/);
 });
 
+test("a schema of a later release does not judge, so the default that is running stays", async () => {
+  const project = original.copy().write(1, { db });
+  const later = schemaFile({ ...acmeSchema(2), version: "1.14.0" });
+  const { stderr } = await exec(project, ["--schema", later], "refresh", "--run-program", "--skip-preview");
+  match(stderr, /schema\.json was not used: .* acme 1\.0\.0\n.*stripped 0 stale defaults/);
+});
+
+test("a replacement that the schema foresees is told before the summary, unless the program prevents it", async () => {
+  const data = { type: "Volume" };
+  const project = await upgraded({ data, saved: data });
+  project.write(2, { data, saved: { ...data, properties: { zone: "a" } } });
+  const schema = ["--schema", schemaFile(acmeSchema(2))];
+  for (const more of [[], REFRESH]) {
+    const preview = await exec(project, schema, "preview", "--json", ...more);
+    deepStrictEqual(changesIn(preview), { data: "replace" });
+    const warned = [...preview.stderr.matchAll(/::(\w+) will be replaced by this upgrade, since zone /g)];
+    deepStrictEqual(
+      warned.map(([, name]) => name),
+      ["data", "data"],
+    );
+    ok(preview.output.indexOf("will be replaced") < preview.output.indexOf('"changeSummary"'));
+  }
+});
+
 test("a provider on PATH is cured too", async () => {
   const project = original.copy();
   project.env.PATH = `${join(project.home, "plugins/resource-acme-v2.0.0")}:${project.env.PATH}`;
