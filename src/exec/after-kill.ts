@@ -2,9 +2,9 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { signal } from "../plugins/signal";
-import { stopProviders } from "./processes";
-import { Stage } from "./stage";
-import { tearDown } from "./teardown";
+import { stopProviders } from "./stage/processes";
+import { Stage } from "./stage/stage";
+import { tearDown } from "./stage/teardown";
 
 const GRACE_MS = 30_000;
 const POLL_MS = 100;

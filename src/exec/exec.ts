@@ -3,11 +3,11 @@ import type { Plugin } from "../plugins/installed";
 import { startCommand } from "./command";
 import { postJanitor } from "./janitor";
 import type { SchemaFile } from "./schemas";
-import type { Proxy } from "./server";
-import { Stage } from "./stage";
-import { openSwitchboard } from "./switchboard";
+import type { Proxy } from "./proxy";
+import { Stage } from "./stage/stage";
+import { openSwitchboard } from "./stage/switchboard";
 import type { Tally } from "./tally";
-import { type Leftovers, tearDown } from "./teardown";
+import { type Leftovers, tearDown } from "./stage/teardown";
 
 export interface ExecResult extends Leftovers {
   status: number;
@@ -32,7 +32,7 @@ export async function execute(
   async function guard(plugin: Plugin | undefined, port: number): Promise<Proxy | undefined> {
     if (!plugin) return undefined;
     try {
-      const { guardProvider } = await import("./provider");
+      const { guardProvider } = await import("./proxy");
       const schema = schemas.find((each) => each.covers(plugin));
       const options = { isApproximate: !schema?.describes(plugin), replacements: schema?.replacements };
       const proxy = await guardProvider(port, schema?.judge, tally, options);
@@ -52,7 +52,7 @@ export async function execute(
     const running = startCommand(command, args, env);
     if (running.target) dismissJanitor = postJanitor(stage, running.target);
     // The proxy's code loads while the engine starts.
-    [status] = await Promise.all([running.status, import("./provider")]);
+    [status] = await Promise.all([running.status, import("./proxy")]);
   } finally {
     closeSwitchboard?.();
     try {

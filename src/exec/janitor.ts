@@ -1,8 +1,9 @@
-// Cleans up after a destale that was killed. Until then it is only a shell that waits on a pipe.
+// Cleans up after a destale that was killed. It is a shell that waits on a pipe, and starts
+// after-kill.ts only if the pipe closes without the line that dismisses it.
 
 import { spawn } from "node:child_process";
 import { packageFile } from "../base/package";
-import type { Stage } from "./stage";
+import type { Stage } from "./stage/stage";
 
 /** Returns the function that dismisses it. */
 export function postJanitor(stage: Stage, target: number): () => Promise<void> {

@@ -1,4 +1,5 @@
-// Decides what one running provider is spared. Whatever it cannot read or judge passes as it came.
+// Takes the stale defaults out of one provider's Diff and Update requests. A request that cannot be read or
+// judged passes unchanged.
 
 import { typeOfUrn } from "../pulumi/urn";
 import { DEFAULTS_KEY, UNKNOWN } from "../pulumi/special-values";

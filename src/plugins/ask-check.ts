@@ -1,18 +1,12 @@
 // Asks a running provider whether it would still supply the defaults in a resource's stored inputs.
 // The bridge's Check replays a stored default for as long as the attribute has any default, so Check
-// with the user's own inputs as the new ones, and the stored inputs as the old, is that very question.
+// with the user's own inputs as the new ones, and the stored inputs as the old, answers that question.
 
+import { withMembers } from "../base/objects";
 import { formatPath } from "../pulumi/property-paths";
 import { DEFAULTS_KEY } from "../pulumi/special-values";
 import type { CallOptions, RpcClient } from "./grpc/client";
-import {
-  type ListedKey,
-  listedKeys,
-  listOf,
-  mapBlocks,
-  valueAt,
-  withMembers,
-} from "../pulumi/listed-defaults";
+import { type ListedKey, listedKeys, listOf, mapBlocks, valueAt } from "../pulumi/listed-defaults";
 import { Check } from "../pulumi/protocol/provider";
 import { type Code, RpcError } from "./grpc/status";
 import type { Struct } from "../pulumi/protocol/struct";
@@ -62,15 +56,16 @@ export async function askCheck(
   }
 }
 
-/** Tells whether inputs from Check hold a key. One element's default speaks for all: sets have no order. */
+/** Tells whether inputs from Check hold a key. Check may reorder a set, so a default in any element counts for all. */
 export function suppliedBy(checked: Struct): (key: ListedKey) => boolean {
   const defaults = new Set(listedKeys(checked).map(({ attribute }) => attribute));
   return ({ steps, attribute }) => defaults.has(attribute) || valueAt(checked, steps) !== undefined;
 }
 
 /**
- * A Plugin Framework resource writes no list, and leaves its defaults to the plan. A block that changed
- * shape is no longer paired with its old self. And `false`, `0` and `""` come back only as replays.
+ * Check's silence proves nothing unless it wrote a `__defaults` at that place: it writes none for a Plugin
+ * Framework resource, and writes it elsewhere for a block that changed shape. There must also be a stored
+ * value to replay, since Check supplies `false`, `0` and `""` in no other way.
  */
 function couldHaveReplayed(stored: Struct, checked: Struct, { steps }: ListedKey): boolean {
   return listOf(valueAt(checked, steps.slice(0, -1))) !== undefined && valueAt(stored, steps) != null;
@@ -82,7 +77,7 @@ function usersInputs(stored: Struct): Struct {
   );
 }
 
-/** Nothing but the blocks on the way to the keys. */
+/** Inputs with only the empty blocks that lead to the keys, so that no other attribute can conflict with them. */
 function bareBlocks(stored: Struct, keys: readonly ListedKey[]): Struct {
   const onTheWay = new Set(
     keys.flatMap(({ steps }) => steps.map((_, end) => formatPath(steps.slice(0, end)))),

@@ -39,7 +39,7 @@ export class Verifier {
   ): Promise<Verdicts<S>> {
     const verdicts: Verdicts<S> = { supplied: [], unanswered: [] };
     for (const { urn, type, inputs, strips } of resources) {
-      // A changed default is adopted just because the plugin still has one.
+      // The plugin still has a default where it only changed, and that is why the user adopts it.
       const claims = strips.filter(({ reason }) => reason !== "changed");
       if (claims.length === 0) continue;
       const question = { path: this.pluginFor(type), urn, inputs: isRecord(inputs) ? inputs : {} };

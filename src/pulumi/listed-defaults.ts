@@ -1,11 +1,11 @@
 // Finds what `__defaults` lists in inputs for which there is no schema to follow.
 
-import { isRecord, own } from "../base/objects";
+import { isRecord, own, withMembers } from "../base/objects";
 import { formatPath } from "./property-paths";
 import { DEFAULTS_KEY, isSecret, isSigned, opened } from "./special-values";
 import type { Struct } from "./protocol/struct";
 
-/** Secrets take no step. */
+/** A path as keys and indexes. Going into a secret adds no step. */
 export type Steps = readonly (string | number)[];
 
 export interface ListedKey {
@@ -15,7 +15,7 @@ export interface ListedKey {
   attribute: string;
 }
 
-/** Every entry of every list. */
+/** Every entry of every `__defaults`, at any depth. */
 export function listedKeys(inputs: Struct): ListedKey[] {
   const found: ListedKey[] = [];
   const visit = (value: unknown, parent: Steps): void => {
@@ -61,10 +61,6 @@ export function mapBlocks(inputs: Struct, change: (block: Struct, steps: Steps) 
     return Object.fromEntries(members.map(([key, member]) => [key, visit(member, [...steps, key])]));
   };
   return visit(inputs, []) as Struct;
-}
-
-export function withMembers(block: Struct, keeps: (key: string) => boolean): Struct {
-  return Object.fromEntries(Object.entries(block).filter(([key]) => keeps(key)));
 }
 
 /** Not a secret, an asset, an archive, an output or a resource reference. */

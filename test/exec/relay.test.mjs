@@ -9,7 +9,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import { FrameReader } from "../../dist/exec/relay/frames.js";
 import { MethodReader } from "../../dist/exec/relay/methods.js";
-import { startProxy } from "../../dist/exec/server.js";
+import { startProxy } from "../../dist/exec/proxy.js";
 import { PROVIDER } from "../../dist/pulumi/protocol/provider.js";
 
 const PASSIVE = { checked() {}, rewrite: (_, body) => body };

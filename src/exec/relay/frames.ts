@@ -23,7 +23,7 @@ export interface Frame {
   length: number;
   /** Without padding or priority. A HEADERS frame has the whole block, continuations included. */
   payload: Buffer;
-  /** As it came. Nothing may come between a HEADERS frame and its continuations, so they are one. */
+  /** The bytes as they came. A HEADERS frame's include its continuations, since nothing may come between them. */
   raw: Buffer;
 }
 
@@ -72,7 +72,7 @@ export class FrameWriter {
 
   constructor(private readonly socket: Socket) {}
 
-  /** gRPC pings after nearly every message. Each rides with the next frame, which saves a write. */
+  /** gRPC pings after nearly every message. Holding a ping back until the next frame saves a write. */
   forward({ type, raw }: Frame): void {
     if (type !== FrameType.Ping) return this.raw(raw);
     this.pending.push(raw);

@@ -1,5 +1,5 @@
-// Tells which method a request calls, from its compressed headers (RFC 7541). That takes much less
-// than decoding them: the proxy cares for three paths, and each has only two spellings.
+// Tells which method a request calls, from its compressed headers (RFC 7541). It does not decode
+// them in full: the proxy needs only three paths, and each is sent either plain or in a fixed Huffman code.
 
 import { PROVIDER } from "../../pulumi/protocol/provider";
 

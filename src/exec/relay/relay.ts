@@ -30,7 +30,7 @@ interface WatchedCall {
   response: Buffer[];
 }
 
-/** Each stream's own window bounds what waits in the proxy, so the connection's can be wide. */
+/** Each stream's own window already limits how much waits in the proxy, so the connection's window can be huge. */
 const CONNECTION_CREDIT_BYTES = 1 << 30;
 
 export function relay(engine: Socket, provider: Socket, interceptor: Interceptor): void {

@@ -43,7 +43,7 @@ export class Sandbox<J extends Jobs> {
     const files = ["plugins/sandbox/worker", module].map((each) => packageFile(`dist/${each}.js`));
     const node = [process.execPath, ...files, home];
     const [command = "", ...args] = hasNamespaces() ? ["unshare", ...UNSHARE, ...node] : node;
-    // Detached, it is spared Ctrl-C, and cleans up when it finds that this process has gone.
+    // Being detached, the worker does not get Ctrl-C. It cleans up when its channel to this process closes.
     this.worker = spawn(command, args, {
       cwd: home,
       env: { PATH: SYSTEM_PATH, SYSTEMROOT: process.env.SYSTEMROOT },

@@ -34,8 +34,8 @@ process.on("exit", () => {
   try {
     rmSync(home, { recursive: true, force: true, maxRetries: 3 });
   } finally {
-    // A provider does not notice that its caller has gone. They are all in this process's own group, and
-    // Windows ends a process's children by itself.
+    // A provider does not notice that its caller has gone. Those that launch.ts has not already ended
+    // are in this process's own group. Windows ends a process's children by itself.
     if (process.platform !== "win32") process.kill(-process.pid, "SIGKILL");
   }
 });

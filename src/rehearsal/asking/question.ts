@@ -2,9 +2,9 @@
 // anything that needs the cloud.
 
 import { isDeepStrictEqual } from "node:util";
-import { isRecord } from "../../base/objects";
+import { isRecord, withMembers } from "../../base/objects";
 import { RpcError } from "../../plugins/grpc/status";
-import { listOf, mapBlocks, withMembers } from "../../pulumi/listed-defaults";
+import { listOf, mapBlocks } from "../../pulumi/listed-defaults";
 import { coversPath, formatPath, parsePath } from "../../pulumi/property-paths";
 import type { Decoded } from "../../pulumi/protocol/messages";
 import { Check, Diff, DIFF_CHANGES, DIFF_KINDS, DiffConfig } from "../../pulumi/protocol/provider";

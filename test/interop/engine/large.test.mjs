@@ -2,7 +2,7 @@
 
 import { deepStrictEqual, equal, ok } from "node:assert/strict";
 import { test } from "uvu";
-import { guardProvider } from "../../../dist/exec/provider.js";
+import { guardProvider } from "../../../dist/exec/proxy.js";
 import { Tally } from "../../../dist/exec/tally.js";
 import { RpcClient } from "../../../dist/plugins/grpc/client.js";
 import { MAX_MESSAGE_BYTES } from "../../../dist/plugins/grpc/options.js";

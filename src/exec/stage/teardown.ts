@@ -3,8 +3,8 @@
 
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { hasCode, messageOf } from "../base/errors";
-import { installedPlugins, type PluginFolder } from "../plugins/installed";
+import { hasCode, messageOf } from "../../base/errors";
+import { installedPlugins, type PluginFolder } from "../../plugins/installed";
 import { whileLocked } from "./plugin-lock";
 import { stopLanguageHosts, stopProviders } from "./processes";
 import { MIRROR_MARK, PLUGINS, type Stage } from "./stage";

@@ -2,22 +2,22 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { signal } from "../plugins/signal";
+import { signal } from "../../plugins/signal";
 import type { Stage } from "./stage";
 
 export function stopProviders({ launches }: Stage): void {
   for (const name of fs.existsSync(launches) ? fs.readdirSync(launches) : []) {
-    // An id may have gone to another process since, but not while the helper still reads its pipe.
+    // The system reuses process ids. This one is still the provider's if the shim's helper still reads its output.
     if (!name.endsWith(".out") || !hasReader(join(launches, name))) continue;
     const pid = parseInt(name, 10);
     if (signal(-pid, "SIGKILL")) continue;
-    // Started by something else, in its group. The helper ends by itself once it waits for nothing.
+    // It leads no group, so a program other than the engine started it. An empty line lets its helper end.
     signal(pid, "SIGKILL");
     tell(join(launches, `${pid}.port`), "");
   }
 }
 
-/** These have no shim. On Linux they are known by their name, and by the stage in their environment. */
+/** Language hosts have no shim. On Linux they can be found by their name, and by the stage in their environment. */
 export function stopLanguageHosts({ home }: Stage): void {
   const read = (pid: string, file: string): string => {
     try {

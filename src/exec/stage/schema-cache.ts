@@ -1,14 +1,14 @@
 // The engine trusts a cached Pulumi schema only if it is newer than the plugin's folder, and a mirror
-// is always new. Left at that, a YAML program would fetch AWS's whole schema again on every run.
+// is always new. So a YAML program would fetch AWS's whole schema again on every run.
 
 import { readdirSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Plugin } from "../plugins/installed";
+import type { Plugin } from "../../plugins/installed";
 
 /** NAME-VERSION, then hashes of a download address or of parameters. */
 const CACHED = /^(.+?)(?:-[\da-f]{12})*\.json$/;
 
-/** Dates forward the cached schemas that the engine would have trusted. Call it once the mirrors stand. */
+/** Dates forward the cached schemas that the engine would have trusted. Call it after the mirrors are made. */
 export function keepCachedSchemas(userHome: string, plugins: readonly Plugin[]): void {
   const folder = join(userHome, "schemas");
   const byLabel = new Map(plugins.map((plugin) => [`${plugin.name}-${plugin.version}`, plugin]));

@@ -1,5 +1,6 @@
-// The temporary folder of one run. It holds a Pulumi home that mirrors the user's with links, but has
-// a shim in place of each provider binary: nothing else lets each version reach its own binary.
+// The stage is the temporary folder of one run. It holds a Pulumi home that mirrors the user's with links,
+// but has a shim in place of each provider binary. PATH and PULUMI_DEBUG_PROVIDERS could redirect a provider
+// too, but they would send all its versions to one binary.
 
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,7 +12,7 @@ import {
   type Plugin,
   pluginsOnPath,
   pulumiHome,
-} from "../plugins/installed";
+} from "../../plugins/installed";
 import { keepCachedSchemas } from "./schema-cache";
 import { shimScript } from "./shim";
 
@@ -42,7 +43,10 @@ export class Stage {
     this.mirrored = join(root, "mirrored");
   }
 
-  /** In the user's home, where programs may run and a new plugin moves by a rename, unless that is read-only. */
+  /**
+   * It goes in the user's Pulumi home, since /tmp may forbid programs, and a new plugin can then be kept by
+   * a rename. Only a read-only home makes it go to /tmp.
+   */
   static create(): Stage {
     const userHome = pulumiHome();
     try {

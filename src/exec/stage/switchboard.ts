@@ -7,7 +7,7 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { tell } from "./processes";
-import type { Proxy } from "./server";
+import type { Proxy } from "../proxy";
 import type { Stage } from "./stage";
 
 /** Returns the function that closes it, with every proxy. `open` gives `undefined` to stay out of the way. */
