@@ -109,6 +109,8 @@ export interface Task extends Stack {
   /** A file, or `-`, that gets the state instead of its own place. */
   out?: string;
   planned?: Approval;
+  /** What a pipe held, where it had to be read before the work. */
+  readAhead?: Uint8Array;
   /** What the run has done to this stack so far, oldest first. */
   writes?: Write[];
   /** For a rollback: what other runs have written since. */

@@ -54,7 +54,7 @@ export function withRuleOptions(command: Command): Command {
     .optionsGroup("What to strip:")
     .option(
       "--to <provider@version>",
-      "the version you move to, such as aws@6 (default: the newest bundled)",
+      "the version you move to, such as aws@6 (default: the newest bundled). Any other, such as cloudflare@6.0.0, is learnt from the installed plugins",
       collect,
     )
     .option("--schema <file>", "your own schema of that version, for any provider (repeatable)", collect)

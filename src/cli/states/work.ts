@@ -4,17 +4,17 @@ import { isInOrganization, type Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
 import { usage } from "../../base/errors";
 import { packageVersion } from "../../base/package";
-import type { ProviderUse } from "../../engine/types";
 import { editedTypes } from "../../fleet/edits";
 import { dispatch } from "../../fleet/threads/dispatch";
 import { paceFor } from "../../fleet/threads/pace";
-import { chooseSchemas, describeSchemas } from "../../fleet/schemas";
+import { describeSchemas } from "../../fleet/schemas";
 import { inShard, missingStacks, readNames, select } from "../../fleet/select";
 import type { Job, Outcome, Report, Rules, StackReport, Task } from "../../fleet/types";
 import { Progress } from "../../report/progress";
 import { counted } from "../../report/words";
 import { say } from "../terminal";
 import { type Flags, stateOptions } from "./flags";
+import { schemasFor } from "./schemas";
 import { unchosenVersions } from "./unchosen";
 
 const NO_STATE =
@@ -43,19 +43,10 @@ export async function requestOf(targets: readonly string[], flags: Flags): Promi
   if (!rehearsing && (flags.config ?? flags.timeout) !== undefined)
     throw usage("--config and --timeout go with --repair or --pin");
   const rehearsal = rehearsing?.rehearsalRules(flags);
-  const files = flags.schema ?? [];
-  const schemas =
-    (rehearsal && rehearsing?.schemasFor(rehearsal, files)) ?? chooseSchemas(files, flags.to ?? []);
+  const schemasOf = schemasFor(flags, rehearsal);
   const { tasks, found } = await stacksFor(targets, flags);
+  const schemas = await schemasOf(tasks);
   return { rules: { schemas, options: stateOptions(flags), verify: flags.verify, rehearsal }, tasks, found };
-}
-
-/** The providers' versions that the states name, from a pass that strips nothing. A pipe is left unread. */
-export async function providersIn(tasks: readonly Task[], flags: Flags): Promise<ProviderUse[]> {
-  const job: Job = { mode: "scan", rules: { schemas: { given: [] }, options: { hazards: true } } };
-  const rereadable = tasks.filter(({ size, address }) => size !== undefined || "name" in address);
-  const outcomes = await dispatch(job, rereadable, paceFor(job, rereadable, flags), { onNote: say });
-  return outcomes.flatMap(({ report }) => report?.providers ?? []);
 }
 
 async function stacksFor(targets: readonly string[], flags: Flags): Promise<Omit<Request, "rules">> {
