@@ -16,4 +16,5 @@ export type {
   JsonValue,
   ResourceSchema,
   Schema,
+  SchemaJson,
 } from "./schema/types";

@@ -9,7 +9,7 @@ import { Catalog } from "../schema/catalog";
 import { type CompiledResource, compileResource } from "../schema/compile";
 import { offsetOfSet } from "../schema/lookup";
 import { sketchOf } from "../schema/sketch";
-import type { Schema } from "../schema/types";
+import type { Schema, SchemaJson } from "../schema/types";
 import { validateSchema } from "../schema/validate";
 import { withoutStrips } from "./copy-on-write";
 import { defaultDebug, logStrips } from "./debug";
@@ -26,8 +26,11 @@ import type { Engine, EngineOptions, Finding, StateOptions, StripOptions } from 
 const UNCOVERED = compileResource("", {}, false);
 
 /** Checks the schemas now, and compiles each resource type on first use: do not change them after. */
-export function createEngine(schema: Schema | readonly Schema[], options: EngineOptions = {}): Engine {
-  const schemas = [schema].flat();
+export function createEngine(
+  schema: SchemaJson | readonly SchemaJson[],
+  options: EngineOptions = {},
+): Engine {
+  const schemas = [schema].flat() as Schema[];
   for (const each of schemas) validateSchema(each);
   const catalog = new Catalog(schemas);
   const core = new Core();

@@ -4,24 +4,38 @@
 
 import { usage } from "../base/errors";
 import { own } from "../base/objects";
-import { createEngine } from "../engine/engine";
-import type { Engine, Inputs } from "../engine/types";
-import type { Schema } from "../schema/types";
+import type { Inputs } from "../engine/types";
+import type { Schema, SchemaJson } from "../schema/types";
 import { validateSchema } from "../schema/validate";
 import { delegateTo } from "./delegate";
-import { hooksFor, runHook } from "./run";
-import type { Hooked, HookName } from "./types";
+import { Hooks, hooksFor } from "./run";
+import type { Hookable, Hooked, HookName, HookOptions } from "./types";
 
 type Runner = typeof runStoredHook;
 
-const engines = new Map<string, Engine>();
+type Options = Pick<HookOptions, "recordDefaults">;
+
+const running = new Map<string, Hooks>();
 
 /** Wraps a `pulumi.dynamic.ResourceProvider`. `type` names its resource in the schema, if that has several. */
+export function wrapDynamicProvider<P extends object & Hookable<[id: string], []>>(
+  provider: P,
+  schema: SchemaJson,
+  type?: string,
+  options?: Options,
+): Hooked<P, [id: string]>;
 export function wrapDynamicProvider<P extends object>(
   provider: P,
-  schema: Schema,
+  schema: SchemaJson,
   type?: string,
-): Hooked<P, [id: string]> {
+  options?: Options,
+): Hooked<P, [id: string]>;
+export function wrapDynamicProvider(
+  provider: object,
+  schema: SchemaJson,
+  type?: string,
+  options: Options = {},
+): unknown {
   validateSchema(schema);
   const [onlyType, another] = Object.keys(schema.resources);
   const token = type ?? (another === undefined ? onlyType : undefined);
@@ -35,19 +49,28 @@ export function wrapDynamicProvider<P extends object>(
   // The text goes into the state with every resource, so it holds that one type alone.
   const { format, provider: name, complete } = schema;
   const stored = JSON.stringify({ format, provider: name, complete, resources: { [token]: resource } });
-  const hooks = hooksFor(provider, (hook) => storableHook(provider, hook, stored, token));
-  return delegateTo(provider, hooks) as Hooked<P, [id: string]>;
+  const hooks = hooksFor(provider, options, (hook) =>
+    storableHook(provider, hook, stored, token, options.recordDefaults),
+  );
+  return delegateTo(provider, hooks);
 }
 
-function storableHook(provider: object, name: HookName, schema: string, type: string): unknown {
-  return (id: string, olds: Inputs, news: Inputs) => {
+function storableHook(
+  provider: object,
+  name: HookName,
+  schema: string,
+  type: string,
+  records = false,
+): unknown {
+  return (...args: unknown[]) => {
+    const [id, olds, news] = (name === "check" ? ["", ...args] : args) as [string, Inputs, Inputs];
     // eslint-disable-next-line @typescript-eslint/no-require-imports
     const hooks = require("destale/hooks") as { runStoredHook: Runner };
-    return hooks.runStoredHook(provider, name, schema, type, id, olds, news);
+    return hooks.runStoredHook(provider, name, schema, type, id, olds, news, records);
   };
 }
 
-/** Providers that are stored in states call this, so its name and arguments can never change. */
+/** Providers that are stored in states call this, so it can only ever gain optional arguments. */
 export function runStoredHook(
   provider: object,
   name: HookName,
@@ -56,8 +79,10 @@ export function runStoredHook(
   id: string,
   olds: Inputs,
   news: Inputs,
+  recordDefaults = false,
 ): Promise<unknown> {
-  const engine = engines.get(schema) ?? createEngine(JSON.parse(schema) as Schema);
-  engines.set(schema, engine);
-  return runHook(engine, type, provider, name, [id], olds, news);
+  const key = `${recordDefaults} ${schema}`;
+  const hooks = running.get(key) ?? new Hooks([JSON.parse(schema) as Schema], { recordDefaults });
+  running.set(key, hooks);
+  return hooks.run(type, provider, name, name === "check" ? [] : [id], olds, news);
 }

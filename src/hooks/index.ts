@@ -2,4 +2,4 @@
 
 export { runStoredHook, wrapDynamicProvider } from "./dynamic";
 export { wrapProvider } from "./provider";
-export type { Hooked, ProviderDiff, Stripping } from "./types";
+export type { Hookable, Hooked, HookOptions, ProviderDiff, Stripping } from "./types";

@@ -1,22 +1,35 @@
+import type { Inputs } from "../engine/types";
 import { typeOfUrn } from "../pulumi/urn";
-import { createEngine } from "../engine/engine";
-import type { EngineOptions, Inputs } from "../engine/types";
-import type { Schema } from "../schema/types";
+import type { Schema, SchemaJson } from "../schema/types";
 import { delegateTo } from "./delegate";
-import { hooksFor, runHook } from "./run";
-import type { Hooked } from "./types";
+import { Hooks, hooksFor } from "./run";
+import type { Hookable, Hooked, HookOptions } from "./types";
+
+type Address = [id: string, urn: string];
 
 /** Wraps a `pulumi.provider.Provider`, so that its `diff` and `update` get the same stripped inputs. */
+export function wrapProvider<P extends object & Hookable<Address, [urn: string]>>(
+  provider: P,
+  schema: SchemaJson | readonly SchemaJson[],
+  options?: HookOptions,
+): Hooked<P, Address>;
 export function wrapProvider<P extends object>(
   provider: P,
-  schema: Schema | readonly Schema[],
-  options?: EngineOptions,
-): Hooked<P, [id: string, urn: string]> {
-  const engine = createEngine(schema, options);
-  const hooks = hooksFor(
-    provider,
-    (name) => (id: string, urn: string, olds: Inputs, news: Inputs) =>
-      runHook(engine, typeOfUrn(urn), provider, name, [id, urn], olds, news),
+  schema: SchemaJson | readonly SchemaJson[],
+  options?: HookOptions,
+): Hooked<P, Address>;
+export function wrapProvider(
+  provider: object,
+  schema: SchemaJson | readonly SchemaJson[],
+  options: HookOptions = {},
+): unknown {
+  const hooks = new Hooks([schema].flat() as Schema[], options);
+  const methods = hooksFor(provider, options, (name) =>
+    name === "check"
+      ? (urn: string, olds: Inputs, news: Inputs) =>
+          hooks.run(typeOfUrn(urn), provider, name, [urn], olds, news)
+      : (id: string, urn: string, olds: Inputs, news: Inputs) =>
+          hooks.run(typeOfUrn(urn), provider, name, [id, urn], olds, news),
   );
-  return delegateTo(provider, hooks) as Hooked<P, [id: string, urn: string]>;
+  return delegateTo(provider, methods);
 }

@@ -1,38 +1,76 @@
+import { createEngine } from "../engine/engine";
 import type { Engine, Inputs } from "../engine/types";
-import type { HookName, ProviderDiff, Stripping } from "./types";
+import { resourceSpec } from "../planning/spec";
+import { Catalog } from "../schema/catalog";
+import type { Schema } from "../schema/types";
+import { FallbackDiff } from "./fallback-diff";
+import { withRecordedDefaults } from "./record";
+import type { HookName, HookOptions, Stripping } from "./types";
 
-type Method = (...args: unknown[]) => unknown;
+type Methods = Partial<Record<HookName, (...args: unknown[]) => unknown>>;
 
-/** Pulumi's key for a dynamic provider's own code, a change to which is no change to the resource. */
-const PROVIDER_KEY = "__provider";
-
-/** Every provider gets a `diff`, and an `update` only if it has one. */
-export function hooksFor(provider: object, make: (name: HookName) => unknown): Record<string, unknown> {
-  const names: HookName[] = "update" in provider && provider.update ? ["diff", "update"] : ["diff"];
+/** Every provider gets a `diff`, an `update` only if it has one, and a `check` only if the hooks need to see it. */
+export function hooksFor(
+  provider: object,
+  options: HookOptions,
+  make: (name: HookName) => unknown,
+): Record<string, unknown> {
+  const { diff, update } = provider as Methods;
+  const names: HookName[] = ["diff"];
+  if (update) names.push("update");
+  if (!diff || options.recordDefaults) names.push("check");
   return Object.fromEntries(names.map((name) => [name, make(name)]));
 }
 
-/** Calls a provider's `diff` or `update` with stripped inputs. `address` is what comes before the values. */
-export async function runHook(
-  engine: Engine,
-  type: string,
-  provider: object,
-  name: HookName,
-  address: unknown[],
-  olds: Inputs,
-  news: Inputs,
-): Promise<unknown> {
-  const { inputs, findings } = engine.strip(type, news);
-  const method = (provider as Partial<Record<HookName, Method>>)[name];
-  if (!method) return diffAgainstOutputs(engine, type, olds, news);
-  const stripping: Stripping = { unstripped: news, findings };
-  return await method.call(provider, ...address, olds, inputs, stripping);
-}
+export class Hooks {
+  private readonly engine: Engine;
+  private readonly catalog: Catalog;
+  private readonly fallback: FallbackDiff;
 
-/** Takes unstripped inputs, so that the engine knows which changes come only from the strip. */
-function diffAgainstOutputs(engine: Engine, type: string, olds: Inputs, news: Inputs): ProviderDiff {
-  // With no answer, Pulumi compares the inputs itself, as it did before the provider was wrapped.
-  if (!engine.covers(type)) return {};
-  const inputs = Object.hasOwn(news, PROVIDER_KEY) ? { ...news, [PROVIDER_KEY]: undefined } : news;
-  return engine.diff(type, olds, inputs, { oldsAreOutputs: true });
+  constructor(
+    schemas: readonly Schema[],
+    private readonly options: HookOptions,
+  ) {
+    this.engine = createEngine(schemas, options);
+    this.catalog = new Catalog(schemas);
+    this.fallback = new FallbackDiff(this.engine);
+  }
+
+  /** Calls one of a provider's methods. `address` is the arguments that come before the values. */
+  async run(
+    type: string,
+    provider: Methods,
+    name: HookName,
+    address: unknown[],
+    olds: Inputs,
+    news: Inputs,
+  ): Promise<unknown> {
+    if (name === "check") return this.check(type, provider, address, olds, news);
+    const { inputs, findings } = this.engine.strip(type, news);
+    const method = provider[name];
+    if (!method)
+      return this.fallback.diff(type, olds, news, this.catalog.find(type)?.schema.complete ?? false);
+    const stripping: Stripping = { unstripped: news, findings };
+    return await method.call(provider, ...address, olds, inputs, stripping);
+  }
+
+  private async check(
+    type: string,
+    provider: Methods,
+    address: unknown[],
+    olds: Inputs,
+    news: Inputs,
+  ): Promise<unknown> {
+    const entry = this.options.recordDefaults ? this.catalog.find(type) : undefined;
+    // The provider's `check` may fill its defaults into `news` itself.
+    const given = entry && structuredClone(news);
+    const result = (await provider.check?.(...address, olds, news)) as { inputs?: Inputs } | undefined;
+    let inputs = result?.inputs ?? news;
+    if (entry) {
+      const root = resourceSpec(entry.resource, entry.schema.complete ?? false);
+      inputs = withRecordedDefaults(root, inputs, given, olds) as Inputs;
+    }
+    if (!provider.diff) this.fallback.noteCheck(type, olds, inputs);
+    return { ...result, inputs };
+  }
 }

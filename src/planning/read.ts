@@ -66,9 +66,9 @@ export function read(spec: Spec, wire: unknown, complain: Complain = () => {}, p
   return Object.fromEntries(entries);
 }
 
-export function fits(spec: Spec, wire: unknown): boolean {
+export function fits(spec: Spec, wire: unknown, allowsUnlisted = false): boolean {
   let fitting = true;
-  read(spec, wire, () => (fitting = false));
+  read(spec, wire, (_path, _cause, isUnlisted = false) => (fitting &&= allowsUnlisted && isUnlisted));
   return fitting;
 }
 

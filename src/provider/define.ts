@@ -2,11 +2,20 @@ import { isRecord } from "../base/objects";
 import { buildResource, buildSchema } from "../planning/builder/define";
 import { expectFields } from "../planning/builder/rules";
 import type { AttributeMap, PlannedOf } from "../planning/builder/types";
-import { type Spec, resourceSpec } from "../planning/spec";
+import { resourceSpec, type Spec } from "../planning/spec";
 import { isOutputOnly } from "../schema/resolve";
 import type { Schema } from "../schema/types";
 import { schemaError } from "../schema/validate";
-import type { AnyResource, Provider, ProviderDefinition, ResourceDefinition } from "./types";
+import type {
+  AnyFunction,
+  AnyResource,
+  FunctionDefinition,
+  Provider,
+  ProviderDefinition,
+  ResourceDefinition,
+} from "./types";
+import { type CompiledStep, compileSteps } from "./upgrades/compile";
+import type { EndingIn, UpgradeStep } from "./upgrades/steps";
 
 const FIELDS = [
   "name",
@@ -17,12 +26,25 @@ const FIELDS = [
   "config",
   "configure",
   "resources",
+  "functions",
 ];
+const FUNCTION_FIELDS = ["description", "markdownDescription", "attributes", "validators", "invoke"];
 
-/** Gives the handlers their types. `defineProvider` checks the definition. */
-export function defineResource<A extends AttributeMap, Client = unknown>(
-  definition: ResourceDefinition<A, Client>,
+/** Gives the handlers and the upgrades their types. `defineProvider` checks the definition. */
+export function defineResource<
+  A extends AttributeMap,
+  Client = unknown,
+  const Steps extends readonly UpgradeStep[] = readonly UpgradeStep[],
+>(
+  definition: ResourceDefinition<A, Client> & { upgrades?: Steps & NoInfer<EndingIn<Steps, A>> },
 ): ResourceDefinition<A, Client> {
+  return definition;
+}
+
+/** Gives `invoke` its types. `defineProvider` checks the definition. */
+export function defineFunction<A extends AttributeMap, Client = unknown>(
+  definition: FunctionDefinition<A, Client>,
+): FunctionDefinition<A, Client> {
   return definition;
 }
 
@@ -34,55 +56,79 @@ export function defineProvider<C extends AttributeMap = Record<never, never>>(
   definition: ProviderDefinition<C, NoInfer<PlannedOf<C>>> & { configure?: undefined },
 ): Provider;
 export function defineProvider(definition: Provider): Provider {
-  schemaOf(definition);
-  configSpec(definition);
+  compileProvider(definition);
   return definition;
 }
 
-/** The provider's complete schema. `JSON.stringify` makes a schema file of it. */
-export function schemaOf(provider: Provider): Schema {
+/** A checked definition. Resources and functions go by their tokens. */
+export interface CompiledProvider {
+  schema: Schema;
+  config: Spec;
+  resources: Map<string, { definition: AnyResource; root: Spec; steps: CompiledStep[] }>;
+  functions: Map<string, { definition: AnyFunction; root: Spec }>;
+}
+
+export function compileProvider(provider: Provider): CompiledProvider {
   expectFields(provider, FIELDS, []);
-  const { name, version, description } = provider;
+  const { name, version, description, config = {} } = provider;
   if (typeof name !== "string" || !/^[a-z][a-z0-9-]*$/.test(name)) {
     throw schemaError(["name"], "expected lower-case letters, digits and dashes");
   }
   if (typeof version !== "string" || !/^\d+\.\d+\.\d+([-+][\w.+-]+)?$/.test(version)) {
     throw schemaError(["version"], 'expected a version such as "1.0.0"');
   }
-  const resources = resourcesOf(provider);
+  if (Object.hasOwn(config, "version")) throw schemaError(["config", "version"], "Pulumi reserves this name");
+
+  const definitions = resourcesOf(provider);
   const schema = buildSchema({
     provider: name,
     version,
     description,
-    resources: Object.fromEntries(resources),
+    resources: Object.fromEntries(definitions),
   });
-  for (const [token, resource] of Object.entries(schema.resources)) {
-    checkResource(token, resources.get(token) as AnyResource, resourceSpec(resource, true));
+  const resources: CompiledProvider["resources"] = new Map();
+  for (const [token, built] of Object.entries(schema.resources)) {
+    const [definition, root] = [definitions.get(token) as AnyResource, resourceSpec(built, true)];
+    checkResource(token, definition, root);
+    const steps = compileSteps(root, definition.upgrades, ["resources", token, "upgrades"]);
+    if (steps.length > 0) built.upgrades = steps.map(({ record }) => record);
+    resources.set(token, { definition, root, steps });
   }
-  return schema;
-}
-
-export function configSpec({ config = {} }: Provider): Spec {
-  if (Object.hasOwn(config, "version")) throw schemaError(["config", "version"], "Pulumi reserves this name");
-  return resourceSpec(buildResource({ attributes: config }, ["config"]), true);
+  const functions: CompiledProvider["functions"] = new Map();
+  for (const [token, definition] of byToken(provider, "functions", provider.functions ?? {})) {
+    const place = ["functions", token];
+    expectFields(definition, FUNCTION_FIELDS, place);
+    if (typeof definition.invoke !== "function")
+      throw schemaError([...place, "invoke"], "expected a function");
+    const { description, markdownDescription, attributes, validators } = definition;
+    const built = buildResource({ description, markdownDescription, attributes, validators }, place);
+    functions.set(token, { definition, root: resourceSpec(built, true) });
+  }
+  return {
+    schema,
+    resources,
+    functions,
+    config: resourceSpec(buildResource({ attributes: config }, ["config"]), true),
+  };
 }
 
 /** By type token. */
 export function resourcesOf(provider: Provider): Map<string, AnyResource> {
-  if (!isRecord(provider.resources)) throw schemaError(["resources"], "expected an object");
-  const resources = new Map<string, AnyResource>();
-  for (const [key, resource] of Object.entries(provider.resources)) {
+  return byToken(provider, "resources", provider.resources);
+}
+
+function byToken<T>(provider: Provider, field: string, byKey: Readonly<Record<string, T>>): Map<string, T> {
+  if (!isRecord(byKey)) throw schemaError([field], "expected an object");
+  const found = new Map<string, T>();
+  for (const [key, definition] of Object.entries(byKey)) {
     const token = tokenOf(provider, key);
     if (!new RegExp(`^${provider.name}:[\\w/.-]+:[A-Za-z]\\w*$`).test(token)) {
-      throw schemaError(
-        ["resources", key],
-        `expected "Name", "module:Name" or "${provider.name}:module:Name"`,
-      );
+      throw schemaError([field, key], `expected "Name", "module:Name" or "${provider.name}:module:Name"`);
     }
-    if (resources.has(token)) throw schemaError(["resources", key], `a second definition of ${token}`);
-    resources.set(token, resource);
+    if (found.has(token)) throw schemaError([field, key], `a second definition of ${token}`);
+    found.set(token, definition);
   }
-  return resources;
+  return found;
 }
 
 export function tokenOf({ name }: Provider, key: string): string {
@@ -94,6 +140,9 @@ function checkResource(token: string, resource: AnyResource, { members }: Spec):
   for (const handler of ["create", "read", "update", "delete"] as const) {
     if (typeof resource[handler] === "function" || (handler !== "create" && !resource[handler])) continue;
     throw schemaError(["resources", token, handler], "expected a function");
+  }
+  if (typeof (resource.deleteBeforeReplace ?? false) !== "boolean") {
+    throw schemaError(["resources", token, "deleteBeforeReplace"], "expected true or false");
   }
   const place = ["resources", token, "attributes"];
   if (members?.has("urn")) throw schemaError([...place, "urn"], "Pulumi reserves this name");

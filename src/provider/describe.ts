@@ -13,7 +13,7 @@ export function mustBeGiven({ schema }: Spec): boolean {
 
 export function describe(name: string, spec: Spec, markdown: boolean): string {
   const { schema, behaviour } = spec;
-  const names = (list: string[]) =>
+  const names = (list: readonly string[]) =>
     list
       .filter((each) => each !== name)
       .map((each) => (markdown ? codeSpan(each) : each))
@@ -22,9 +22,17 @@ export function describe(name: string, spec: Spec, markdown: boolean): string {
     { description: schema.description, markdownDescription: behaviour.markdownDescription },
     behaviour.bridgeDefault ?? (schema.bridgeDefault && { description: "The provider fills it in." }),
     defaultOf(spec),
+    ...validatorsOf(spec),
     ...spec.modifiers,
     { markdownDescription: names(spec.conflicts) && `Conflicts with ${names(spec.conflicts)}.` },
     { markdownDescription: names(spec.oneOf) && `Set exactly one of it and ${names(spec.oneOf)}.` },
+    behaviour.alsoRequires && { markdownDescription: `Also requires ${names(behaviour.alsoRequires)}.` },
+    behaviour.atLeastOneOf && {
+      markdownDescription: `Set at least one of it and ${names(behaviour.atLeastOneOf)}.`,
+    },
+    behaviour.secretFrom && {
+      markdownDescription: `Secret whenever one of these is: ${names(behaviour.secretFrom)}.`,
+    },
     schema.writeOnly
       ? { description: "Write-only: it never reaches the outputs." }
       : isSensitive(spec) && { description: "Secret." },
@@ -33,6 +41,12 @@ export function describe(name: string, spec: Spec, markdown: boolean): string {
     .map((part) => (part ? textOf(part, markdown) : ""))
     .filter(Boolean)
     .join(" ");
+}
+
+function validatorsOf({ behaviour, element }: Spec): Described[] {
+  const inner = (element ? validatorsOf(element) : []).filter(({ description }) => description);
+  const ofElements = inner.map(({ description }) => ({ description: `For each element: ${description}` }));
+  return [...(behaviour.validators ?? []), ...ofElements];
 }
 
 /** Describes a default without revealing a secret one. */

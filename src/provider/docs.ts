@@ -1,7 +1,7 @@
 import { codeSpan } from "../base/markdown";
 import { type Spec, resourceSpec } from "../planning/spec";
 import { isOutputOnly } from "../schema/resolve";
-import type { Schema } from "../schema/types";
+import type { SchemaJson } from "../schema/types";
 import { validateSchema } from "../schema/validate";
 import { describe, mustBeGiven, textOf } from "./describe";
 
@@ -11,7 +11,7 @@ export interface DocsOptions {
 }
 
 /** Reference docs for a built schema or a schema file: a section for each resource type. */
-export function referenceDocs(schema: Schema, { format = "markdown" }: DocsOptions = {}): string {
+export function referenceDocs(schema: SchemaJson, { format = "markdown" }: DocsOptions = {}): string {
   validateSchema(schema);
   const markdown = format === "markdown";
   const heading = (level: string, text: string) => (markdown ? `${level} ${codeSpan(text)}` : text);
@@ -48,8 +48,8 @@ function rowsOf(spec: Spec, path: string, markdown: boolean): Row[] {
   });
 }
 
-function typeOf({ kind, element }: Spec): string {
-  return element ? `${kind} of ${typeOf(element)}` : kind;
+function typeOf({ kind, element, behaviour }: Spec): string {
+  return element ? `${kind} of ${typeOf(element)}` : (behaviour.format ?? kind);
 }
 
 function table(rows: Row[]): string {

@@ -4,13 +4,13 @@
 import { usage } from "../base/errors";
 import { withMembers } from "../base/objects";
 import { printable } from "../base/printable";
-import { hideSensitive } from "../planning/secrets";
 import type { Values } from "../planning/wire";
 import type { CheckFailure } from "./check/types";
 import { resourcesOf, tokenOf } from "./define";
 import { InitFailure } from "./failure";
+import type { Call } from "./runtime/call";
 import { ProviderRuntime } from "./runtime/provider";
-import type { Call } from "./runtime/resource";
+import { Ledger } from "./runtime/replacement";
 import type { Provider } from "./types";
 
 /** It fits `pulumi.dynamic.ResourceProvider`. */
@@ -35,13 +35,21 @@ const METHODS: MethodName[] = ["configure", "check", "diff", "create", "read", "
 /** A dynamic provider hears no URN, so the resource's name travels among its values. */
 const NAME_KEY = "__resourceName";
 
+/** Where Pulumi keeps a dynamic provider's code. */
+const CODE_KEY = "__provider";
+
 /** One of a provider's resource types as a dynamic provider. */
 export function dynamicProvider(provider: Provider, type: string): DynamicProvider {
   const token = tokenOf(provider, type);
   const resource = resourcesOf(provider).get(token);
   if (!resource) throw usage(`the provider has no resource type "${type}"`);
   // This goes into the state with every resource, so it holds that one type alone.
-  const stored = { ...provider, packageSchema: undefined, resources: { [token]: resource } };
+  const stored = {
+    ...provider,
+    packageSchema: undefined,
+    functions: undefined,
+    resources: { [token]: resource },
+  };
   return Object.fromEntries(
     METHODS.map((name) => [name, storableMethod(stored, name)]),
   ) as unknown as DynamicProvider;
@@ -71,6 +79,9 @@ function storableMethod(provider: Provider, name: MethodName): unknown {
   };
 }
 
+/** One host serves a whole deployment, with the old and the new code of a resource that it replaces. */
+const ledger = new Ledger();
+
 const running = new WeakMap<Provider, DynamicProvider>();
 
 /** Providers that are stored in states call this, so its name and arguments can never change. */
@@ -86,7 +97,7 @@ export async function runStoredProvider(
   } catch (error) {
     if (error instanceof InitFailure) {
       // The host adds its own code to the outputs of a success only, and cannot delete without it.
-      error.properties = outs(error.properties, args.at(-1) as Values, ["__provider", NAME_KEY]);
+      error.properties = outs(error.properties, args.at(-1) as Values, [CODE_KEY, NAME_KEY]);
     }
     throw error;
   }
@@ -96,11 +107,6 @@ function start(provider: Provider): DynamicProvider {
   const runtime = new ProviderRuntime(provider);
   const [type = ""] = Object.keys(provider.resources);
   const resource = runtime.resource(type);
-  // This host opens every secret, and a sensitive value must not look as if it had just become one.
-  const changeOf = (olds: Values, news: Values) => ({
-    olds: hideSensitive(resource.root, olds) as Values,
-    news,
-  });
   return {
     configure({ config }) {
       const keys = Object.keys(provider.config ?? {});
@@ -109,15 +115,13 @@ function start(provider: Provider): DynamicProvider {
       );
     },
     async check(olds, news) {
-      const { name, warn } = callFor(news);
-      const given = withMembers(news, (key) => key !== NAME_KEY && key !== "__provider");
-      const { inputs, failures, warnings } = await runtime.check(type, "", olds, given, { name });
-      for (const { property, reason } of warnings) warn(`${property}: ${reason}`);
+      const given = withMembers(news, (key) => key !== NAME_KEY && key !== CODE_KEY);
+      const { inputs, failures } = await resource.check(olds, given, {}, { ...callFor(news), urn: "" });
       return { inputs: outs(inputs, news), failures };
     },
-    async diff(_id, olds, news) {
+    async diff(id, olds, news) {
       const { diffs, replaces, deleteBeforeReplace } = await resource.diff(
-        changeOf(olds, news),
+        { id, olds, news, areOpened: true },
         callFor(news),
       );
       return { changes: diffs.length > 0, replaces, deleteBeforeReplace };
@@ -131,7 +135,9 @@ function start(provider: Provider): DynamicProvider {
       return found ? { id, props: outs(found.state, olds) } : {};
     },
     async update(id, olds, news) {
-      return { outs: outs(await resource.update(id, changeOf(olds, news), false, callFor(news)), news) };
+      return {
+        outs: outs(await resource.update({ id, olds, news, areOpened: true }, false, callFor(news)), news),
+      };
     },
     delete: (id, olds) => resource.delete(id, olds, callFor(olds)),
   };
@@ -143,9 +149,12 @@ function outs(wire: Values, from: Values, keys = [NAME_KEY]): Values {
 }
 
 function callFor(values: Values): Call {
-  const name = values[NAME_KEY];
+  const name = typeof values[NAME_KEY] === "string" ? values[NAME_KEY] : "";
   return {
-    name: typeof name === "string" ? name : "",
+    name,
+    urn: name,
+    // Only Pulumi's host sends the code along.
+    ledger: CODE_KEY in values ? ledger : undefined,
     signal: new AbortController().signal,
     warn: (message) => console.error(printable(`warning: ${message}`)),
   };

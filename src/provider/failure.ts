@@ -6,10 +6,12 @@ export class PartialFailure extends Error {
   constructor(
     message: string,
     readonly outputs: Readonly<Record<string, unknown>> = {},
+    { cause }: { cause?: unknown } = {},
   ) {
     super(message);
     // Pulumi copies a class that a dynamic provider captures, and in the copy `super` does nothing.
     this.message = message;
+    if (cause !== undefined) this.cause = cause;
     this.name = "PartialFailure";
   }
 }

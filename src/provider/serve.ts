@@ -1,7 +1,7 @@
 import { own } from "../base/objects";
-import { schemaOf } from "./define";
 import { referenceDocs } from "./docs";
 import { packageSchema } from "./package-schema";
+import { schemaOf } from "./schema-file";
 import type { Provider } from "./types";
 
 export interface RunningProvider {

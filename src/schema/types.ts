@@ -113,3 +113,26 @@ export interface Schema {
   /** The package in Pulumi's own names and shapes, which hazards are judged by. */
   pulumi?: PulumiPackage;
 }
+
+/** A schema as TypeScript types an imported JSON file, in which every literal is widened. */
+export interface SchemaJson extends Omit<Schema, "format" | "resources" | "pulumi"> {
+  format: number;
+  resources: Readonly<Record<string, ResourceJson>>;
+  pulumi?: object;
+}
+
+interface ResourceJson extends Omit<ResourceSchema, "attributes" | "upgrades"> {
+  attributes: Readonly<Record<string, AttributeJson>>;
+  upgrades?: readonly object[];
+}
+
+interface AttributeJson extends Omit<
+  AttributeSchema,
+  "type" | "attributes" | "element" | "default" | "formerDefaults"
+> {
+  type: string;
+  attributes?: Readonly<Record<string, AttributeJson>>;
+  element?: AttributeJson;
+  default?: string | { value: unknown };
+  formerDefaults?: readonly unknown[];
+}

@@ -7,7 +7,7 @@ import type { Diagnostic } from "../../planning/types";
 import type { Values } from "../../planning/wire";
 import { typeOfUrn } from "../../pulumi/urn";
 import { Catalog } from "../../schema/catalog";
-import type { Schema } from "../../schema/types";
+import type { Schema, SchemaJson } from "../../schema/types";
 import { validateSchema } from "../../schema/validate";
 import { Filling } from "./fill";
 import { withoutListed } from "./olds";
@@ -16,8 +16,8 @@ import type { Check, CheckFailure, CheckOptions, CheckResult } from "./types";
 import { runValidators } from "./validate";
 
 /** A Check hook: it validates inputs, and fills in and records bridge-style defaults. */
-export function createCheck(schema: Schema | readonly Schema[], options: CheckOptions = {}): Check {
-  const schemas = [schema].flat();
+export function createCheck(schema: SchemaJson | readonly SchemaJson[], options: CheckOptions = {}): Check {
+  const schemas = [schema].flat() as Schema[];
   for (const each of schemas) validateSchema(each);
   const catalog = new Catalog(schemas);
   return async (urn, olds, news, context = {}) => {

@@ -6,9 +6,9 @@ import { Code, RpcError } from "../../plugins/grpc/status";
 import type { CheckResult } from "../check/types";
 import { InitFailure } from "../failure";
 import { packageSchema } from "../package-schema";
+import type { Call } from "../runtime/call";
 import { checkConfig, configReplaces } from "../runtime/config";
 import { ProviderRuntime } from "../runtime/provider";
-import type { Call } from "../runtime/resource";
 import type { Provider } from "../types";
 import type { Host } from "./host";
 
@@ -38,6 +38,9 @@ function providerHandlers(provider: Provider, runtime: ProviderRuntime, host: Ho
       await runtime.configure(args);
       return ABILITIES;
     }),
+    handle(protocol.Invoke, ({ token, args = {} }) =>
+      host.run({ urn: "" }, (call) => runtime.invoke(token, args, call)),
+    ),
   ];
 }
 
@@ -47,8 +50,7 @@ function resourceHandlers(runtime: ProviderRuntime, host: Host): Handler[] {
     handle(protocol.Check, ({ urn, olds, news = {}, randomSeed, autonaming: asked }) =>
       host.run({ urn }, async (call) => {
         const autonaming = asked && { ...asked, mode: protocol.AUTONAMING_MODES[asked.mode] ?? "propose" };
-        const context = { name: call.name, randomSeed, autonaming };
-        return warned(await runtime.check(typeOfUrn(urn), urn, olds, news, context), call);
+        return resource(urn).check(olds, news, { randomSeed, autonaming }, call);
       }),
     ),
     handle(protocol.Diff, ({ urn, olds = {}, news = {}, ...rest }) =>
@@ -67,15 +69,12 @@ function resourceHandlers(runtime: ProviderRuntime, host: Host): Handler[] {
     handle(protocol.Update, ({ id, urn, olds = {}, news = {}, timeout, preview, ...rest }) =>
       host.run({ urn, timeout }, async (call) => ({
         state: await resource(urn)
-          .update(id, { olds, news, ...rest }, preview, call)
+          .update({ id, olds, news, ...rest }, preview, call)
           .catch(withState(news)),
       })),
     ),
     handle(protocol.Read, ({ id, urn, olds = {}, inputs, timeout }) =>
-      host.run({ urn, timeout }, async (call) => {
-        const found = await resource(urn).read(id, olds, inputs, call);
-        return found ? { id, ...found } : {};
-      }),
+      host.run({ urn, timeout }, async (call) => (await resource(urn).read(id, olds, inputs, call)) ?? {}),
     ),
     handle(protocol.Delete, ({ id, urn, olds = {}, timeout }) =>
       host.run({ urn, timeout }, (call) =>

@@ -1,12 +1,14 @@
 import { printable } from "../../base/printable";
 import { RpcClient } from "../../plugins/grpc/client";
 import { nameOfUrn } from "../check/check";
-import type { Call } from "../runtime/resource";
+import type { Call } from "../runtime/call";
+import { Ledger } from "../runtime/replacement";
 import { Log, SEVERITIES } from "../../pulumi/protocol/provider";
 
 /** The engine that started the provider. */
 export class Host {
   private client: RpcClient | undefined;
+  private ledger: Ledger | undefined;
   private readonly cancellation = new AbortController();
 
   /** Takes a loopback address, and ignores anything else. */
@@ -15,6 +17,7 @@ export class Host {
     if (!port) return;
     this.close();
     this.client = new RpcClient({ port: Number(port) });
+    this.ledger = new Ledger();
   }
 
   cancel(): void {
@@ -35,7 +38,13 @@ export class Host {
     const sent: Promise<void>[] = [];
     const warn = (message: string) => void sent.push(this.warn(urn, message));
     try {
-      return await operation({ name: nameOfUrn(urn), signal: AbortSignal.any(signals), warn });
+      return await operation({
+        urn,
+        name: nameOfUrn(urn),
+        signal: AbortSignal.any(signals),
+        warn,
+        ledger: this.ledger,
+      });
     } finally {
       await Promise.all(sent);
     }

@@ -8,7 +8,7 @@ import { hideSensitive, keepSecrets } from "../../planning/secrets";
 import { isSecret, isUnknown, opened, secret, type Values } from "../../planning/wire";
 import { check } from "../check/check";
 import type { CheckResult } from "../check/types";
-import { report } from "./resource";
+import { report } from "./call";
 
 /** Keys that the engine adds. */
 const ENGINE_KEYS = /^(version|pluginDownloadURL|__.*)$/;

@@ -1,74 +1,164 @@
+// Pulumi's detailed diff of a prior state and a planned one.
+//
+// The CLI looks each path up in the old outputs and in the new inputs, and draws what it finds there.
+// So a set element that goes is named by its index in the outputs, and one that comes by its index in
+// the inputs. Paths go down to single values, or the CLI would draw `__defaults` among the changes.
+
 import { own } from "../../base/objects";
-import { formatPath } from "../../pulumi/property-paths";
-import { createEngine } from "../../engine/engine";
-import type { DiffKind, Engine, PropertyDiff } from "../../engine/types";
-import type { Spec } from "../../planning/spec";
+import type { DiffKind, PropertyDiff } from "../../engine/types";
+import { grewFrom, pairElements } from "../../planning/pairing";
 import { read } from "../../planning/read";
-import { childrenOf, equal } from "../../planning/values";
-import { holds, isSecret, type Values } from "../../planning/wire";
-import type { AttributeSchema } from "../../schema/types";
+import type { Spec } from "../../planning/spec";
+import { childAt, childrenOf, equal, isNull, keyOf, type Path, type Step } from "../../planning/values";
+import { isSecret, UNKNOWN, type Values } from "../../planning/wire";
+import { coversPath, formatPath, parsePath } from "../../pulumi/property-paths";
 
 export interface StateDiff {
   detailedDiff: Record<string, PropertyDiff>;
   /** Top-level keys. */
   diffs: string[];
   replaces: string[];
-  /** The only change is that values have become secrets, of which the real resource need not hear. */
-  onlySecrets: boolean;
 }
 
-/** Compares a prior state with a planned one. Both are in wire form, so that a secret map's keys stay hidden. */
-export class StateDiffer {
-  private readonly engine: Engine;
+/** One place in the two states, which are in wire form so that a secret map's keys stay hidden. */
+interface Place {
+  spec: Spec;
+  old: unknown;
+  next: unknown;
+  /** The new inputs here, as plain values in the program's own order. */
+  given: unknown;
+  /** The path as the CLI needs it. It differs from the plan's own in the indexes of set elements. */
+  shown: Path;
+  /** What is left of each path that requires a replacement and leads here. */
+  replacing: readonly Path[];
+  /** The old and new values are different elements of a set, which only share an index. */
+  isUnrelated?: boolean;
+}
 
-  constructor(private readonly root: Spec) {
-    const attributes = shapeOf(root).attributes ?? {};
-    this.engine = createEngine({
-      format: 1,
-      provider: "state",
-      complete: true,
-      resources: { state: { attributes } },
+interface Change {
+  shown: Path;
+  kind: "add" | "delete" | "update";
+  replaces: boolean;
+}
+
+/** A path in `replacing` replaces only if something at, above or under it has changed. `""` is all. */
+export function diffStates(
+  root: Spec,
+  old: Values,
+  next: Values,
+  given: unknown,
+  replacing: readonly string[],
+): StateDiff {
+  const changes = changesAt({ spec: root, old, next, given, shown: [], replacing: replacing.map(parsePath) });
+  const keysOf = (some: Change[]) => [...new Set(some.map(({ shown }) => String(shown[0])))];
+  const entries = changes.map(({ shown, kind, replaces }): [string, PropertyDiff] => [
+    formatPath(shown),
+    { kind: (replaces ? `${kind}-replace` : kind) as DiffKind, inputDiff: false },
+  ]);
+  return {
+    detailedDiff: Object.fromEntries(entries),
+    diffs: keysOf(changes),
+    replaces: keysOf(changes.filter(({ replaces }) => replaces)),
+  };
+}
+
+/** Adds the top-level keys that change only in how they are stored. */
+export function withRewritten(
+  diff: StateDiff,
+  keys: readonly string[],
+  olds: Values,
+  news: Values,
+): StateDiff {
+  const added = keys.filter((key) => !diff.diffs.includes(key));
+  const entries = added.map((key): [string, PropertyDiff] => [
+    formatPath([key]),
+    { kind: kindOf(own(olds, key) == null, own(news, key) == null), inputDiff: false },
+  ]);
+  return {
+    ...diff,
+    diffs: [...diff.diffs, ...added],
+    detailedDiff: { ...diff.detailedDiff, ...Object.fromEntries(entries) },
+  };
+}
+
+function kindOf(wasNull: boolean, becomesNull: boolean): Change["kind"] {
+  return wasNull ? "add" : becomesNull ? "delete" : "update";
+}
+
+function changesAt(place: Place): Change[] {
+  const { spec, old, next, shown, replacing } = place;
+  if (equal(spec, read(spec, old), read(spec, next))) return [];
+  const isOpen = (value: unknown) => !isNull(spec, value) && value !== UNKNOWN && !isSecret(value);
+  const inner =
+    !isOpen(old) || !isOpen(next) ? [] : spec.kind === "set" ? changesInSet(place) : changesInside(place);
+  const kind = kindOf(isNull(spec, old), isNull(spec, next));
+  return inner.length > 0 ? inner : [{ shown, kind, replaces: replacing.length > 0 }];
+}
+
+function changesInside({ spec, old, next, given, shown, replacing, isUnrelated }: Place): Change[] {
+  const children = [...childrenOf(spec, next), ...childrenOf(spec, old)];
+  return [...new Map(children.map(([step, child]) => [step, child]))].flatMap(([step, child]) => {
+    const place = {
+      spec: child,
+      ...{ old: childAt(old, step), next: childAt(next, step), given: childAt(given, step) },
+      ...{ shown: [...shown, step], replacing: under(replacing, step), isUnrelated },
+    };
+    // A new element's computed values are all unknown, which says nothing about the old element's.
+    return isUnrelated && place.next === UNKNOWN && place.given === undefined ? [] : changesAt(place);
+  });
+}
+
+function changesInSet({ spec, old, next, given, shown, replacing }: Place): Change[] {
+  const element = spec.element as Spec;
+  const [olds, nexts] = [read(spec, old), read(spec, next)] as [unknown[], unknown[]];
+  const gone = onlyIn(element, olds, nexts);
+  const givenIndexes = pairElements(element, [nexts], given, grewFrom);
+  const isEditOfGone = editFinder(
+    element,
+    [...gone].map((index) => olds[index]),
+  );
+
+  const changes = [...onlyIn(element, nexts, olds)].flatMap((index): Change[] => {
+    const at = givenIndexes[index] ?? index;
+    const paths = under(replacing, index);
+    const replaces = paths.length > 0 && !isEditOfGone(nexts[index], paths);
+    if (!gone.delete(at)) return [{ shown: [...shown, at], kind: "add", replaces }];
+    return changesAt({
+      spec: element,
+      ...{ old: childAt(old, at), next: childAt(next, index), given: childAt(given, at) },
+      ...{ shown: [...shown, at], replacing: replaces ? [[]] : [], isUnrelated: true },
     });
-  }
-
-  /** A path in `replacing` replaces only if something at, above or under it has changed. `""` is all. */
-  compare(olds: Values, news: Values, replacing: readonly string[]): StateDiff {
-    const found = Object.entries(this.engine.diff("state", olds, news).detailedDiff);
-    const result: StateDiff = { detailedDiff: {}, diffs: [], replaces: [], onlySecrets: false };
-    let changed = false;
-    for (const [step, spec, value] of childrenOf(this.root, news)) {
-      const name = String(step);
-      const top = formatPath([name]);
-      const old = own(olds, name);
-      const differs = !equal(spec, read(spec, old), read(spec, value));
-      if (!differs && (holds(old, isSecret) || !holds(value, isSecret))) continue;
-      changed ||= differs;
-      result.diffs.push(name);
-
-      const entries = found.filter(([path]) => covers(top, path)).map(([path, { kind }]) => ({ path, kind }));
-      // The core follows SDKv2, for which some values are the same as none.
-      if (entries.length === 0) entries.push({ path: top, kind: "update" });
-      for (const { path, kind } of entries) {
-        const replaces = differs && replacing.some((each) => covers(each, path) || covers(path, each));
-        if (replaces && !result.replaces.includes(name)) result.replaces.push(name);
-        result.detailedDiff[path] = {
-          kind: (replaces ? `${kind}-replace` : kind) as DiffKind,
-          inputDiff: false,
-        };
-      }
-    }
-    return { ...result, onlySecrets: !changed && result.diffs.length > 0 };
-  }
+  });
+  const replaces = replacing.some((path) => path.length === 0);
+  return [
+    ...changes,
+    ...[...gone].map((index): Change => ({ shown: [...shown, index], kind: "delete", replaces })),
+  ];
 }
 
-function covers(outer: string, inner: string): boolean {
-  return outer === "" || (inner.startsWith(outer) && /^($|[.[])/.test(inner.slice(outer.length)));
+/** The indexes of the elements that the other set lacks. */
+function onlyIn(element: Spec, elements: unknown[], others: unknown[]): Set<number> {
+  const seen = new Set(others.map((each) => keyOf(element, each)));
+  const isNew = (index: number) => seen.size < seen.add(keyOf(element, elements[index])).size;
+  return new Set([...elements.keys()].filter(isNew));
 }
 
-/** The plan has settled defaults, computed values and replacements, so the core gets the bare shape. */
-function shapeOf({ schema, members, element }: Spec): AttributeSchema {
-  const attributes = (members ?? element?.members)?.entries();
-  if (!attributes) return { type: schema.type, element: element && shapeOf(element) };
-  const named = [...attributes].map(([name, member]) => [name, { ...shapeOf(member), name }] as const);
-  return { type: schema.type, attributes: Object.fromEntries(named) };
+/**
+ * To a plan, an edited set element is a new one, all of whose attributes change. It needs no replacement
+ * if an element that goes agrees with it in each attribute that asks for one.
+ */
+function editFinder(element: Spec, gone: unknown[]): (added: unknown, replacing: readonly Path[]) => boolean {
+  return (added, replacing) => {
+    const names = new Set(replacing.map(([name]) => name));
+    if (names.has(undefined)) return false;
+    const members = childrenOf(element, added).filter(([name]) => names.has(name));
+    const found = gone.findIndex((old) =>
+      members.every(([name, spec, each]) => equal(spec, each, childAt(old, name))),
+    );
+    return found >= 0 && gone.splice(found, 1).length > 0;
+  };
+}
+
+function under(paths: readonly Path[], step: Step): Path[] {
+  return paths.filter((path) => coversPath(path.slice(0, 1), [step])).map((path) => path.slice(1));
 }

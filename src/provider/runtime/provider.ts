@@ -1,56 +1,60 @@
 import { createEngine } from "../../engine/engine";
-import { type Spec, resourceSpec } from "../../planning/spec";
+import type { Engine } from "../../engine/types";
 import { read } from "../../planning/read";
+import type { Spec } from "../../planning/spec";
 import type { Values } from "../../planning/wire";
-import type { ResourceSchema } from "../../schema/types";
-import { check } from "../check/check";
-import type { CheckContext, CheckResult } from "../check/types";
-import { configSpec, resourcesOf, schemaOf } from "../define";
+import { type CompiledProvider, compileProvider } from "../define";
 import type { Provider } from "../types";
+import { Upgrader } from "../upgrades/upgrader";
+import type { Call, Connection } from "./call";
 import { resolveConfig } from "./config";
+import { invoke } from "./function";
 import { ResourceRuntime } from "./resource";
 import { withoutUnknowns } from "./states";
 
 /** A running provider, for any host. */
-export class ProviderRuntime {
+export class ProviderRuntime implements Connection {
   readonly configSpec: Spec;
-  private readonly resources = new Map<string, () => ResourceRuntime>();
-  private config: Values = {};
-  private client: Promise<unknown> | undefined;
+  private readonly compiled: CompiledProvider;
+  private readonly engine: Engine;
+  private readonly title: string;
+  private settings: Values = {};
+  private connecting: Promise<unknown> | undefined;
 
   constructor(private readonly provider: Provider) {
-    const schema = schemaOf(provider);
-    const engine = createEngine(schema);
-    this.configSpec = configSpec(provider);
-    for (const [type, definition] of resourcesOf(provider)) {
-      let runtime: ResourceRuntime | undefined;
-      const root = () => resourceSpec(schema.resources[type] as ResourceSchema, true);
-      const make = () => new ResourceRuntime(type, definition, root(), engine, () => this.connect());
-      this.resources.set(type, () => (runtime ??= make()));
-    }
+    this.compiled = compileProvider(provider);
+    this.engine = createEngine(this.compiled.schema);
+    this.configSpec = this.compiled.config;
+    this.title = `${provider.name} ${provider.version}`;
   }
 
   async configure(given: Values): Promise<void> {
-    this.config = await resolveConfig(this.configSpec, given);
-    this.client = undefined;
+    this.settings = await resolveConfig(this.configSpec, given);
+    this.connecting = undefined;
   }
 
-  resource(type: string): ResourceRuntime {
-    const get = this.resources.get(type);
-    if (get) return get();
-    throw new Error(`${this.provider.name} ${this.provider.version} has no resource type "${type}"`);
-  }
-
-  check(type: string, urn: string, olds: unknown, news: Values, context: CheckContext): Promise<CheckResult> {
-    const { recordSchemaDefaults } = this.provider;
-    const request = { ...context, urn, news, config: this.config, recordSchemaDefaults };
-    return check(this.resource(type).root, olds, request);
+  config(): Values {
+    return this.settings;
   }
 
   /** Put off until a handler needs it, so that a preview needs no connection. */
-  private connect(): Promise<unknown> {
-    const config = withoutUnknowns(this.configSpec, read(this.configSpec, this.config));
+  client(): Promise<unknown> {
+    const config = withoutUnknowns(this.configSpec, read(this.configSpec, this.settings));
     const { configure = () => config } = this.provider;
-    return (this.client ??= Promise.resolve(config as never).then(configure));
+    return (this.connecting ??= Promise.resolve(config as never).then(configure));
+  }
+
+  resource(type: string): ResourceRuntime {
+    const found = this.compiled.resources.get(type);
+    if (!found) throw new Error(`${this.title} has no resource type "${type}"`);
+    const upgrader = new Upgrader(found.root, found.steps, this.title);
+    const { recordSchemaDefaults } = this.provider;
+    return new ResourceRuntime({ ...found, type, upgrader }, this.engine, this, { recordSchemaDefaults });
+  }
+
+  invoke(token: string, args: Values, call: Call): ReturnType<typeof invoke> {
+    const found = this.compiled.functions.get(token);
+    if (!found) throw new Error(`${this.title} has no function "${token}"`);
+    return invoke(found.definition, found.root, args, this, { ...call, name: token });
   }
 }

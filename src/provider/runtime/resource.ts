@@ -1,50 +1,82 @@
 // One resource type's life, for any host. Its methods take and give wire form.
 
-import { isRecord } from "../../base/objects";
-import { formatPath } from "../../pulumi/property-paths";
+import { own } from "../../base/objects";
 import type { Engine } from "../../engine/types";
-import { Diagnostics, formatDiagnostic } from "../../planning/diagnostics";
-import { nullWriteOnly } from "../../planning/steps";
-import type { Spec } from "../../planning/spec";
+import { formatDiagnostic } from "../../planning/diagnostics";
 import { type PlainPlan, planPlain } from "../../planning/plan";
 import { read } from "../../planning/read";
 import { hideSensitive, isSensitive, keepSecrets } from "../../planning/secrets";
-import type { Diagnostic } from "../../planning/types";
-import { childAt } from "../../planning/values";
+import type { Spec } from "../../planning/spec";
+import { childAt, keyOf } from "../../planning/values";
 import { UNKNOWN, type Values } from "../../planning/wire";
-import { defaultsIn } from "../check/olds";
-import { InitFailure, isPartialFailure } from "../failure";
-import type { AnyResource, Context } from "../types";
-import { type StateDiff, StateDiffer } from "./diff";
+import { formatPath } from "../../pulumi/property-paths";
+import { check } from "../check/check";
+import type { CheckContext, CheckOptions, CheckResult } from "../check/types";
+import { InitFailure } from "../failure";
+import type { AnyResource } from "../types";
+import { changedKeys, type Upgrader } from "../upgrades/upgrader";
+import { type Call, type Connection, HandlerCall, type Outcome, report } from "./call";
+import { diffStates, type StateDiff, withRewritten } from "./diff";
+import { comparable, conformPrior, conformResult, contradictions } from "./equivalence";
 import { withPriorAt } from "./ignore";
-import { arrivingDefaults, inputsFor, settle, withoutUnknowns } from "./states";
+import { keepsIdentity, type Recorded } from "./replacement";
+import { countOpen } from "./secrecy";
+import { arrivingDefaults, inputsFor, settle } from "./states";
 
-/** What a host knows of one call. */
-export type Call = Omit<Context, "client">;
+export interface ResourceType {
+  type: string;
+  definition: AnyResource;
+  root: Spec;
+  upgrader: Upgrader;
+}
 
 export interface Change {
+  id: string;
   /** The old outputs. */
   olds: Values;
   news: Values;
   oldInputs?: Values | undefined;
   ignoreChanges?: readonly string[];
+  /** The host has opened every secret, so it cannot be told whether a value has become one. */
+  areOpened?: boolean;
 }
 
 export class ResourceRuntime {
-  private readonly differ: StateDiffer;
+  private readonly type: string;
+  private readonly definition: AnyResource;
+  private readonly root: Spec;
+  private readonly upgrader: Upgrader;
 
   constructor(
-    private readonly type: string,
-    private readonly definition: AnyResource,
-    readonly root: Spec,
+    resource: ResourceType,
     private readonly engine: Engine,
-    private readonly client: () => Promise<unknown>,
+    private readonly connection: Connection,
+    private readonly options: CheckOptions,
   ) {
-    this.differ = new StateDiffer(root);
+    ({ type: this.type, definition: this.definition, root: this.root, upgrader: this.upgrader } = resource);
+  }
+
+  async check(
+    stored: Values | undefined,
+    given: Values,
+    context: CheckContext,
+    call: Call,
+  ): Promise<CheckResult> {
+    const { root, upgrader } = this;
+    const olds = stored && upgrader.inputs(stored);
+    const news = upgrader.withRenamedRequired(upgrader.program(given, call.warn), olds ?? {});
+    const { name, urn } = call;
+    const request = { ...this.options, ...context, name, urn, news, config: this.connection.config() };
+    const { inputs, failures, warnings } = await check(root, olds, request);
+    const { secrets, warn } = this.handlerCall(call, inputs);
+    for (const { property, reason } of warnings) warn(`${property}: ${reason}`);
+    const redacted = failures.map(({ property, reason }) => ({ property, reason: secrets.redact(reason) }));
+    return { inputs: upgrader.stamp(inputs), failures: redacted, warnings: [] };
   }
 
   async diff(change: Change, call: Call): Promise<StateDiff & { deleteBeforeReplace: boolean }> {
-    const { diff, compared, prior, config } = await this.planChange(change, call.warn);
+    const { diff, compared, prior, config, news, olds } = await this.planChange(change, call.warn);
+    call.ledger?.noteCurrent(this.recorded(change.id, olds, call));
     // The CLI shows a diff against the new inputs, where a default is not: it would look like a deletion.
     for (const [path, spec] of arrivingDefaults(this.root, compared, config, prior)) {
       const value = isSensitive(spec) ? undefined : spec.default?.value;
@@ -52,90 +84,152 @@ export class ResourceRuntime {
         `${formatPath(path)} changes to its default${value === undefined ? "" : `, ${JSON.stringify(value)}`}`,
       );
     }
-    // Two resources cannot share a name, and only a made-up one changes with a replacement.
-    const keepsItsName = [...(this.root.members ?? [])].some(
-      ([name, { behaviour }]) =>
-        behaviour.bridgeDefault?.source === "autoName" &&
-        !defaultsIn(change.news)?.includes(name) &&
-        childAt(config, name) !== undefined &&
-        childAt(config, name) === childAt(prior, name),
-    );
-    return { ...diff, deleteBeforeReplace: diff.replaces.length > 0 && keepsItsName };
+    // Any change may replace, since a program can ask for that with `replaceOnChanges`.
+    const { deleteBeforeReplace = keepsIdentity(this.root, change.id, news, compared, prior) } =
+      this.definition;
+    return { ...diff, deleteBeforeReplace: diff.diffs.length > 0 && deleteBeforeReplace };
   }
 
-  async create(news: Values, preview: boolean, call: Call): Promise<{ id: string; state: Values }> {
+  async create(checked: Values, preview: boolean, call: Call): Promise<{ id: string; state: Values }> {
+    const news = this.upgrader.inputs(checked);
     const config = this.configOf(news);
     const { planned } = await this.plan({ config, news }, call.warn);
-    if (preview) return { id: "", state: this.toWire(planned, news) };
+    const handler = this.handlerCall(call, news);
+    if (preview) return { id: "", state: handler.toWire(planned) };
 
-    const context = await this.context(call, config);
-    const { outputs, failure } = await attempt(() => this.definition.create(this.known(planned), context));
-    const id = childAt(outputs, "id");
+    const inputs = handler.argument(config);
+    const outcome = await handler.run(
+      (context) => this.definition.create(handler.argument(planned), { ...context, inputs }),
+      true,
+    );
+    const id = childAt(outcome.result, "id");
     if (typeof id !== "string" || id === "") {
-      throw (
-        failure ?? new Error(`the create of ${this.type} must return an id, as a string that is not empty`)
+      throw new Error(
+        outcome.failure ?? `the create of ${this.type} must return an id, as a string that is not empty`,
       );
     }
-    return { id, state: this.record("create", id, planned, outputs, failure, news) };
+    call.ledger?.noteCreated({ type: this.type, urn: call.urn, id });
+    if (handler.secrets.has(id)) call.warn("the ID is a secret, and Pulumi stores every ID in plain text");
+    return { id, state: this.record("create", handler, outcome, { id, base: planned, planned, config }) };
   }
 
-  async update(id: string, change: Change, preview: boolean, call: Call): Promise<Values> {
-    const { olds, news } = change;
+  async update(change: Change, preview: boolean, call: Call): Promise<Values> {
+    const { id } = change;
     // Diff has given this plan's warnings.
-    const { planned, settled, prior, config, diff } = await this.planChange(change, () => {});
-    const { update } = this.definition;
-    if (diff.onlySecrets || !update) return this.toWire(prior, news, olds);
-    if (preview) return this.toWire(planned, news, olds);
-
-    const context = await this.context(call, config);
-    const { outputs, failure } = await attempt(() =>
-      update.call(this.definition, id, this.known(planned), this.known(prior), context),
+    const { planned, settled, prior, config, news, olds, onlyStorage } = await this.planChange(
+      change,
+      () => {},
     );
-    return this.record("update", id, failure ? prior : settled, outputs, failure, news, olds);
+    const handler = this.handlerCall(call, news, olds);
+    const { update } = this.definition;
+    let state: Values;
+    if (onlyStorage || !update)
+      state = this.upgrader.stamp(handler.toWire(conformResult(this.root, prior, config)));
+    else if (preview) state = handler.toWire(planned);
+    else {
+      const [next, old, inputs] = [planned, prior, config].map((each) => handler.argument(each)) as [
+        never,
+        never,
+        never,
+      ];
+      const outcome = await handler.run(
+        (context) => update.call(this.definition, id, next, old, { ...context, inputs }),
+        true,
+      );
+      state = this.record("update", handler, outcome, {
+        id,
+        base: outcome.failure === undefined ? settled : prior,
+        planned,
+        config,
+      });
+    }
+    call.ledger?.noteCurrent(this.recorded(id, state, call));
+    return state;
   }
 
-  /** Undefined when the resource is gone. With no `inputs`, it is an import. */
+  /** Undefined when the resource is gone. With no stored inputs, it is an import or a lookup. */
   async read(
-    id: string,
-    olds: Values,
-    inputs: Values | undefined,
+    givenId: string,
+    stored: Values,
+    storedInputs: Values | undefined,
     call: Call,
-  ): Promise<{ state: Values; inputs: Values } | undefined> {
-    if (!this.definition.read) {
-      if (inputs) return { state: olds, inputs };
+  ): Promise<{ id: string; state: Values; inputs: Values } | undefined> {
+    const { root, upgrader, definition } = this;
+    // A lookup's values come from the program, and so are in the present form.
+    const olds = storedInputs ? upgrader.outputs(stored) : stored;
+    const inputs = storedInputs && this.engine.strip(this.type, upgrader.inputs(storedInputs)).inputs;
+    if (!definition.read) {
+      if (inputs) return { id: givenId, state: upgrader.stamp(olds), inputs: upgrader.stamp(inputs) };
       throw new Error(`${this.type} has no read, so it cannot be imported or looked up`);
     }
-    const found = await this.definition.read(id, this.known(read(this.root, olds)), await this.context(call));
-    if (found == null) return undefined;
-    const diagnostics = new Diagnostics(this.root, olds);
-    const plain = this.stateFrom("read", id, {}, found, diagnostics);
-    report(diagnostics.all, call.warn);
-    const state = this.toWire(plain, inputs, olds);
-    if (!inputs) return { state, inputs: this.toWire(inputsFor(this.root, plain), olds) };
-    return { state, inputs: this.engine.strip(this.type, inputs).inputs };
+    const prior = read(root, olds);
+    const handler = this.handlerCall(call, inputs, olds);
+    const { result } = await handler.run((context) =>
+      definition.read?.(givenId, handler.argument(prior), context),
+    );
+    if (result == null) return undefined;
+
+    // An import may name the object in any way that `read` understands.
+    const foundId = inputs ? undefined : childAt(result, "id");
+    const id = typeof foundId === "string" && foundId !== "" ? foundId : givenId;
+    const found = handler.stateFrom("read", {}, result, id);
+    report(found.problems, call.warn);
+    const config = inputs && Object.keys(inputs).length > 0 ? read(root, inputs) : prior;
+    const plain = conformResult(root, conformResult(root, found.state, prior), config);
+    const state = upgrader.stamp(handler.toWire(plain));
+    call.ledger?.noteCurrent(this.recorded(id, state, call));
+    return { id, state, inputs: upgrader.stamp(inputs ?? handler.toWire(inputsFor(root, plain))) };
   }
 
-  async delete(id: string, olds: Values, call: Call): Promise<void> {
+  async delete(id: string, stored: Values, call: Call): Promise<void> {
+    const olds = this.upgrader.outputs(stored);
+    if (call.ledger?.isTakenOver(this.recorded(id, olds, call))) {
+      return call.warn(
+        "not deleted, since the resource that takes its place has the same ID. " +
+          "If they are two objects, delete the old one by hand, and have the provider declare deleteBeforeReplace",
+      );
+    }
     const prior = read(this.root, olds);
     await this.plan({ prior }, call.warn);
-    await this.definition.delete?.(id, this.known(prior), await this.context(call));
+    if (!this.definition.delete) return;
+    const handler = this.handlerCall(call, undefined, olds);
+    await handler.run((context) => this.definition.delete?.(id, handler.argument(prior), context));
   }
 
-  /** Diff and Update share this, and so see the same stripped inputs. */
-  private async planChange({ olds, news, oldInputs, ignoreChanges = [] }: Change, warn: Call["warn"]) {
-    const { root } = this;
-    const prior = read(root, olds);
-    const config = withPriorAt(root, this.configOf(news), prior, ignoreChanges);
+  /** Diff and Update share this, and so see the same upgraded and stripped inputs. */
+  private async planChange(change: Change, warn: Call["warn"]) {
+    const { root, upgrader } = this;
+    const [olds, news] = [upgrader.outputs(change.olds), upgrader.inputs(change.news)];
+    const oldConfig = change.oldInputs && read(root, upgrader.inputs(change.oldInputs));
+    const ignored = upgrader.paths(change.ignoreChanges ?? []);
+    const stored = read(root, olds);
+    const config = withPriorAt(root, this.configOf(news), stored, ignored);
+    const prior = conformPrior(root, stored, config, oldConfig);
+
     const { planned, marked, requiresReplace } = await this.plan({ config, news, prior }, warn);
-    const settled = settle(root, planned, config, prior, oldInputs ? read(root, oldInputs) : UNKNOWN);
-    // An unknown in a plan that step 4 left alone is a modifier's way to ask for an update.
-    const compared = withPriorAt(root, marked ? settled : planned, prior, ignoreChanges);
-    const diff = this.differ.compare(
-      keepSecrets(root, prior, olds) as Values,
-      this.toWire(compared, news, olds),
+    const settled = settle(root, planned, config, prior, oldConfig ?? UNKNOWN);
+    // If the plan itself marked nothing unknown, an unknown in it is a modifier's way to ask for an update.
+    const compared = withPriorAt(root, marked ? settled : planned, prior, ignored);
+    const before = keepSecrets(root, prior, olds) as Values;
+    const after = hideSensitive(root, keepSecrets(root, compared, news, olds)) as Values;
+    const real = diffStates(
+      root,
+      before,
+      after,
+      read(root, news),
       this.definition.update ? requiresReplace : [""],
     );
-    return { planned, settled, compared, prior, config, diff };
+
+    // The engine keeps the old outputs of an unchanged resource. So it takes an update to store them in an
+    // upgraded form, or to hide a value that has become secret. The real resource need not hear of that.
+    const becomesSecret = (name: string) => countOpen(own(after, name)) < countOpen(own(before, name));
+    const rewritten = [
+      ...changedKeys(change.olds, olds),
+      ...(change.areOpened ? [] : Object.keys(after).filter(becomesSecret)),
+    ];
+    const diff = withRewritten(real, [...new Set(rewritten)], change.olds, after);
+    const onlyStorage = real.diffs.length === 0 && diff.diffs.length > 0;
+    return { planned, settled, compared, prior, config, news, olds, diff, onlyStorage };
   }
 
   /** A refresh sends stored inputs, which no Check of this version has seen: what does not fit is dropped. */
@@ -155,66 +249,36 @@ export class ResourceRuntime {
 
   /** The resource exists by now, so even a failure carries its state. */
   private record(
-    handler: string,
-    id: string,
-    base: unknown,
-    outputs: unknown,
-    failure: Error | undefined,
-    news: Values,
-    olds?: Values,
+    name: string,
+    handler: HandlerCall,
+    { result, failure }: Outcome,
+    { id, base, planned, config }: { id: string; base: unknown; planned: unknown; config: unknown },
   ): Values {
-    const diagnostics = new Diagnostics(this.root, news);
-    const state = this.toWire(this.stateFrom(handler, id, base, outputs, diagnostics), news, olds);
-    const problems = [...(failure ? [failure.message] : []), ...diagnostics.all.map(formatDiagnostic)];
+    const { root } = this;
+    const found = handler.stateFrom(name, base, result, id);
+    const plain = conformResult(root, conformResult(root, found.state, planned), config);
+    const state = this.upgrader.stamp(handler.toWire(plain));
+    const problems = [...(failure === undefined ? [] : [failure]), ...found.problems.map(formatDiagnostic)];
     if (problems.length > 0) throw new InitFailure(problems.join("\n"), id, state);
+    for (const path of contradictions(root, planned, plain)) {
+      handler.warn(
+        `${formatPath(path)}: ${name} returned another value than was planned, so the next preview may show a change. ` +
+          "If the two mean the same, the provider should give the attribute a compareBy",
+      );
+    }
     return state;
   }
 
-  private stateFrom(
-    handler: string,
-    id: string,
-    base: unknown,
-    given: unknown,
-    diagnostics: Diagnostics,
-  ): unknown {
-    if (!isRecord(given ?? {})) diagnostics.error([], `${handler} must return an object`);
-    const outputs = isRecord(given) ? given : {};
-    const state = { ...(base as Values), ...outputs, id: this.root.members?.has("id") ? id : undefined };
-    return nullWriteOnly(
-      this.root,
-      withoutUnknowns(this.root, diagnostics.accept(handler, this.root, state, [])),
-    );
+  private handlerCall(call: Call, news: Values | undefined, olds?: Values): HandlerCall {
+    return new HandlerCall(this.root, this.connection, call, news, olds);
   }
 
-  private toWire(plain: unknown, news: unknown, olds?: unknown): Values {
-    return hideSensitive(this.root, keepSecrets(this.root, plain, news, olds)) as Values;
+  private recorded(id: string, outputs: Values, { urn }: Call): Recorded {
+    return {
+      type: this.type,
+      urn,
+      id,
+      state: keyOf(this.root, comparable(this.root, read(this.root, outputs))),
+    };
   }
-
-  /** A copy for a handler, whose own types the definition has checked. */
-  private known(value: unknown): never {
-    return structuredClone(withoutUnknowns(this.root, value)) as never;
-  }
-
-  private async context(call: Call, config?: unknown): Promise<Context<never> & { inputs: never }> {
-    return { ...call, client: (await this.client()) as never, inputs: this.known(config) };
-  }
-}
-
-async function attempt(handler: () => unknown): Promise<{ outputs: unknown; failure?: Error }> {
-  try {
-    return { outputs: await handler() };
-  } catch (error) {
-    if (isPartialFailure(error)) return { outputs: error.outputs, failure: error };
-    throw error;
-  }
-}
-
-/** Passes warnings on, and throws errors. */
-export function report(diagnostics: readonly Diagnostic[], warn: Call["warn"]): void {
-  const errors: string[] = [];
-  for (const each of diagnostics) {
-    if (each.severity === "warning") warn(formatDiagnostic(each));
-    else errors.push(formatDiagnostic(each));
-  }
-  if (errors.length > 0) throw new Error(errors.join("\n"));
 }

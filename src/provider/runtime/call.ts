@@ -1,0 +1,102 @@
+// What stands between the runtime and an author's handler: its context going in, and its result, its
+// warnings and its errors coming out.
+
+import { isRecord } from "../../base/objects";
+import { Diagnostics, explain, formatDiagnostic } from "../../planning/diagnostics";
+import { hideSensitive, keepSecrets } from "../../planning/secrets";
+import type { Spec } from "../../planning/spec";
+import { nullWriteOnly } from "../../planning/steps";
+import type { Diagnostic } from "../../planning/types";
+import type { Values } from "../../planning/wire";
+import { isPartialFailure } from "../failure";
+import type { Context } from "../types";
+import type { Ledger } from "./replacement";
+import { Secrets } from "./secrecy";
+import { withoutUnknowns } from "./states";
+
+/** What a host knows of one call. */
+export interface Call extends Omit<Context, "client"> {
+  urn: string;
+  /** Absent when no engine is deploying, as in an author's own tests. */
+  ledger?: Ledger | undefined;
+}
+
+/** The configured provider. */
+export interface Connection {
+  /** In wire form. */
+  config(): Values;
+  client(): Promise<unknown>;
+}
+
+export interface Outcome {
+  result: unknown;
+  /** The message of a PartialFailure, whose outputs are then the result. */
+  failure?: string;
+}
+
+/** One use of a handler. `news` and `olds` are what the engine sent, in wire form. */
+export class HandlerCall {
+  readonly secrets: Secrets;
+
+  constructor(
+    private readonly root: Spec,
+    private readonly connection: Connection,
+    private readonly call: Call,
+    private readonly news: Values | undefined,
+    private readonly olds?: Values,
+  ) {
+    const hidden = (values: unknown) => hideSensitive(root, values) as Values | undefined;
+    this.secrets = new Secrets(hidden(news), [hidden(olds), connection.config()]);
+  }
+
+  readonly warn = (message: string): void => this.call.warn(this.secrets.redact(String(message)));
+
+  /** Whatever the handler throws is thrown on with its causes, and without the secrets that it quotes. */
+  async run(handler: (context: Context<never>) => unknown, mayFailPartly = false): Promise<Outcome> {
+    try {
+      const { name, signal } = this.call;
+      const client = (await this.connection.client()) as never;
+      return { result: await handler({ name, signal, warn: this.warn, client }) };
+    } catch (error) {
+      const message = this.secrets.redact(explain(error));
+      if (mayFailPartly && isPartialFailure(error)) return { result: error.outputs, failure: message };
+      throw isRecord(error) && error.message === message ? error : new Error(message);
+    }
+  }
+
+  /** A copy of a plain value for a handler, whose own types the definition has checked. */
+  argument(value: unknown): never {
+    return structuredClone(withoutUnknowns(this.root, value)) as never;
+  }
+
+  /** Lays a handler's result over `base`, and gives the plain state with whatever is wrong in it. */
+  stateFrom(
+    handler: string,
+    base: unknown,
+    result: unknown,
+    id?: string,
+  ): { state: unknown; problems: Diagnostic[] } {
+    const diagnostics = new Diagnostics(this.root, this.news ?? this.olds);
+    if (!isRecord(result ?? {})) diagnostics.error([], `${handler} must return an object`);
+    const given = { ...(base as Values), ...(isRecord(result) && result), ...(id !== undefined && { id }) };
+    const state = withoutUnknowns(this.root, diagnostics.accept(handler, this.root, given, [], true));
+    return { state: nullWriteOnly(this.root, state), problems: diagnostics.all };
+  }
+
+  /** Marks every secret in a plain state. */
+  toWire(plain: unknown): Values {
+    const { root } = this;
+    const marked = this.secrets.markEchoes(keepSecrets(root, plain, this.news, this.olds) as Values);
+    return hideSensitive(root, marked) as Values;
+  }
+}
+
+/** Passes warnings on, and throws errors. */
+export function report(diagnostics: readonly Diagnostic[], warn: Call["warn"]): void {
+  const errors: string[] = [];
+  for (const each of diagnostics) {
+    if (each.severity === "warning") warn(formatDiagnostic(each));
+    else errors.push(formatDiagnostic(each));
+  }
+  if (errors.length > 0) throw new Error(errors.join("\n"));
+}

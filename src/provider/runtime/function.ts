@@ -1,0 +1,40 @@
+import { planPlain } from "../../planning/plan";
+import { read } from "../../planning/read";
+import type { Spec } from "../../planning/spec";
+import { holds, isUnknown, type Values } from "../../planning/wire";
+import { check } from "../check/check";
+import type { CheckFailure } from "../check/types";
+import type { AnyFunction } from "../types";
+import { type Call, type Connection, HandlerCall, report } from "./call";
+
+/** A function's arguments are checked and defaulted as a new resource's inputs are. */
+export async function invoke(
+  definition: AnyFunction,
+  root: Spec,
+  args: Values,
+  connection: Connection,
+  call: Call,
+): Promise<{ result?: Values; failures: CheckFailure[] }> {
+  const request = { urn: "", name: call.name, news: args, config: connection.config() };
+  const { inputs, failures, warnings } = await check(root, undefined, request);
+  const handler = new HandlerCall(root, connection, call, inputs);
+  for (const { property, reason } of warnings) handler.warn(`${property}: ${reason}`);
+  if (failures.length > 0) {
+    return {
+      failures: failures.map(({ property, reason }) => ({
+        property,
+        reason: handler.secrets.redact(reason),
+      })),
+    };
+  }
+  const { planned, diagnostics } = await planPlain(root, inputs, undefined);
+  report(diagnostics, handler.warn);
+  if (holds(inputs, isUnknown)) return { result: handler.toWire(planned), failures };
+
+  // A plan has no write-only values, and a function has no other way to get them.
+  const given = { ...(read(root, inputs) as Values), ...planned };
+  const { result } = await handler.run((context) => definition.invoke(handler.argument(given), context));
+  const { state, problems } = handler.stateFrom("invoke", planned, result);
+  report(problems, handler.warn);
+  return { result: handler.toWire(state), failures };
+}

@@ -1,0 +1,173 @@
+// Checks an author's upgrade steps, and turns each into an edit of values in wire form. An edit keeps
+// secrets secret, and keeps `__defaults` true, so that a renamed auto-name is still replayed.
+
+import { isDeepStrictEqual } from "node:util";
+import { isRecord, own, withMembers } from "../../base/objects";
+import { buildAttribute } from "../../planning/builder/define";
+import type { Attribute } from "../../planning/builder/types";
+import { fits, noSuchAttribute, read } from "../../planning/read";
+import { type Spec, specOf, UNLISTED } from "../../planning/spec";
+import type { Path } from "../../planning/values";
+import {
+  DEFAULTS_KEY,
+  holds,
+  isSecret,
+  isSigned,
+  isUnknown,
+  secret,
+  UNKNOWN,
+  type Values,
+} from "../../planning/wire";
+import type { Upgrade } from "../../schema/types";
+import { schemaError } from "../../schema/validate";
+import { defaultsIn } from "../check/olds";
+import type { UpgradeStep } from "./steps";
+
+export interface CompiledStep {
+  /** How a schema file records it. */
+  record: Upgrade;
+  /** What a program that is written for the state before this step has to change. */
+  advice: string;
+  /** The old paths that it takes values from. In a path, `*` is any key of a map. */
+  takes: string[][];
+  /** Where a rename puts its value. */
+  gives?: string[];
+  apply(values: Values, areInputs: boolean): Values;
+}
+
+export function compileSteps(
+  root: Spec,
+  steps: readonly UpgradeStep[] = [],
+  place: Path = [],
+): CompiledStep[] {
+  if (!Array.isArray(steps)) throw schemaError(place, "expected an array");
+  const compiled = steps.map((step: UpgradeStep, index) => compileStep(step, [...place, index]));
+  compiled.forEach(({ takes, gives }, index) => {
+    // A misspelt name would lose the value without a sound.
+    const path = gives ?? ((steps[index] as UpgradeStep).step === "retype" ? takes[0] : undefined);
+    const cause = path && missingFrom(root, followed(path, compiled.slice(index + 1)));
+    if (cause) throw schemaError([...place, index], cause);
+  });
+  return compiled;
+}
+
+/** Where later renames take a path. Undefined once an author's function has had it. */
+function followed(start: string[], later: readonly CompiledStep[]): string[] | undefined {
+  let path = start;
+  for (const { takes, gives } of later) {
+    if (!takes.some((taken) => taken.every((name, at) => name === path[at]))) continue;
+    if (!gives) return undefined;
+    path = [...gives, ...path.slice(gives.length)];
+  }
+  return path;
+}
+
+function missingFrom(spec: Spec, [name, ...rest]: string[] = []): string | undefined {
+  if (name === undefined || spec.kind === "dynamic") return undefined;
+  if (spec.element && spec.kind !== "map") return missingFrom(spec.element, [name, ...rest]);
+  const child = name === "*" ? spec.element : spec.members?.get(name);
+  return child ? missingFrom(child, rest) : `"${name}": ${noSuchAttribute(name, spec.members?.keys() ?? [])}`;
+}
+
+function compileStep(step: UpgradeStep, place: Path): CompiledStep {
+  const isName = (text: unknown) => typeof text === "string" && text !== "";
+  const specFor = (attribute: Attribute, ...names: string[]) =>
+    specOf(buildAttribute(attribute, {}, [...place, ...names]));
+  const inFile = (path: string) => path.replaceAll(".*", "");
+  if (step?.step === "rename" && isName(step.path) && isName(step.to)) {
+    const path = step.path.split(".");
+    return {
+      record: { rename: inFile(step.path), to: step.to },
+      advice: `${step.path} is now called ${step.to}`,
+      takes: [path],
+      gives: [...path.slice(0, -1), step.to],
+      apply: (values) => editAt(values, path, (object, key) => renamed(object, key, step.to)) as Values,
+    };
+  }
+  if (step?.step === "retype" && isName(step.path) && typeof step.convert === "function") {
+    const [path, from] = [step.path.split("."), specFor(step.from)];
+    const convert = (old: unknown) => step.convert(old as never);
+    return {
+      record: { convert: [inFile(step.path)] },
+      advice: `${step.path} now has another type`,
+      takes: [path],
+      apply: (values) => editAt(values, path, (object, key) => retyped(object, key, from, convert)) as Values,
+    };
+  }
+  if (step?.step === "rewrite" && isRecord(step.from) && typeof step.convert === "function") {
+    const from = new Map(Object.entries(step.from).map(([name, each]) => [name, specFor(each, name)]));
+    const names = [...from.keys()];
+    return {
+      record: { convert: names },
+      advice: `${names.join(", ")} must now be written in another way`,
+      takes: names.map((name) => [name]),
+      apply: (values, areInputs) =>
+        areInputs && names.every((name) => own(values, name) == null)
+          ? values
+          : rewritten(values, from, (old) => step.convert(old as never)),
+    };
+  }
+  throw schemaError(place, 'expected a step such as rename("old", "new")');
+}
+
+/** Edits each object that a path leads to, through secrets, lists and sets. */
+function editAt(wire: unknown, path: string[], edit: (object: Values, key: string) => Values): unknown {
+  if (isSecret(wire)) return secret(editAt(wire.value, path, edit));
+  if (Array.isArray(wire)) return wire.map((each) => editAt(each, path, edit));
+  const [name = "", ...rest] = path;
+  if (!isRecord(wire) || isSigned(wire)) return wire;
+  if (rest.length === 0) return own(wire, name) == null ? wire : edit(wire, name);
+  return Object.fromEntries(
+    Object.entries(wire).map(([key, each]) => [
+      key,
+      name === "*" || name === key ? editAt(each, rest, edit) : each,
+    ]),
+  );
+}
+
+/** A program that sets both names keeps both, and Check then refuses the old one. */
+function renamed(object: Values, key: string, to: string): Values {
+  return own(object, to) == null ? replaced(object, [key], { [to]: object[key] }) : object;
+}
+
+/** A value that is not of the old type has been converted already, as in a program that is half edited. */
+function retyped(object: Values, key: string, from: Spec, convert: (old: unknown) => unknown): Values {
+  const old = object[key];
+  if (!hasType(from, old)) return object;
+  const value = holds(old, isUnknown) ? UNKNOWN : convert(read(from, old));
+  return replaced(object, [key], { [key]: value != null && holds(old, isSecret) ? secret(value) : value });
+}
+
+function rewritten(object: Values, from: Map<string, Spec>, convert: (old: Values) => unknown): Values {
+  const taken = withMembers(object, (key) => from.has(key));
+  if ([...from].some(([key, spec]) => !hasType(spec, own(taken, key)))) return object;
+  if (holds(taken, isUnknown)) throw new Error("a value in its old form is not known yet");
+  const olds = [...from].map(([key, spec]) => [key, read(spec, own(taken, key))] as const);
+  const given = convert(Object.fromEntries(olds.filter(([, value]) => value !== undefined)));
+  if (!isRecord(given) || "then" in given)
+    throw new Error("its function must return an object, and no promise");
+  const entries = Object.entries(given).map(([key, value]) => {
+    const isAsItWas = from.has(key) && isDeepStrictEqual(value, read(UNLISTED, own(taken, key)));
+    return [
+      key,
+      isAsItWas ? own(taken, key) : value != null && holds(taken, isSecret) ? secret(value) : value,
+    ] as const;
+  });
+  return replaced(object, Object.keys(taken), Object.fromEntries(entries));
+}
+
+/** Attributes that the old type does not list may have been dropped long ago, and are no reason to skip a step. */
+function hasType(spec: Spec, wire: unknown): boolean {
+  return fits(spec, wire, true);
+}
+
+/** What is made only from recorded defaults is a recorded default. */
+function replaced(object: Values, keys: string[], given: Values): Values {
+  const added = withMembers(given, (_, value) => value != null);
+  const result = { ...withMembers(object, (key) => !keys.includes(key)), ...added };
+  const listed = defaultsIn(object);
+  if (!listed || keys.length === 0) return result;
+  const others = listed.filter((key) => !keys.includes(key as string));
+  const inherited = keys.every((key) => listed.includes(key)) ? Object.keys(added) : [];
+  return { ...result, [DEFAULTS_KEY]: [...new Set([...others, ...inherited])].sort() };
+}
