@@ -16,6 +16,7 @@ import { parseSchema } from "../../schema/parse";
 import { validateSchema } from "../../schema/validate";
 import { writeResult, writeStandardOutput } from "../../files/write";
 import { progress } from "../probe-progress";
+import { Outputs } from "../overwriting";
 import { say } from "../terminal";
 
 export interface ProbeFlags {
@@ -36,6 +37,8 @@ export async function runProbe(args: readonly string[], flags: ProbeFlags): Prom
   validateSchema({ format: 1, provider: provider ?? "any", version, resources: {} });
   if (out !== undefined) checkWritable(out);
   const versions = args.map(versionAt);
+  const binaries = versions.map((each) => ("path" in each ? each.path : undefined));
+  new Outputs([...args, ...binaries, flags.config]).claimFile("--out", out);
   const probed = await probe(versions, {
     provider,
     version,

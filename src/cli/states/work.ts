@@ -9,7 +9,7 @@ import { dispatch } from "../../fleet/threads/dispatch";
 import { paceFor } from "../../fleet/threads/pace";
 import { describeSchemas } from "../../fleet/schemas";
 import { inShard, missingStacks, readNames, select } from "../../fleet/select";
-import type { Job, Outcome, Report, Rules, StackReport, Task } from "../../fleet/types";
+import type { Job, Outcome, Report, Rules, Task } from "../../fleet/types";
 import { Progress } from "../../report/progress";
 import { counted } from "../../report/words";
 import { say } from "../terminal";
@@ -140,8 +140,12 @@ export async function work(
     ({ provider, assumed }) =>
       !assumed || (providers.has(provider) && onlyProviders?.includes(provider) !== false),
   );
-  if (sawAll && !flags.shard)
-    checkProvidersUsed(onlyProviders ?? rules?.rehearsal?.plugins.map(({ name }) => name) ?? [], stacks);
+  // Under a misspelt name nothing would be judged, and every stack would be called clean.
+  const wanted = onlyProviders ?? rules?.rehearsal?.plugins.map(({ name }) => name) ?? [];
+  if (sawAll && !flags.shard && stacks.some(({ error }) => error === undefined)) {
+    for (const name of wanted.filter((each) => !providers.has(each)))
+      say(`warning: no stack uses the provider ${name}, so nothing of it was judged`);
+  }
   return {
     outcomes,
     report: {
@@ -159,13 +163,4 @@ export async function work(
     types,
     interrupted: stopping.signal.aborted && outcomes.length < tasks.length,
   };
-}
-
-/** Under a misspelt name nothing would be judged, and every stack would be called clean. */
-function checkProvidersUsed(wanted: readonly string[], stacks: readonly StackReport[]): void {
-  for (const name of wanted) {
-    const uses = ({ providers, error }: StackReport): boolean =>
-      error !== undefined || providers?.some((use) => use.name === name) !== false;
-    if (!stacks.some(uses)) say(`warning: no stack uses the provider ${name}, so nothing of it was judged`);
-  }
 }

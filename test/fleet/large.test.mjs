@@ -1,0 +1,94 @@
+import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
+import fc from "fast-check";
+import { test } from "uvu";
+import { linesOf } from "../../dist/fleet/lines.js";
+import { fromStored, toStored } from "../../dist/fleet/packing.js";
+import { emptyReport } from "../../dist/fleet/reports.js";
+import { parseByLines } from "../../dist/fleet/saved-plans/large.js";
+import { planPieces } from "../../dist/fleet/saved-plans/write.js";
+import { checkpoint, defaults, filesIn, resource, stackNames, Workspace } from "../support/stacks.mjs";
+
+const plain = (value) => JSON.parse(JSON.stringify(value));
+const words = fc.oneof(
+  fc.constantFrom("a", "b", '"findings": [', "},", "é\u202e"),
+  fc.string({ unit: "binary" }),
+);
+const item = fc.record(
+  {
+    urn: words,
+    path: words,
+    type: words,
+    verdict: fc.constantFrom("strip", "keep"),
+    default: fc.jsonValue({ maxDepth: 2 }),
+  },
+  { requiredKeys: ["urn", "path", "type", "verdict"] },
+);
+
+test("a packed report reads as the one that was packed", () => {
+  const items = fc.array(item, { minLength: 65, maxLength: 90 });
+  const property = fc.property(items, fc.option(items, { nil: undefined }), (findings, hazards) => {
+    const report = plain({ ...emptyReport("s", "stale"), findings, hazards });
+    const stored = plain(toStored(report));
+    deepEqual(stored.findings, []);
+    deepEqual(plain(fromStored(stored)), report);
+  });
+  fc.assert(property, { seed: 5, numRuns: 30 });
+});
+
+test("reading by lines gives what JSON.parse gives, in each layout and wherever the chunks end", () => {
+  const stack = fc.record({
+    source: words,
+    findings: fc.array(item),
+    state: fc.record({ a: words }),
+    hazards: fc.array(item),
+  });
+  const property = fc.property(
+    fc.array(stack, { maxLength: 3 }),
+    fc.integer({ min: 1, max: 99 }),
+    (stacks, size) => {
+      const plan = plain({ format: 1, stacks, plan: { schemas: [{ a: {} }] } });
+      const indented = JSON.stringify(plan, null, 2);
+      for (const bytes of [
+        Buffer.concat([...planPieces(plan)]),
+        Buffer.from(indented),
+        Buffer.from(indented.replaceAll("\n", "\r\n")),
+      ]) {
+        const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+          bytes.subarray(at * size, (at + 1) * size),
+        );
+        deepEqual(
+          parseByLines(linesOf(chunks), (each) => each),
+          plan,
+        );
+        throws(() => parseByLines(linesOf([bytes.subarray(0, -4)]), (each) => each), SyntaxError);
+      }
+    },
+  );
+  fc.assert(property, { seed: 5, numRuns: 40 });
+});
+
+test("more findings than the heap could hold as text are planned, applied, reported and undone", async () => {
+  const inputs = defaults(Object.fromEntries(Array.from({ length: 50 }, (_, index) => [`gone${index}`, 1])));
+  const resources = Array.from({ length: 100 }, (_, index) =>
+    resource(inputs, { urn: `urn:${"x".repeat(150)}${index}` }),
+  );
+  const space = Workspace.withBackend([]);
+  for (const name of stackNames(60)) space.deploy(name, checkpoint(name, inputs, { resources }));
+  const before = filesIn(space.path("state/.pulumi/stacks"));
+  // The plan has about 100 MB.
+  space.env.NODE_OPTIONS = "--max-old-space-size=96";
+  for (const args of [
+    ["scan", "state", "--plan", "plan.json"],
+    ["migrate", "--plan", "plan.json", "--yes"],
+    ["report", "latest"],
+  ]) {
+    const { status, stdout, stderr } = await space.run(args);
+    equal(status, 0, stderr);
+    match(stdout, /300,000 stale defaults/);
+  }
+  ok(Object.values(filesIn(space.env.HOME)).join("").length < 1e6);
+  equal((await space.run(["rollback", "latest", "--yes"])).status, 0);
+  deepEqual(filesIn(space.path("state/.pulumi/stacks")), before);
+});
+
+test.run();
