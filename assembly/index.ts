@@ -4,6 +4,7 @@ import { Header, Policy, Status } from "../src/wasm/abi";
 import { diffValue } from "./diff/diff";
 import { expectContainers } from "./document/ends";
 import { hashElements } from "./hash/codes";
+import { startHazards } from "./hazards/records";
 import { skipStrictly } from "./json/containers";
 import { documentStart, expectDocumentEnd, skipValue } from "./json/scanner";
 import { allocate as allocateInArena, keepAllocations, releaseAll, zero } from "./memory/arena";
@@ -62,6 +63,7 @@ export function endOfJson(at: usize): usize {
 export function walkState(policy: Policy, vetoes: usize, plaintexts: usize, count: u32): Status {
   usePlaintexts(plaintexts, count);
   startFindings(policy, vetoes);
+  startHazards();
   walkResources();
   return job.status;
 }

@@ -4,7 +4,7 @@
 //
 // A module's own `let` is only for scratch values that are always written before they are read.
 
-import { Policy, Status } from "../../src/wasm/abi";
+import { Check, Policy, Status } from "../../src/wasm/abi";
 import { Text } from "./text";
 
 @unmanaged
@@ -18,6 +18,10 @@ class Job {
   /** The resource's options of these names: JSON arrays of property paths, or 0. */
   ignoreChanges: usize;
   replaceOnChanges: usize;
+  /** The hazards to look for in it. */
+  checks: Check;
+  /** Something kept its hazards from being judged in full. */
+  doubted: bool;
 
   status: Status;
   /** How many containers a recursion is inside, counted across secrets. */
@@ -63,6 +67,7 @@ export const enum Scratch {
   ProviderSlots,
   PatternSteps,
   PatternSlots,
+  Objects,
   Count,
 }
 

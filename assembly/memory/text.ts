@@ -140,6 +140,15 @@ export const LOWER_CASE = 0x20;
   return <u32>(char - Char.Zero) < 10;
 }
 
+/** The digits that a text starts with, up to nine of them, or 0. */
+export function leadingNumber(text: Text): u32 {
+  let number: u32 = 0;
+  for (let at = startOf(text); at < endOf(text) && isDigit(byteAt(at)) && number < 100_000_000; at++) {
+    number = number * 10 + byteAt(at) - Char.Zero;
+  }
+  return number;
+}
+
 /** The value of a hex digit, or -1. */
 export function hexValue(char: i32): i32 {
   if (isDigit(char)) return char - Char.Zero;

@@ -7,13 +7,14 @@ import { job, Scratch, scratch } from "../memory/job";
 import { Vector, Word } from "../memory/vector";
 
 @unmanaged
-class Plaintext {
+export class Plaintext {
   ciphertext: usize;
   at: usize;
   length: usize;
 }
 
 export const sealed = changetype<Vector<Word>>(HEADER + Header.Sealed * 4);
+export const sealedForHazards = changetype<Vector<Word>>(HEADER + Header.SealedForHazards * 4);
 const plaintexts = changetype<Vector<Plaintext>>(scratch(Scratch.Plaintexts));
 
 export function usePlaintexts(list: usize, count: u32): void {
@@ -39,4 +40,10 @@ export function meetCiphertext(at: usize): Text {
 /** Records that the walk is not whole without the secret that it last failed to open. */
 export function noteSealed(): void {
   sealed.push().value = <u32>job.lastCiphertext;
+}
+
+/** Records that a hazard may hide in that secret. */
+export function noteSealedForHazards(): void {
+  sealedForHazards.push().value = <u32>job.lastCiphertext;
+  job.doubted = true;
 }

@@ -1,7 +1,7 @@
 import { Header } from "../../src/wasm/abi";
 import { HEADER } from "../memory/header";
 import { Attribute } from "../schema/records";
-import { startOf, Text } from "../memory/text";
+import { startOf, Text, textAt } from "../memory/text";
 import { saveText } from "../memory/copies";
 import { Scratch, scratch } from "../memory/job";
 import { Vector } from "../memory/vector";
@@ -31,6 +31,13 @@ export const savedSteps = changetype<Vector<Step>>(HEADER + Header.Steps * 4);
 
 @inline export function enterIndex(index: u32): void {
   enterKey(<Text>index, null);
+}
+
+const STAR = memory.data<u8>([0x2a]);
+
+/** Stands for any element of a set, or any key of a map. */
+@inline export function enterWildcard(): void {
+  enterKey(textAt(STAR, 1), null);
 }
 
 @inline export function leave(): void {

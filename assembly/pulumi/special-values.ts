@@ -92,6 +92,11 @@ export function openSecret<C extends Cursor>(cursor: C, first: u32): usize {
   return opened ? openJson(opened, ciphertext, 0, true) : 0;
 }
 
+/** Opens a string that may hold JSON, as a provider's settings and `__meta` do, or returns 0. See `closeSecrets`. */
+export function openEmbedded(source: usize): usize {
+  return openText(source, false);
+}
+
 function openText(source: usize, mustBeJson: bool): usize {
   const isString = json.kind(source) == DataKind.String;
   const copy = isString ? unescape(source + 1, skipString(source) - 1) : 0;
@@ -141,4 +146,12 @@ export function reveal<C extends Cursor>(cursor: C, at: usize): usize {
     if (!isSecret) break;
   }
   return at;
+}
+
+/** As `reveal`, for a caller that makes no edits. The value lasts as long as the job. */
+export function peek(at: usize): usize {
+  const depth = openSecrets.length;
+  const value = reveal(json, at);
+  closeSecrets(depth);
+  return value;
 }

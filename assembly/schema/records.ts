@@ -18,6 +18,7 @@ export class Attribute {
   private terraformNameOffset: u32;
   private terraformNameLength: u32;
   index: u32;
+  maxItems: u32;
   /** The core's own: see values/notes.ts. */
   noteRound: u32;
   noteDefault: usize;

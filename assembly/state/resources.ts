@@ -1,6 +1,6 @@
 // The tables of a state's resources, their types and their providers.
 
-import { Header, Flaw } from "../../src/wasm/abi";
+import { Check, Flaw, Header, ResourceFlag } from "../../src/wasm/abi";
 import { allocate } from "../memory/arena";
 import { items, DataKind } from "../document/cursor";
 import { failed, HEADER } from "../memory/header";
@@ -8,13 +8,13 @@ import { readContainer } from "../json/containers";
 import { json } from "../json/cursor";
 import { skipMember, skipValue } from "../json/scanner";
 import { indexMembers, memberValue } from "../document/members";
-import { Attribute } from "../schema/records";
+import { Attribute, Block } from "../schema/records";
 import {
   beginsWith,
   byteAt,
   Char,
   endOf,
-  isDigit,
+  leadingNumber,
   lengthOf,
   sameText,
   spells,
@@ -35,8 +35,12 @@ export class Resource {
   provider: u32;
   inputs: usize;
   inputsEnd: usize;
+  outputs: usize;
+  outputsEnd: usize;
   ignoreChanges: usize;
   replaceOnChanges: usize;
+  flags: ResourceFlag;
+  checks: Check;
 }
 
 @unmanaged
@@ -45,12 +49,16 @@ export class ResourceType {
   schema: Attribute | null;
   major: u32;
   newer: u32;
-  unjudged: u32;
+  hasEntries: u32;
+  shapes: Block | null;
+  schemaVersion: u32;
+  doubted: u32;
 }
 
 @unmanaged
 export class Provider {
   name: Text;
+  version: Text;
   major: u32;
 }
 
@@ -103,7 +111,12 @@ class ResourceMembers {
     else if (spells(key, "inputs") && isA(DataKind.Object, value)) {
       resource.inputs = value;
       resource.inputsEnd = end;
-    }
+    } else if (spells(key, "outputs") && json.kind(value) == DataKind.Object) {
+      resource.outputs = value;
+      resource.outputsEnd = end;
+    } else if (spells(key, "custom") && byteAt(value) == Char.F) resource.flags |= ResourceFlag.Component;
+    else if (spells(key, "external") && json.isTrue(value)) resource.flags |= ResourceFlag.External;
+    else if (spells(key, "delete") && json.isTrue(value)) resource.flags |= ResourceFlag.Deleted;
     return end;
   }
 }
@@ -142,7 +155,7 @@ function finishResource(resource: Resource, at: usize): void {
 }
 
 function recordProvider(resource: Resource): void {
-  const major = majorVersionIn(resource.inputs);
+  const version = versionIn(resource.inputs);
   const id = idAt ? textOrNone(idAt) : 0;
   const urnLength = lengthOf(resource.urn);
   const length = urnLength + 2 + lengthOf(id);
@@ -153,21 +166,21 @@ function recordProvider(resource: Resource): void {
   memory.copy(name + urnLength + 2, startOf(id), lengthOf(id));
   const index = intern(providers, providerSlots, textAt(name, length));
   if (failed()) return;
+  resource.provider = index;
   const provider = providers.at(index);
-  provider.major = max(provider.major, major);
+  const major = leadingNumber(
+    beginsWith(version, "v") ? textAt(startOf(version) + 1, lengthOf(version) - 1) : version,
+  );
+  // A provider that is being replaced is there twice, and the newer one counts.
+  if (!version || major < provider.major) return;
+  provider.version = version;
+  provider.major = major;
 }
 
-function majorVersionIn(inputs: usize): u32 {
+function versionIn(inputs: usize): Text {
   const first = items.length;
   json.read(inputs);
   const value = indexMembers(first, items.length) ? memberValue(first, "version") : 0;
   items.length = first;
-  if (!value || json.kind(value) != DataKind.String) return 0;
-  const version = json.text(value);
-  let major: u32 = 0;
-  let at = startOf(version) + (beginsWith(version, "v") ? 1 : 0);
-  for (; at < endOf(version) && isDigit(byteAt(at)) && major < 100_000_000; at++) {
-    major = major * 10 + byteAt(at) - Char.Zero;
-  }
-  return major;
+  return value && json.kind(value) == DataKind.String ? json.text(value) : 0;
 }

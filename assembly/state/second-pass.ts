@@ -1,5 +1,7 @@
 // The second pass over a state, once the host has given each type its schema.
 
+import { Policy } from "../../src/wasm/abi";
+import { findHazards } from "../hazards/resource";
 import { DataKind } from "../document/cursor";
 import { expectContainers } from "../document/ends";
 import { job } from "../memory/job";
@@ -21,11 +23,12 @@ const CACHE_LINE_BYTES: usize = 64;
 const DISCARD = memory.data(4, 4);
 
 export function walkResources(): void {
-  for (let index: u32 = 0; index < types.length; index++) types.at(index).newer = 0;
+  for (let index: u32 = 0; index < types.length; index++) {
+    types.at(index).newer = types.at(index).doubted = 0;
+  }
   for (let index: u32 = 0; index < resources.length && !failed(); index++) {
     if (index % WARMED_TOGETHER == 0) warmInputs(index);
-    const resource = resources.at(index);
-    if (resource.inputs) walkResource(resource, index);
+    walkResource(resources.at(index), index);
   }
 }
 
@@ -45,24 +48,29 @@ function warmInputs(first: u32): void {
 
 function walkResource(resource: Resource, index: u32): void {
   const type = types.at(resource.type);
-  const schema = type.schema;
-  if (!schema) {
-    if (!type.unjudged) type.unjudged = <u32>listsDefaults(resource.inputs, resource.inputsEnd);
-  } else if (providers.at(resource.provider).major > type.major) {
-    type.newer++;
-  } else {
-    job.resource = index;
-    job.type = resource.type;
-    job.urn = resource.urn;
-    job.savedUrn = 0;
-    usePatterns(resource.ignoreChanges, resource.replaceOnChanges);
-    expectContainers(resource.inputs, resource.inputsEnd);
-    walk(json, resource.inputs, schema.block!, 0, 0);
-  }
+  const schema = resource.inputs ? type.schema : null;
+  const isNewer = providers.at(resource.provider).major > type.major;
+  if (schema && isNewer) type.newer++;
+  if (!type.schema && !type.hasEntries)
+    type.hasEntries = <u32>listsDefaults(resource.inputs, resource.inputsEnd);
+  job.checks = job.policy & Policy.Hazards ? resource.checks : 0;
+  if (!job.checks && (!schema || isNewer)) return;
+
+  job.resource = index;
+  job.type = resource.type;
+  job.urn = resource.urn;
+  job.savedUrn = 0;
+  job.doubted = false;
+  usePatterns(resource.ignoreChanges, resource.replaceOnChanges);
+  expectContainers(resource.inputs, resource.inputsEnd);
+  if (schema && !isNewer) walk(json, resource.inputs, schema.block!, 0, 0);
+  if (job.checks && !failed()) findHazards(resource, type);
+  if (job.doubted) type.doubted = 1;
 }
 
 /** Whether any object in this range has a `__defaults` with entries. It hops from string to string. */
 function listsDefaults(at: usize, end: usize): bool {
+  if (!at) return false;
   for (at = skipPlain(at); at < end; at = skipPlain(at)) {
     const start = at++;
     if (byteAt(start) != Char.Quote) continue;

@@ -22,6 +22,15 @@ import { judge } from "./verdict";
   return list;
 }
 
+/** Gives each entry, the items from `firstEntry` on, its member as a partner, or else the first entry of that key. */
+@inline export function pairEntries<C extends Cursor>(cursor: C, firstEntry: u32): void {
+  for (let index = firstEntry; index < items.length; index++) {
+    const entry = items.at(index);
+    if (cursor.kind(entry.value) == DataKind.String) entry.key = cursor.text(entry.value);
+    entry.partner = entry.key ? findOrAdd(index) : index;
+  }
+}
+
 /** Judges the entries, the items from `firstEntry` on, and marks those that go with their members. */
 export function judgeEntries<C extends Cursor>(
   cursor: C,
@@ -30,11 +39,7 @@ export function judgeEntries<C extends Cursor>(
   scope: FindingFlag,
 ): bool {
   // Pair them all first: judging compares values, which reuses the members' index.
-  for (let index = firstEntry; index < items.length; index++) {
-    const entry = items.at(index);
-    if (cursor.kind(entry.value) == DataKind.String) entry.key = cursor.text(entry.value);
-    entry.partner = entry.key ? findOrAdd(index) : index;
-  }
+  pairEntries(cursor, firstEntry);
   let anyStripped = false;
   for (let index = firstEntry; index < items.length && !failed(); index++) {
     if (!items.at(index).key) continue;

@@ -139,7 +139,7 @@ function replacesRegardless<C extends Cursor>(
 }
 
 /** The SDK reads a missing value as its type's zero, and so sees no change when that goes. */
-function isZero<C extends Cursor>(cursor: C, at: usize): bool {
+export function isZero<C extends Cursor>(cursor: C, at: usize): bool {
   const kind = cursor.kind(at);
   if (kind == DataKind.Bool) return !cursor.isTrue(at);
   return kind == DataKind.Number

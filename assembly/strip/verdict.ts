@@ -26,10 +26,7 @@ export function judge<C extends Cursor>(
   if (attribute.has(AttributeFlag.Alias)) return Reason.Unknown;
 
   if (attribute.has(AttributeFlag.Retired)) {
-    const wasDefault =
-      mayBeFormerDefault(cursor, attribute, stored) ||
-      likenessToDefault(cursor, attribute, stored) == Likeness.Same;
-    if (!wasDefault) return cannotTell(cursor, stored);
+    if (!mayBeOldDefault(cursor, attribute, stored)) return cannotTell(cursor, stored);
     return attribute.has(AttributeFlag.Removed) ? Reason.Removed : Reason.Deprecated;
   }
   if (attribute.has(AttributeFlag.BridgeDefault)) return Reason.BridgeDefault;
@@ -43,7 +40,7 @@ export function judge<C extends Cursor>(
   if (attribute.has(AttributeFlag.DefaultFunction)) return Reason.Live;
 
   if (!attribute.has(AttributeFlag.NoDefault)) return Reason.Unknown;
-  if (mayBeFormerDefault(cursor, attribute, stored)) return Reason.DefaultRemoved;
+  if (mayBeOldDefault(cursor, attribute, stored)) return Reason.DefaultRemoved;
   return cannotTell(cursor, stored);
 }
 
@@ -88,7 +85,11 @@ function isFormerDefault<C extends Cursor>(cursor: C, attribute: Attribute, stor
   return isAmong(cursor, stored, attribute.formerDefaults, attribute.has(AttributeFlag.Set));
 }
 
-/** `formerDefaults` guards a value, so it has no say when the key is absent. */
-function mayBeFormerDefault<C extends Cursor>(cursor: C, attribute: Attribute, stored: usize): bool {
-  return !stored || !attribute.formerDefaults || isFormerDefault(cursor, attribute, stored);
+/**
+ * For an attribute that Check no longer fills in: whether an older provider may have filled in this value.
+ * `formerDefaults` guards a value, so it has no say when the key is absent.
+ */
+export function mayBeOldDefault<C extends Cursor>(cursor: C, attribute: Attribute, stored: usize): bool {
+  if (!stored || !attribute.formerDefaults || isFormerDefault(cursor, attribute, stored)) return true;
+  return likenessToDefault(cursor, attribute, stored) == Likeness.Same;
 }

@@ -1,9 +1,10 @@
 // The strip's walk: it follows a schema through inputs in either encoding, and leaves findings and edits.
 
-import { FindingFlag, ValueType } from "../../src/wasm/abi";
+import { Check, FindingFlag, ValueType } from "../../src/wasm/abi";
 import { Cursor, Fate, isContainer, Item, items, DataKind } from "../document/cursor";
 import { judgeEntries, readEntries } from "./entries";
 import { findings, flagEmptied, scopeInside } from "./findings";
+import { findIgnoredDefaults } from "../hazards/ignored-defaults";
 import { failed } from "../memory/header";
 import { job } from "../memory/job";
 import { enterIndex, enterKey, leave } from "../pulumi/path";
@@ -77,6 +78,7 @@ function walkObject<C extends Cursor>(
   const firstFinding = findings.length;
   const anyStripped = judgeEntries(cursor, end, block, scope);
   if (anyStripped && allRemoved(end)) flagEmptied(firstFinding);
+  if (job.ignoreChanges && job.checks & Check.Defaults) findIgnoredDefaults(first, end, block);
   if (!anyStripped && !block.hasBlocks) return;
 
   // Members go in order, so that the edits come out sorted.

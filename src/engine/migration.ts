@@ -1,5 +1,6 @@
-import type { DestaleError } from "../base/errors";
+import { DestaleError } from "../base/errors";
 import { computeOnDemand } from "../base/objects";
+import { Policy } from "../wasm/abi";
 import type { Core } from "../wasm/core";
 import type { Edits } from "../wasm/edits";
 import { type Form, unwrap, wrap } from "../files/saved-form";
@@ -8,6 +9,8 @@ import type { Catalog, CatalogEntry } from "../schema/catalog";
 import { type Cipher, type CipherFor, toWireForm } from "../pulumi/stored-secrets";
 import { packageOf } from "../pulumi/urn";
 import { describeStateFinding, policyOf, updateJointMarks } from "./findings";
+import { type ChosenChecks, chooseChecks } from "./hazards/checks";
+import { describeHazards } from "./hazards/describe";
 import { checkOutline } from "./outline";
 import { isChosen, type Selection } from "./selection";
 import type { ScanResult, StateFinding, StateOptions } from "./types";
@@ -69,10 +72,13 @@ export class Migration {
       isChosen(token, options) ? catalog.find(token) : undefined,
     );
     state.cover(this.entries);
+    const checks = options.hazards ? chooseChecks(state, catalog, options) : undefined;
 
     const walked = (this.walked = this.walkOpeningSecrets());
     this.described = describedOnce(walked, state.typeNames, this.entries);
     this.edits = walked.edits;
+    // This reads what the walk noted in the table of types, which a veto's walk would clear.
+    const hazards = checks && this.hazards(checks, catalog);
     this.vetoes = new Uint8Array(walked.findingCount);
     if (!selection.picksAll) this.veto((finding) => !selection.picks(finding));
     const picked = selection.picksAll
@@ -87,6 +93,7 @@ export class Migration {
       notes: this.notes(),
       warnings: this.refusals.map(({ message }) => message),
       findings: picked ?? (walked.findingCount <= FEW_FINDINGS ? this.described() : []),
+      ...hazards,
     };
     if (!picked && walked.findingCount > FEW_FINDINGS)
       computeOnDemand(this.result, "findings", this.described);
@@ -94,6 +101,11 @@ export class Migration {
 
   get changesAnything(): boolean {
     return this.edits.length > 0;
+  }
+
+  /** Whether opening its secrets would show more: to a verdict, or only to the hazards. */
+  get hasSealedParts(): boolean {
+    return this.walked.sealed + this.walked.sealedForHazards > 0;
   }
 
   /** The deployment's `secrets_providers`. */
@@ -153,11 +165,36 @@ export class Migration {
   }
 
   private walkOpeningSecrets(): StateWalk {
-    const walked = this.state.walk(policyOf(this.options));
-    const cipher = walked.sealed > 0 && this.cipher();
-    if (!cipher) return walked;
-    this.state.openSealed((ciphertext) => cipher.open(ciphertext));
-    return this.state.walk(policyOf(this.options));
+    const policy = policyOf(this.options) | (this.options.hazards ? Policy.Hazards : 0);
+    let walked = this.state.walk(policy);
+    const cipher = walked.sealed > 0 ? this.cipher() : walked.sealedForHazards > 0 && this.cipherIfItOpens();
+    // An opened block of inputs can lead to a secret in the outputs.
+    while (cipher && this.state.openSealed((ciphertext) => cipher.open(ciphertext)))
+      walked = this.state.walk(policy);
+    return walked;
+  }
+
+  /** No strip depends on these secrets, so a wrong passphrase only leaves their types unjudged. */
+  private cipherIfItOpens(): Cipher | undefined {
+    try {
+      return this.cipher();
+    } catch (error) {
+      if (error instanceof DestaleError) return undefined;
+      throw error;
+    }
+  }
+
+  private hazards(
+    { providers, unjudged }: ChosenChecks,
+    catalog: Catalog,
+  ): Pick<ScanResult, "hazards" | "providers" | "unjudged"> {
+    const { typeNames } = this.state;
+    typeNames.forEach((token, type) => this.state.isDoubted(type) && unjudged.add(token));
+    return {
+      hazards: describeHazards(this.walked.hazards, typeNames, catalog),
+      providers,
+      unjudged: [...unjudged].sort(),
+    };
   }
 
   private veto(applies: (finding: StateFinding) => boolean): void {

@@ -1,13 +1,15 @@
 import { own } from "../base/objects";
+import { packageOf } from "../pulumi/urn";
 import { type CompiledResource, compileResource } from "./compile";
 import { type ResolvedBlock, resolveResource } from "./resolve";
 import type { Sketch } from "./sketch";
+import { type PulumiFacts, type TargetType, targetTypeOf } from "./target";
 import type { ResourceSchema, Schema } from "./types";
 import { schemaError } from "./validate";
 import { majorOf } from "./version";
 
 /** A provider's schema, whose resource types may be loaded one at a time. */
-export interface SchemaSource {
+export interface SchemaSource extends PulumiFacts {
   readonly provider: string;
   readonly version?: string | undefined;
   readonly complete?: boolean | undefined;
@@ -30,7 +32,8 @@ const ANY_MAJOR = 0xffffffff;
 /** Valid schemas, one for each provider. A resource type is compiled when it is first asked for. */
 export class Catalog {
   private readonly sources: SchemaSource[];
-  private readonly compiled = new Map<string, CatalogEntry>();
+  private readonly compiled = new Map<string, CatalogEntry | undefined>();
+  private readonly targets = new Map<string, TargetType>();
 
   constructor(schemas: readonly (Schema | SchemaSource)[]) {
     this.sources = schemas.map(sourceOf);
@@ -48,7 +51,22 @@ export class Catalog {
   }
 
   find(token: string): CatalogEntry | undefined {
-    return this.compiled.get(token) ?? this.compile(token);
+    let entry = this.compiled.get(token);
+    if (!entry && !this.compiled.has(token)) this.compiled.set(token, (entry = this.compile(token)));
+    return entry;
+  }
+
+  /** The schema that a type is judged by, whether or not it lists the type. */
+  schemaFor(token: string): SchemaSource | undefined {
+    const provider = packageOf(token);
+    return this.find(token)?.schema ?? this.sources.find((source) => source.provider === provider);
+  }
+
+  targetOf(token: string): TargetType {
+    let target = this.targets.get(token);
+    if (!target)
+      this.targets.set(token, (target = targetTypeOf(token, this.schemaFor(token) ?? {}, this.find(token))));
+    return target;
   }
 
   private compile(token: string): CatalogEntry | undefined {
@@ -56,11 +74,9 @@ export class Catalog {
       const resource = schema.resource(token);
       if (!resource) continue;
       const resolved = resolveResource(resource.attributes, schema.complete ?? false, token);
-      const type = compileResource(token, resource.attributes, resolved.complete);
+      const type = compileResource(token, resource.attributes, resolved.complete, resource.upgrades);
       const major = schema.version ? majorOf(schema.version) : ANY_MAJOR;
-      const entry = { type, resource, resolved, schema, major };
-      this.compiled.set(token, entry);
-      return entry;
+      return { type, resource, resolved, schema, major };
     }
     return undefined;
   }
@@ -68,6 +84,14 @@ export class Catalog {
 
 function sourceOf(schema: Schema | SchemaSource): SchemaSource {
   if ("resource" in schema) return schema;
-  const { provider, version, complete, resources } = schema;
-  return { provider, version, complete, resource: (token) => own(resources, token) };
+  const { provider, version, complete, resources, pulumi } = schema;
+  return {
+    provider,
+    version,
+    complete,
+    exhaustive: pulumi?.exhaustive,
+    resource: (token) => own(resources, token),
+    pulumiType: (token) => own(pulumi?.types ?? {}, token),
+    successor: (token) => own(pulumi?.aliases ?? {}, token),
+  };
 }

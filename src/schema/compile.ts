@@ -1,19 +1,18 @@
 // Lays one resource type out for the core. src/wasm/abi.ts names the fields.
 
-import { isDeepStrictEqual } from "node:util";
 import { AttributeField, AttributeFlag, ValueType } from "../wasm/abi";
 import type { CompiledType } from "../wasm/compiled";
-import { isRetired } from "./gate";
+import { flagsOf } from "./flags";
 import { Layout, recordIn } from "./layout";
 import {
-  declaredDefault,
-  isOutputOnly,
+  resolve,
   resolveResource,
   type Resolved,
   type ResolvedAttribute,
   type ResolvedBlock,
 } from "./resolve";
-import type { Attributes, AttributeSchema, AttributeType } from "./types";
+import type { Attributes, AttributeSchema, AttributeType, Upgrade } from "./types";
+import { formerKeysOf } from "./upgraded-paths";
 
 export interface CompiledResource extends CompiledType {
   /** By id, like `names`. Id 0 stands for a key that the schema lacks. */
@@ -31,7 +30,15 @@ interface Contents {
   flags: number;
 }
 
-const HOLDS = AttributeFlag.HoldsForceNew | AttributeFlag.HoldsForceNewUnknown;
+const HOLDS_FORCE_NEW = AttributeFlag.HoldsForceNew | AttributeFlag.HoldsForceNewUnknown;
+const HOLDS = HOLDS_FORCE_NEW | AttributeFlag.HoldsMayReplace;
+
+const NO_KEYS: ReadonlySet<string> = new Set();
+const FORMER_KEY: ResolvedAttribute = {
+  name: "",
+  terraformName: "",
+  ...resolve({ type: "dynamic", default: "unknown" }, false),
+};
 
 const VALUE_TYPES: Record<AttributeType, ValueType> = {
   dynamic: ValueType.Dynamic,
@@ -46,9 +53,15 @@ const VALUE_TYPES: Record<AttributeType, ValueType> = {
 };
 
 /** A compiled type starts with a record for the whole resource, as an object. */
-export function compileResource(token: string, attributes: Attributes, complete: boolean): CompiledResource {
-  const compiler = new Compiler();
-  compiler.element(objectOf(resolveResource(attributes, complete, token)));
+export function compileResource(
+  token: string,
+  attributes: Attributes,
+  complete: boolean,
+  upgrades: readonly Upgrade[] = [],
+): CompiledResource {
+  const block = resolveResource(attributes, complete, token);
+  const compiler = new Compiler(formerKeysOf(block, upgrades));
+  compiler.element(objectOf(block));
   const { layout, names, offsets } = compiler;
   return { bytes: layout.finish(), names, offsets, attributes: compiler.attributes };
 }
@@ -58,6 +71,8 @@ class Compiler {
   readonly names = [""];
   readonly offsets = [0];
   readonly attributes: (AttributeSchema | undefined)[] = [undefined];
+
+  constructor(private readonly formerKeys: ReadonlyMap<ResolvedBlock, ReadonlySet<string>>) {}
 
   /** Appends a record with no name, and returns it as the contents of a collection. */
   element(resolved: Resolved): Contents {
@@ -81,30 +96,36 @@ class Compiler {
     if (!held) return { arrayDepth: 0, flags: isSet };
     const inner = this.element(held);
     // The walk enters no map, whatever it holds.
-    if (type === "map") return { element: inner.element, arrayDepth: 0, flags: inner.flags & HOLDS };
+    if (type === "map")
+      return { element: inner.element, arrayDepth: 0, flags: inner.flags & HOLDS_FORCE_NEW };
     return { ...inner, arrayDepth: inner.block ? inner.arrayDepth + 1 : 0, flags: inner.flags | isSet };
   }
 
   /** The attributes go in the order of their Terraform names, which set hashes need, and then the aliases. */
-  private block({ attributes, aliases, complete }: ResolvedBlock): Contents {
+  private block(block: ResolvedBlock): Contents {
+    const { attributes, aliases, complete } = block;
+    const formerKeys = this.formerKeys.get(block) ?? NO_KEYS;
     const members = [...attributes.values()].sort((a, b) => (a.terraformName < b.terraformName ? -1 : 1));
-    const at = this.layout.reserveBlock(members.length + aliases.size, complete);
+    const at = this.layout.reserveBlock(members.length + aliases.size + formerKeys.size, complete);
     // An alias shares its attribute's contents, or every level of nesting would double the size.
     const contents: Contents[] = [];
     let holds = 0;
     const add = (place: number, name: string, member: ResolvedAttribute, index: number): void => {
       const record = recordIn(at, place);
       const inner = (contents[index] ??= this.contents(member));
-      const flags = flagsOf(member.schema, complete) | (place === index ? 0 : AttributeFlag.Alias);
+      const flags = flagsOf(member, complete) | (place < members.length ? 0 : AttributeFlag.Alias);
       this.describe(record, valueTypeOf(member.schema), inner, flags);
       this.name(record, name, member, index);
       holds |= inner.flags & HOLDS;
       if (flags & AttributeFlag.ForceNew) holds |= AttributeFlag.HoldsForceNew;
       if (flags & AttributeFlag.ForceNewUnknown) holds |= AttributeFlag.HoldsForceNewUnknown;
+      if (flags & AttributeFlag.MayReplace) holds |= AttributeFlag.HoldsMayReplace;
     };
     members.forEach((member, index) => add(index, member.name, member, index));
     let place = members.length;
     for (const [alias, member] of aliases) add(place++, alias, member, members.indexOf(member));
+    // A key that the provider upgrades may hold an auto-name. As an alias of nothing, it is never stripped.
+    for (const key of formerKeys) add(place, key, FORMER_KEY, place++);
     return { block: at, arrayDepth: 0, flags: holds };
   }
 
@@ -124,7 +145,7 @@ class Compiler {
     this.offsets.push(at);
     this.attributes.push(name === member.name ? attribute : undefined);
     layout.set(at, AttributeField.Index, index);
-    layout.set(at, AttributeField.NameLength, layout.linkText(at, AttributeField.Name, name));
+    layout.setName(at, name);
     layout.set(
       at,
       AttributeField.TerraformNameLength,
@@ -140,33 +161,6 @@ class Compiler {
 
 function objectOf(block: ResolvedBlock): Resolved {
   return { schema: { type: "object" }, block, element: undefined };
-}
-
-function flagsOf(attribute: AttributeSchema, complete: boolean): number {
-  const declared = declaredDefault(attribute, complete);
-  return (
-    (isRetired(attribute) ? AttributeFlag.Retired : 0) |
-    (attribute.computed ? AttributeFlag.Computed : 0) |
-    (isOutputOnly(attribute) ? AttributeFlag.OutputOnly : 0) |
-    (attribute.removed ? AttributeFlag.Removed : 0) |
-    (attribute.bridgeDefault ? AttributeFlag.BridgeDefault : 0) |
-    (declared === "none" ? AttributeFlag.NoDefault : 0) |
-    (declared === "func" ? AttributeFlag.DefaultFunction : 0) |
-    (attribute.forceNew ? AttributeFlag.ForceNew : 0) |
-    (attribute.forceNew === undefined && !complete ? AttributeFlag.ForceNewUnknown : 0) |
-    (attribute.customHash ? AttributeFlag.CustomHash : 0) |
-    (attribute.writeOnly ? AttributeFlag.WriteOnly : 0) |
-    (hasVariedDefault(attribute) ? AttributeFlag.DefaultVaried : 0)
-  );
-}
-
-/** A retired attribute's present default counts too, since it was filled in before the attribute retired. */
-function hasVariedDefault(attribute: AttributeSchema): boolean {
-  const { formerDefaults, default: now } = attribute;
-  if (!formerDefaults?.length) return false;
-  const values =
-    isRetired(attribute) && typeof now === "object" ? [...formerDefaults, now.value] : formerDefaults;
-  return values.some((value) => !isDeepStrictEqual(value, values[0]));
 }
 
 function valueTypeOf({ type, attributes }: AttributeSchema): ValueType {

@@ -38,7 +38,7 @@ export class Layout {
     this.view.setUint32(record + field * 4, value, true);
   }
 
-  /** Points a field at something later in the layout. */
+  /** Points a field at something else in the layout. A link backwards wraps around, here and in the core. */
   link(record: number, field: number, target: number): void {
     this.set(record, field, target - record);
   }
@@ -50,6 +50,10 @@ export class Layout {
     this.length = at + (length & ~3) + 4;
     this.link(record, field, at);
     return length;
+  }
+
+  setName(record: number, name: string): void {
+    this.set(record, AttributeField.NameLength, this.linkText(record, AttributeField.Name, name));
   }
 
   finish(): Uint8Array {

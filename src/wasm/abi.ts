@@ -4,6 +4,7 @@
 export const MAX_DOCUMENT_BYTES = 1073741824;
 export const MAX_DEPTH = 512;
 export const MAX_SECRET_DEPTH = 16;
+export const UNKNOWN_SCHEMA_VERSION = 2147483647;
 
 export const enum Status {
   Ok,
@@ -57,7 +58,10 @@ export const enum Header {
   Codes = 33,
   /** Bytes, not records. A place in it is an offset plus one. */
   Texts = 36,
-  Words = 40,
+  Hazards = 39,
+  /** As Sealed, for the ciphertexts that only hazards needed opened. */
+  SealedForHazards = 42,
+  Words = 48,
 }
 
 /** Top-level members that tell what kind of document this is. */
@@ -72,6 +76,7 @@ export const enum Policy {
   ReportAll = 1,
   AdoptChanged = 2,
   AllowReplace = 4,
+  Hazards = 8,
 }
 
 /** The first four strip. */
@@ -111,6 +116,53 @@ export const enum FindingField {
   Entry,
   Reason,
   Flags,
+  Words,
+}
+
+/** What to look for in one resource. */
+export const enum Check {
+  TypeRemoved = 1,
+  Inputs = 2,
+  /** With Inputs: they are a provider's settings, whose values are stored as JSON text. */
+  Settings = 4,
+  Outputs = 8,
+  SchemaVersion = 16,
+  /** Lost and new defaults that replace the resource, and those left under `ignoreChanges`. */
+  Defaults = 32,
+}
+
+export const enum HazardCode {
+  TypeRemoved,
+  InputRemoved,
+  WrongType,
+  TooManyItems,
+  LostDefault,
+  NewDefault,
+  IgnoredDefault,
+  NewerState,
+}
+
+export const enum HazardFlag {
+  InInputs = 1,
+  /** `ignoreChanges` covers it. */
+  Ignored = 2,
+  /** A lost default that may or may not replace the resource. */
+  Doubtful = 4,
+}
+
+export const enum HazardField {
+  UrnLength,
+  /** A place in Texts. */
+  Urn,
+  Type,
+  Resource,
+  FirstStep,
+  StepCount,
+  Code,
+  Flags,
+  /** For WrongType, two ValueTypes. For TooManyItems, the target's limit and 0. */
+  Expected,
+  Found,
   Words,
 }
 
@@ -168,7 +220,13 @@ export const enum TypeField {
   /** How many resources have a newer provider than that. */
   Newer,
   /** 1 when there is no schema and some resource has `__defaults` entries. */
-  Unjudged,
+  HasEntries,
+  /** Set by the host: the target's compiled shapes, or 0. */
+  Shapes,
+  /** Set by the host: the target's schema version, or UNKNOWN_SCHEMA_VERSION. */
+  SchemaVersion,
+  /** 1 when some resource's hazards could not be judged in full. */
+  Doubted,
   Words,
 }
 
@@ -176,19 +234,37 @@ export const enum ResourceField {
   UrnLength,
   Urn,
   Type,
+  /** For a provider, its own record. */
   Provider,
   Inputs,
   InputsEnd,
+  Outputs,
+  OutputsEnd,
   IgnoreChanges,
   ReplaceOnChanges,
+  /** ResourceFlags. */
+  Flags,
+  /** Set by the host: Checks. */
+  Checks,
   Words,
+}
+
+export const enum ResourceFlag {
+  /** It has `"custom": false`, and so no provider manages it. */
+  Component = 1,
+  /** It was read with `get`. */
+  External = 2,
+  /** It is due to be deleted. */
+  Deleted = 4,
 }
 
 export const enum ProviderField {
   /** `<URN>::<id>`, as resources refer to it; empty for those that name none. */
   NameLength,
   Name,
-  /** 0 when no version is recorded. */
+  /** These three are 0 when no version is recorded. */
+  VersionLength,
+  Version,
   Major,
   Words,
 }
@@ -231,9 +307,11 @@ export const enum AttributeField {
   TerraformNameLength,
   /** Its place in its block; for an alias, that of the attribute that it stands for. */
   Index,
+  /** In shapes: the most items that a list may have, or 0 for any number. */
+  MaxItems,
   /** Three words of zero, for the core's own use. */
   Notes,
-  Words = 16,
+  Words = 17,
 }
 
 /** An `object` attribute is compiled as a List of one Object, which is how Terraform holds it. */
@@ -271,4 +349,9 @@ export const enum AttributeFlag {
   WriteOnly = 16384,
   /** Older providers have had more than one default for it. */
   DefaultVaried = 32768,
+  /** Check fills in no default now, and an older provider did or may have. */
+  DefaultGone = 65536,
+  /** When the program leaves it out, a lost or a new default may replace the resource. */
+  MayReplace = 131072,
+  HoldsMayReplace = 262144,
 }

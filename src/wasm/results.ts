@@ -4,6 +4,8 @@ import {
   CodeField,
   EditField,
   FindingField,
+  type HazardCode,
+  HazardField,
   Header,
   type Reason,
   StepField,
@@ -28,6 +30,15 @@ export interface RawFinding {
   flags: number;
 }
 
+export interface RawHazard extends Pick<
+  RawFinding,
+  "resource" | "type" | "urn" | "steps" | "attribute" | "flags"
+> {
+  code: HazardCode;
+  expected: number;
+  found: number;
+}
+
 export interface RawChange {
   steps: Steps;
   kind: ChangeKind;
@@ -45,7 +56,10 @@ export interface Tables {
 }
 
 /** The tables in the core's memory, which last until its next call. */
-export function tablesOf(memory: CoreMemory, records: Header.Findings | Header.Changes): Tables {
+export function tablesOf(
+  memory: CoreMemory,
+  records: Header.Findings | Header.Hazards | Header.Changes,
+): Tables {
   return {
     count: memory.countOf(records),
     words: memory.words,
@@ -79,7 +93,6 @@ export function readFindings(tables: Tables, types: readonly (CompiledType | und
     const type = word(FindingField.Type);
     const firstStep = word(FindingField.FirstStep);
     const stepCount = word(FindingField.StepCount);
-    const lastStepAt = tables.firstStep + (firstStep + stepCount - 1) * StepField.Words;
     last = {
       resource,
       type,
@@ -88,7 +101,7 @@ export function readFindings(tables: Tables, types: readonly (CompiledType | und
           ? last.urn
           : readText(tables, word(FindingField.Urn), word(FindingField.UrnLength)),
       steps: readSteps(tables, firstStep, stepCount, types[type]?.names ?? []),
-      attribute: words[lastStepAt + StepField.Attribute] ?? 0,
+      attribute: attributeAt(tables, firstStep, stepCount),
       entry: word(FindingField.Entry),
       reason: word(FindingField.Reason),
       flags: word(FindingField.Flags),
@@ -96,6 +109,31 @@ export function readFindings(tables: Tables, types: readonly (CompiledType | und
     findings.push(last);
   }
   return findings;
+}
+
+export function readHazards(memory: CoreMemory, types: readonly (CompiledType | undefined)[]): RawHazard[] {
+  const tables = tablesOf(memory, Header.Hazards);
+  const hazards: RawHazard[] = [];
+  for (let at = tables.firstRecord; hazards.length < tables.count; at += HazardField.Words) {
+    const word = (field: HazardField): number => memory.word(at + field);
+    const [type, firstStep, stepCount] = [
+      word(HazardField.Type),
+      word(HazardField.FirstStep),
+      word(HazardField.StepCount),
+    ];
+    hazards.push({
+      resource: word(HazardField.Resource),
+      type,
+      urn: readText(tables, word(HazardField.Urn), word(HazardField.UrnLength)),
+      steps: readSteps(tables, firstStep, stepCount, types[type]?.names ?? []),
+      attribute: attributeAt(tables, firstStep, stepCount),
+      code: word(HazardField.Code),
+      flags: word(HazardField.Flags),
+      expected: word(HazardField.Expected),
+      found: word(HazardField.Found),
+    });
+  }
+  return hazards;
 }
 
 export function readChanges(memory: CoreMemory, { names }: CompiledType): RawChange[] {
@@ -142,6 +180,11 @@ function readSteps(tables: Tables, first: number, count: number, names: readonly
     steps.push(attribute ? (names[attribute] ?? "") : key ? readText(tables, key, length) : length);
   }
   return steps;
+}
+
+/** The id of the attribute that a path ends in, or 0. */
+function attributeAt({ words, firstStep }: Tables, first: number, count: number): number {
+  return count && (words[firstStep + (first + count - 1) * StepField.Words + StepField.Attribute] ?? 0);
 }
 
 function readText({ bytes, firstText }: Tables, place: number, length: number): string {

@@ -1,10 +1,26 @@
-import { Header, ResourceField, type Flaw, Status, TypeField } from "./abi";
+import {
+  Header,
+  PlaintextField,
+  ProviderField,
+  ResourceField,
+  UNKNOWN_SCHEMA_VERSION,
+  type Flaw,
+  Status,
+  TypeField,
+} from "./abi";
 import { editedSlices, type Edits } from "./edits";
 import { jsonFailure } from "./failures";
 import type { CompiledType } from "./compiled";
 import type { CoreMemory, Span } from "./memory";
 import { type OpenedSecret, resealedSlices } from "./opened-secrets";
-import { copyOfFindings, type RawFinding, readEdits, readFindings } from "./results";
+import {
+  copyOfFindings,
+  type RawFinding,
+  type RawHazard,
+  readEdits,
+  readFindings,
+  readHazards,
+} from "./results";
 
 /** What the top of a document says. Places are offsets into its text. */
 export interface Outline {
@@ -26,6 +42,9 @@ export interface StateWalk {
   edits: Edits;
   unknown: number;
   sealed: number;
+  /** Secrets that no verdict needs, and that a hazard may hide in. */
+  sealedForHazards: number;
+  hazards: RawHazard[];
   findingCount: number;
   /** Works from a copy, and so also after the core's next job. */
   readFindings: () => RawFinding[];
@@ -76,13 +95,47 @@ export class LoadedState {
   /** Gives each of `typeNames` its schema, or none. */
   cover(coverage: readonly (Coverage | undefined)[]): void {
     this.coverage = coverage;
-    const first = this.memory.firstWordOf(Header.Types);
     coverage.forEach((covered, type) => {
       if (!covered) return;
-      const at = this.memory.place(covered.type);
-      this.memory.words[first + type * TypeField.Words + TypeField.Schema] = at;
-      this.memory.words[first + type * TypeField.Words + TypeField.Major] = covered.major;
+      this.setTypeWord(type, TypeField.Schema, this.memory.place(covered.type));
+      this.setTypeWord(type, TypeField.Major, covered.major);
     });
+  }
+
+  /** A resource's type and provider, as indexes, and its ResourceFlags. */
+  resource(index: number): { type: number; provider: number; flags: number } {
+    const word = (field: ResourceField): number => this.resourceWord(index, field);
+    return {
+      type: word(ResourceField.Type),
+      provider: word(ResourceField.Provider),
+      flags: word(ResourceField.Flags),
+    };
+  }
+
+  /** Each provider's recorded version. */
+  providerVersions(): (string | null)[] {
+    const { memory } = this;
+    return Array.from({ length: memory.countOf(Header.Providers) }, (_, provider) => {
+      const record = memory.firstWordOf(Header.Providers) + provider * ProviderField.Words;
+      return (
+        memory.text(
+          memory.word(record + ProviderField.Version),
+          memory.word(record + ProviderField.VersionLength),
+        ) || null
+      );
+    });
+  }
+
+  /** Gives a type what its resources' hazards are judged by. */
+  setTarget(type: number, shapes: CompiledType | undefined, schemaVersion = UNKNOWN_SCHEMA_VERSION): void {
+    this.setTypeWord(type, TypeField.Shapes, shapes ? this.memory.place(shapes) : 0);
+    this.setTypeWord(type, TypeField.SchemaVersion, schemaVersion);
+  }
+
+  /** Checks of inputs and outputs need the type's shapes, and those of defaults need it covered. */
+  setChecks(resource: number, checks: number): void {
+    const first = this.memory.firstWordOf(Header.Resources);
+    this.memory.words[first + resource * ResourceField.Words + ResourceField.Checks] = checks;
   }
 
   /** `vetoes` has a byte for each finding of an earlier walk with this policy: 1 to leave it be. */
@@ -99,6 +152,8 @@ export class LoadedState {
       edits: readEdits(memory, input),
       unknown: memory.header(Header.Unknown),
       sealed: memory.countOf(Header.Sealed),
+      sealedForHazards: memory.countOf(Header.SealedForHazards),
+      hazards: readHazards(memory, types),
       findingCount: tables.count,
       readFindings: () => readFindings(tables, types),
     };
@@ -109,25 +164,34 @@ export class LoadedState {
     return this.parseAt(this.memory.header(Header.SecretsProvidersAt));
   }
 
-  /** Opens the secrets that the last walk found sealed, for the walks that follow. */
-  openSealed(open: (ciphertext: string) => Uint8Array): void {
-    const { memory, input } = this;
-    const first = memory.firstWordOf(Header.Sealed);
-    const records: number[] = [];
-    for (const at of new Set(memory.words.slice(first, first + memory.countOf(Header.Sealed)).sort())) {
+  /** Opens the secrets that the last walk found sealed, for the walks that follow. Returns whether any was. */
+  openSealed(open: (ciphertext: string) => Uint8Array): boolean {
+    const { memory, input, opened } = this;
+    const addresses = [Header.Sealed, Header.SealedForHazards].flatMap((table) => {
+      const first = memory.firstWordOf(table);
+      return [...memory.words.subarray(first, first + memory.countOf(table))];
+    });
+    const before = opened.length;
+    const wanted = new Set(addresses);
+    for (const { start } of opened) wanted.delete(input.at + start);
+    for (const at of wanted) {
       const ciphertext = this.parseAt(at);
       if (typeof ciphertext !== "string") continue;
       const plaintext = memory.copyIn(open(ciphertext));
       const plaintextStart = plaintext.at - input.at;
-      this.opened.push({
-        start: at - input.at,
-        end: this.endOf(at) - input.at,
-        plaintextStart,
-        plaintextEnd: plaintextStart + plaintext.length,
-      });
-      records.push(at, plaintext.at, plaintext.length);
+      const plaintextEnd = plaintextStart + plaintext.length;
+      opened.push({ start: at - input.at, end: this.endOf(at) - input.at, plaintextStart, plaintextEnd });
     }
-    this.plaintextsAt = memory.copyIn(new Uint8Array(Uint32Array.from(records).buffer)).at;
+    opened.sort((a, b) => a.start - b.start);
+    const records = new Uint32Array(opened.length * PlaintextField.Words);
+    opened.forEach(({ start, plaintextStart, plaintextEnd }, index) => {
+      const record = index * PlaintextField.Words;
+      records[record + PlaintextField.Ciphertext] = input.at + start;
+      records[record + PlaintextField.At] = input.at + plaintextStart;
+      records[record + PlaintextField.Length] = plaintextEnd - plaintextStart;
+    });
+    this.plaintextsAt = memory.copyIn(new Uint8Array(records.buffer)).at;
+    return opened.length > before;
   }
 
   /** The document with a walk's edits. */
@@ -149,7 +213,12 @@ export class LoadedState {
 
   /** After a walk: whether a type with no schema has `__defaults` entries. */
   hasUnjudgedEntries(type: number): boolean {
-    return this.typeWord(type, TypeField.Unjudged) !== 0;
+    return this.typeWord(type, TypeField.HasEntries) !== 0;
+  }
+
+  /** After a walk: whether the hazards of some resource of a type could not be judged in full. */
+  isDoubted(type: number): boolean {
+    return this.typeWord(type, TypeField.Doubted) !== 0;
   }
 
   private member(field: Header): Outline["version"] {
@@ -171,6 +240,10 @@ export class LoadedState {
 
   private typeWord(type: number, field: TypeField): number {
     return this.memory.word(this.memory.firstWordOf(Header.Types) + type * TypeField.Words + field);
+  }
+
+  private setTypeWord(type: number, field: TypeField, value: number): void {
+    this.memory.words[this.memory.firstWordOf(Header.Types) + type * TypeField.Words + field] = value;
   }
 
   private resourceWord(resource: number, field: ResourceField): number {

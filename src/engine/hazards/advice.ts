@@ -1,0 +1,117 @@
+// What to do about each kind of hazard. It quotes the schema, and never the state's values.
+
+import { own } from "../../base/objects";
+import { formatPath } from "../../pulumi/property-paths";
+import { isProviderType } from "../../pulumi/urn";
+import { pluralize } from "../../schema/plural";
+import type { TargetType } from "../../schema/target";
+import type { AttributeSchema, Properties, PropertyType, PulumiType } from "../../schema/types";
+import { HazardCode, HazardFlag, ValueType } from "../../wasm/abi";
+import type { RawHazard } from "../../wasm/results";
+
+export interface Subject {
+  raw: RawHazard;
+  token: string;
+  /** The path without its indexes. */
+  keys: string[];
+  target: TargetType;
+  /** For a hazard that is about a default. */
+  attribute: AttributeSchema | undefined;
+  /** An input that the target has only as an output. */
+  isOutputNow: boolean;
+}
+
+const NOUNS: Record<number, string> = {
+  [ValueType.String]: "a string",
+  [ValueType.Bool]: "a boolean",
+  [ValueType.Float]: "a number",
+  [ValueType.List]: "a list",
+  [ValueType.Map]: "a map",
+  [ValueType.Object]: "an object",
+};
+
+const REHEARSE = "The provider may or may not convert what is stored: `destale rehearse` asks it.";
+
+export function adviceFor(subject: Subject): string {
+  const { raw, keys, target, attribute } = subject;
+  const name = `\`${formatPath(keys)}\``;
+  switch (raw.code) {
+    case HazardCode.TypeRemoved:
+      return target.successor
+        ? `Change the type to \`${target.successor}\` in the program. It has the old type as an alias, so it takes the resource over.`
+        : "The target has no such type, and none takes it over. Before upgrading, delete the resource, or take it out of the state with `pulumi state delete` and import it as another type.";
+    case HazardCode.InputRemoved:
+      return removedInputAdvice(subject, name);
+    case HazardCode.WrongType:
+    case HazardCode.TooManyItems:
+      return shapeAdvice(raw, name);
+    case HazardCode.LostDefault:
+      return lostDefaultAdvice(raw, name, attribute);
+    case HazardCode.NewDefault: {
+      const now = typeof attribute?.default === "object" ? ` ${literal(attribute.default.value)}` : "";
+      return `The target gives ${name} the default${now}, which this resource does not have, and a change of it replaces the resource. Set ${name} in the program to what the resource has, or add it to \`ignoreChanges\`.`;
+    }
+    case HazardCode.IgnoredDefault:
+      return `${name} is under \`ignoreChanges\` and ${attribute?.formerDefaults ? "holds" : "may hold"} a default that the target no longer has, which cannot be stripped. Unless the program sets it, take it out of \`ignoreChanges\` and run \`pulumi up\` once without \`--refresh\`.`;
+    case HazardCode.NewerState:
+      return target.successor
+        ? `The stored state has a higher schema version than \`${target.successor}\`, which cannot read it. Take the resource out of the state with \`pulumi state delete\`, and import it as that type.`
+        : "The stored state has a higher schema version than the target can read. Move to a provider at least as new as the one that wrote it, or take the resource out of the state with `pulumi state delete` and import it again.";
+  }
+}
+
+function removedInputAdvice({ raw, token, keys, target, isOutputNow }: Subject, name: string): string {
+  const where = isProviderType(token)
+    ? "the provider's arguments or the stack's configuration"
+    : "the program";
+  const ignored = raw.flags & HazardFlag.Ignored ? " Take it out of `ignoreChanges` too." : "";
+  const other = target.pulumi && replacementFor(target.pulumi, keys);
+  if (other) return `The target has no input ${name}. Use \`${other}\` in its place in ${where}.${ignored}`;
+  if (isOutputNow)
+    return `The target has ${name} only as an output. If ${where} sets it, remove it.${ignored}`;
+  return `The target has no input ${name}. Remove it from ${where}: the provider's upgrade guide says what takes its place.${ignored}`;
+}
+
+/** The schema's own word, or else a sibling that differs only in number, as when `maxItems` changes. */
+function replacementFor(
+  { inputs, objects = {}, renamedInputs = {} }: PulumiType,
+  keys: string[],
+): string | undefined {
+  const inside = (type: PropertyType | undefined): Properties | undefined => {
+    if (typeof type !== "object") return undefined;
+    return "object" in type ? own(objects, type.object) : inside("list" in type ? type.list : type.map);
+  };
+  const siblings = keys.slice(0, -1).reduce((outer, key) => inside(own(outer, key)) ?? {}, inputs);
+  const last = keys.at(-1) ?? "";
+  const twin = (sibling: string): boolean => pluralize(sibling) === last || pluralize(last) === sibling;
+  return own(renamedInputs, keys.join(".")) ?? Object.keys(siblings).find(twin);
+}
+
+function shapeAdvice({ code, flags, expected, found, steps }: RawHazard, name: string): string {
+  const last = steps.at(-1);
+  const subject = typeof last === "number" || last === "*" ? `each element of ${name}` : name;
+  const misfit =
+    code === HazardCode.TooManyItems
+      ? `The target allows at most ${expected} ${expected === 1 ? "item" : "items"} in ${subject}, and the state has more.`
+      : `In the target ${subject} is ${NOUNS[expected]}, and the state has ${NOUNS[found]}.`;
+  return `${misfit} ${flags & HazardFlag.InInputs ? "Change the program to fit. " : ""}${REHEARSE}`;
+}
+
+function lostDefaultAdvice(
+  { flags }: RawHazard,
+  name: string,
+  attribute: AttributeSchema | undefined,
+): string {
+  const former = attribute?.formerDefaults?.map(literal) ?? [];
+  const value =
+    former.length === 1
+      ? former[0]
+      : `the value that the resource has now${former.length ? ` (${former.join(" or ")})` : ""}`;
+  const outcome = flags & HazardFlag.Doubtful ? "may replace" : "replaces";
+  const guide = attribute?.advice ? ` ${attribute.advice}` : "";
+  return `Set ${name} to ${value} in the program. The target has no default for it, and losing the value ${outcome} the resource, with or without a strip.${guide}`;
+}
+
+function literal(value: unknown): string {
+  return `\`${JSON.stringify(value)}\``;
+}

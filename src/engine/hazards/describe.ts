@@ -1,0 +1,86 @@
+// From the core's records to hazards that say what to do.
+
+import { own } from "../../base/objects";
+import { coversPath, formatPath } from "../../pulumi/property-paths";
+import type { Catalog } from "../../schema/catalog";
+import { upgradedPaths } from "../../schema/upgraded-paths";
+import { HazardCode, HazardFlag } from "../../wasm/abi";
+import type { RawHazard } from "../../wasm/results";
+import type { Hazard, HazardKind } from "../types";
+import { adviceFor, type Subject } from "./advice";
+
+const KINDS: Record<HazardCode, [kind: HazardKind, certain: boolean]> = {
+  [HazardCode.TypeRemoved]: ["type-removed", true],
+  [HazardCode.InputRemoved]: ["input-removed", true],
+  [HazardCode.WrongType]: ["shape-changed", false],
+  [HazardCode.TooManyItems]: ["shape-changed", false],
+  [HazardCode.LostDefault]: ["replacement", true],
+  [HazardCode.NewDefault]: ["replacement", false],
+  [HazardCode.IgnoredDefault]: ["ignored-default", false],
+  [HazardCode.NewerState]: ["newer-state", true],
+};
+
+/** One for each resource, path and kind. Inputs are walked first, so theirs stands for that of the outputs. */
+export function describeHazards(
+  raws: readonly RawHazard[],
+  tokens: readonly string[],
+  catalog: Catalog,
+): Hazard[] {
+  const hazards = new Map<string, Hazard>();
+  for (const raw of raws) {
+    const subject = subjectOf(raw, tokens[raw.type] ?? "", catalog);
+    if (isUpgradedByProvider(subject, catalog)) continue;
+    const [kind, certain] = KINDS[raw.code];
+    const path = formatPath(raw.steps).replaceAll('["*"]', "[*]");
+    const place = `${raw.resource} ${path}`;
+    if (hazards.has(`${kind} ${place}`)) continue;
+    // The advice for a removed input covers its being ignored.
+    if (kind === "input-removed") hazards.delete(`ignored-default ${place}`);
+    const isDoubtful = subject.isOutputNow || (raw.flags & HazardFlag.Doubtful) !== 0;
+    const hazard: Hazard = {
+      urn: raw.urn,
+      type: subject.token,
+      path,
+      kind,
+      certain: certain && !isDoubtful,
+      advice: adviceFor(subject),
+    };
+    if (kind === "shape-changed" && raw.flags & HazardFlag.InInputs) hazard.inInputs = true;
+    hazards.set(`${kind} ${place}`, hazard);
+  }
+  return [...hazards.values()];
+}
+
+function subjectOf(raw: RawHazard, token: string, catalog: Catalog): Subject {
+  const keys = raw.steps.filter((step): step is string => typeof step === "string" && step !== "*");
+  const target = catalog.targetOf(token);
+  const isTopInput = raw.code === HazardCode.InputRemoved && keys.length === 1;
+  // Providers write some of their outputs into the inputs, so the program may not be the one that set it.
+  const isOutputNow = isTopInput && own(target.pulumi?.outputs ?? {}, keys[0] ?? "") !== undefined;
+  return {
+    raw,
+    token,
+    keys,
+    target,
+    attribute: catalog.find(token)?.type.attributes[raw.attribute],
+    isOutputNow,
+  };
+}
+
+/** The provider's own state upgrades rename or convert the value, and its Check takes the old spelling. */
+function isUpgradedByProvider({ raw, token, keys }: Subject, catalog: Catalog): boolean {
+  const upgrades = catalog.find(token)?.resource.upgrades;
+  if (!upgrades) return false;
+  if (upgradedPaths(upgrades).some((path) => coversPath(path, keys))) {
+    return [
+      HazardCode.InputRemoved,
+      HazardCode.WrongType,
+      HazardCode.TooManyItems,
+      HazardCode.NewDefault,
+    ].includes(raw.code);
+  }
+  // An older state has the value under its former name.
+  return (
+    raw.code === HazardCode.NewDefault && upgrades.some((step) => "to" in step && step.to === keys.at(-1))
+  );
+}

@@ -1,0 +1,98 @@
+// What the version that a stack moves to knows about one resource type, for judging hazards.
+
+import { withMembers } from "../base/objects";
+import { isProviderType, packageOf } from "../pulumi/urn";
+import type { CompiledType } from "../wasm/compiled";
+import { compileShapes } from "./compile-shapes";
+import { isFlattened, isSequence } from "./names";
+import { isOutputOnly, type Resolved, type ResolvedBlock } from "./resolve";
+import type { Properties, PropertyType, PulumiType, Upgrade } from "./types";
+
+/** Pulumi's own view of a provider, where a schema has it. */
+export interface PulumiFacts {
+  /** A type that `pulumiType` lacks does not exist. */
+  readonly exhaustive?: boolean | undefined;
+  pulumiType?(token: string): PulumiType | undefined;
+  successor?(token: string): string | undefined;
+}
+
+export interface TargetType {
+  removed: boolean;
+  /** For a type that is removed: the one that has it as an alias. */
+  successor?: string | undefined;
+  /** These two are missing when the schema does not list all of the type's inputs and outputs. */
+  pulumi?: PulumiType;
+  shapes?: CompiledType;
+  schemaVersion: number | undefined;
+}
+
+/** In every provider's inputs, the engine's own keys. */
+export const ENGINE_SETTINGS = ["version", "pluginDownloadURL"];
+
+/** Inputs that a provider or its SDK fills in without listing them, so that the program never set them. */
+const UNLISTED_FILLINGS: Record<string, { resources?: string[]; settings?: string[] }> = {
+  aws: { resources: ["tagsAll"], settings: ["skipGetEc2Platforms"] },
+};
+
+/** `described` is what the schema's `resources` says of the type. */
+export function targetTypeOf(
+  token: string,
+  facts: PulumiFacts,
+  described: { resolved: ResolvedBlock; resource: { upgrades?: readonly Upgrade[] } } | undefined,
+): TargetType {
+  const listed = facts.pulumiType?.(token);
+  if (!listed && facts.exhaustive && !isProviderType(token)) {
+    // The successor takes over the stored state, so its schema version is the one that counts.
+    const successor = facts.successor?.(token);
+    return {
+      removed: true,
+      successor,
+      schemaVersion: successor ? facts.pulumiType?.(successor)?.schemaVersion : undefined,
+    };
+  }
+  const pulumi = listed ?? (described?.resolved.complete ? pulumiTypeOf(described.resolved) : undefined);
+  const schemaVersion = listed?.schemaVersion ?? described?.resource.upgrades?.length;
+  if (!pulumi) return { removed: false, schemaVersion };
+  const inputs: Record<string, PropertyType> = { ...pulumi.inputs };
+  for (const name of notSetByPrograms(token)) inputs[name] = "any";
+  return { removed: false, pulumi, shapes: compileShapes({ ...pulumi, inputs }), schemaVersion };
+}
+
+function notSetByPrograms(token: string): string[] {
+  const { resources = [], settings = [] } = UNLISTED_FILLINGS[packageOf(token)] ?? {};
+  return isProviderType(token) ? [...ENGINE_SETTINGS, ...settings] : resources;
+}
+
+/** The type as Pulumi shows it, for a complete schema that does not say so itself. */
+function pulumiTypeOf(root: ResolvedBlock): PulumiType {
+  const objects: Record<string, Properties> = {};
+  let objectCount = 0;
+
+  function propertiesOf({ attributes }: ResolvedBlock): Properties {
+    const present = [...attributes].filter(([, { schema }]) => !schema.removed);
+    return Object.fromEntries(present.map(([name, attribute]) => [name, typeOf(attribute)]));
+  }
+
+  function objectOf(block: ResolvedBlock): PropertyType {
+    const name = String(objectCount++);
+    objects[name] = propertiesOf(block);
+    return { object: name };
+  }
+
+  function typeOf({ schema, block, element }: Resolved): PropertyType {
+    const { type, maxItems } = schema;
+    if (type === "string") return "string";
+    if (type === "bool") return "boolean";
+    if (type === "int" || type === "float") return "number";
+    const held = element ? typeOf(element) : block ? objectOf(block) : "any";
+    if (type === "map") return { map: held };
+    return isSequence(schema) && !isFlattened(schema) ? { list: held, maxItems } : held;
+  }
+
+  const outputs = propertiesOf(root);
+  const inputs = withMembers(
+    outputs,
+    (name) => !isOutputOnly(root.attributes.get(name)?.schema ?? { type: "dynamic" }),
+  );
+  return { inputs, outputs, objects };
+}

@@ -1,0 +1,28 @@
+// The attributes that a provider's own state upgrades rename or convert.
+
+import { parsePath } from "../pulumi/property-paths";
+import { innermostBlock, type ResolvedBlock } from "./resolve";
+import type { Upgrade } from "./types";
+
+/** As they were before the upgrade, each as its keys. */
+export function upgradedPaths(upgrades: readonly Upgrade[]): string[][] {
+  return upgrades
+    .flatMap((step) => ("rename" in step ? step.rename : step.convert))
+    .map((path) => parsePath(path).map(String));
+}
+
+/** For each block, the keys that an older state may have there, and that the schema no longer lists. */
+export function formerKeysOf(
+  root: ResolvedBlock,
+  upgrades: readonly Upgrade[],
+): Map<ResolvedBlock, Set<string>> {
+  const found = new Map<ResolvedBlock, Set<string>>();
+  for (const keys of upgradedPaths(upgrades)) {
+    const key = keys.pop() ?? "";
+    let block: ResolvedBlock | undefined = root;
+    for (const outer of keys) block = innermostBlock(block?.attributes.get(outer));
+    if (!block || block.attributes.has(key) || block.aliases.has(key)) continue;
+    found.set(block, (found.get(block) ?? new Set<string>()).add(key));
+  }
+  return found;
+}
