@@ -1,6 +1,8 @@
 // What a migration changes in a state. Plans, waves and limits ask here, so that they know every sort of edit.
 
 import type { ScanResult, StateFinding } from "../engine/types";
+import { editsIn } from "../rehearsal/edits";
+import type { Rehearsal } from "../rehearsal/types";
 
 export interface Edit {
   urn: string;
@@ -12,8 +14,10 @@ export interface Edit {
   action: string;
 }
 
-export function editsOf({ findings }: ScanResult): Edit[] {
-  return findings.filter(({ verdict }) => verdict === "strip").map(stripOf);
+type Result = ScanResult & { rehearsal?: Rehearsal };
+
+export function editsOf({ findings, rehearsal }: Result): Edit[] {
+  return [...findings.filter(({ verdict }) => verdict === "strip").map(stripOf), ...editsIn(rehearsal)];
 }
 
 export function stripOf(finding: StateFinding): Edit {
@@ -39,11 +43,12 @@ export function rememberEditedTypes(stack: ScanResult, types: string[]): void {
 }
 
 /** The resource types that have edits. */
-export function editedTypes(stack: ScanResult): string[] {
+export function editedTypes(stack: Result): string[] {
   const known = remembered.get(stack);
   if (known) return known;
   const types = new Set<string>();
   for (const { type, verdict } of stack.findings) if (verdict === "strip") types.add(type);
+  for (const { type } of editsIn(stack.rehearsal)) types.add(type);
   return [...types];
 }
 

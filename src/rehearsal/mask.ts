@@ -22,12 +22,14 @@ const RESERVED = [SIGNATURE_KEY, "__defaults", "__meta", "__pulumi_raw_state_del
 interface Texts {
   plain: Set<string>;
   secret: Set<string>;
+  /** The keys outside secrets. */
+  names: Set<string>;
 }
 
 /** One line, without the values of this resource or of its provider's settings. */
 export function masked(message: string, resource: Resource, settings: Struct = {}): string {
   const { urn, id, inputs, outputs } = resource;
-  const texts: Texts = { plain: new Set(), secret: new Set() };
+  const texts: Texts = { plain: new Set(), secret: new Set(), names: new Set() };
   collect([id, inputs, outputs, settings], texts, false);
 
   const text = oneLine(
@@ -40,12 +42,18 @@ export function masked(message: string, resource: Resource, settings: Struct = {
       hideOccurrences(lower, value, hidden, kind === "plain" || value.length < 3);
     const all = [...texts[kind]].join("\0");
     for (let at = 0; at + STRETCH[kind] <= text.length; at++) {
-      if (all.includes(lower.slice(at, at + STRETCH[kind]))) hidden.fill(1, at, at + STRETCH[kind]);
+      const stretch = lower.slice(at, at + STRETCH[kind]);
+      if (stretch.trim() === stretch && all.includes(stretch)) hidden.fill(1, at, at + stretch.length);
     }
     // What stands in quotes may be a short piece of a value, such as one member of a policy.
     for (const { 2: quoted = "", index } of lower.matchAll(/(["'`])([^"'`]{3,}?)\\?\1/g)) {
-      if (all.includes(quoted)) hidden.fill(1, index + 1, index + 1 + quoted.length);
+      const isName = kind === "plain" && texts.names.has(quoted.replaceAll("_", ""));
+      if (!isName && all.includes(quoted)) hidden.fill(1, index + 1, index + 1 + quoted.length);
     }
+  }
+  // The rest of a word would give away the part that is hidden.
+  for (const { 0: word, index } of text.matchAll(/[\p{L}\p{N}]+/gu)) {
+    if (hidden.subarray(index, index + word.length).includes(1)) hidden.fill(1, index, index + word.length);
   }
   const shown = text.replace(/[^]/g, (unit, at: number) => (!hidden[at] ? unit : hidden[at - 1] ? "" : MASK));
   return shown.length > MAX_SHOWN ? `${shown.slice(0, MAX_SHOWN)}…` : shown;
@@ -69,6 +77,7 @@ function collect(value: unknown, texts: Texts, inSecret: boolean): void {
   else if (Array.isArray(value)) for (const element of value) collect(element, texts, inSecret);
   else if (isRecord(value)) {
     for (const [key, member] of Object.entries(value)) {
+      if (!inSecret) texts.names.add(folded(key));
       if (!RESERVED.includes(key)) collect(inSecret ? [key, member] : member, texts, inSecret);
     }
   } else if (

@@ -36,7 +36,11 @@ export async function fromPlan(
       tasks.filter(({ error }) => !error),
       say,
     );
-  return { rules: rulesOf(plan), tasks, found, plan };
+  const { rehearsal: planned } = plan.plan;
+  const { config, timeout } = flags;
+  const rehearsal =
+    planned && (await import("../rehearse/rules")).rehearsalRules({ ...planned, config, timeout });
+  return { rules: { ...rulesOf(plan), rehearsal }, tasks, found, plan };
 }
 
 /** They take the names that the targets give them, which are true here. */

@@ -42,7 +42,11 @@ export class Follower {
   }
 
   /** Refuses a draft that is not what was approved. Returns what to report. */
-  check({ result }: Draft, hash: string, allowMoved: boolean): ScanResult & Pick<StackReport, "earlier"> {
+  check(
+    { result }: Draft,
+    hash: string,
+    allowMoved: boolean,
+  ): ScanResult & Pick<StackReport, "earlier" | "rehearsal"> {
     const { planned, approved } = this;
     const edits = editsOf(result);
     if (hash === this.approval.sha256) {
@@ -52,7 +56,7 @@ export class Follower {
         result.sealedBlocks > planned.sealedBlocks ? "Set PULUMI_CONFIG_PASSPHRASE" : "Scan again";
       throw new DestaleError(
         "invalid-state",
-        `the plan's strips cannot all be made: ${some(differences)}. ${advice}`,
+        `the plan's edits cannot all be made: ${some(differences)}. ${advice}`,
       );
     }
 
@@ -60,7 +64,13 @@ export class Follower {
     const notes = [...new Set([...planned.notes, ...result.notes])];
     // Applying a plan twice is no error.
     if (news.length === 0 && edits.length === 0)
-      return { ...planned, notes, findings: [], earlier: approved.length > 0 || undefined };
+      return {
+        ...planned,
+        notes,
+        findings: [],
+        rehearsal: (result as StackReport).rehearsal ?? planned.rehearsal,
+        earlier: approved.length > 0 || undefined,
+      };
     const differences = [...news, ...differencesOf(approved, edits, (edit) => placeOf(edit) + edit.action)];
     if (differences.length === 0 && allowMoved) {
       notes.push(

@@ -5,6 +5,7 @@ import { type Address, keyOf } from "../../backends/store";
 import { atLeast, boolean, listOf, number, oneOf, optional, text } from "../../base/shape";
 import type { StateOptions } from "../../engine/types";
 import { crypto } from "../../files/crypto";
+import { PLANNED_REHEARSAL, type PlannedRehearsal, plannedRehearsal } from "../../rehearsal/saved";
 import type { SchemaSource } from "../../schema/catalog";
 import type { ResourceSchema, Schema } from "../../schema/types";
 import { validateSchema } from "../../schema/validate";
@@ -25,7 +26,7 @@ const SAVED_OPTIONS = ["adoptChanged", "allowReplace", "only", "exclude", "provi
 type SavedOptions = Pick<StateOptions, (typeof SAVED_OPTIONS)[number]>;
 
 export interface Plan extends Report {
-  plan: { options: SavedOptions; schemas: Schema[] };
+  plan: { options: SavedOptions; schemas: Schema[]; rehearsal?: PlannedRehearsal };
   stacks: PlannedStack[];
 }
 
@@ -42,7 +43,7 @@ const STATE = atLeast({
 });
 
 const PLAN = atLeast({
-  plan: atLeast({ options: OPTIONS, schemas: listOf(atLeast({})) }),
+  plan: atLeast({ options: OPTIONS, schemas: listOf(atLeast({})), rehearsal: optional(PLANNED_REHEARSAL) }),
   stacks: listOf(atLeast({ state: optional(STATE) })),
 });
 
@@ -71,7 +72,11 @@ export function* planFile(
       yield planned;
     }
   }
-  const plan: Plan["plan"] = { options: savedOptions(rules.options), schemas: schemasFor(types, rules) };
+  const plan: Plan["plan"] = {
+    options: savedOptions(rules.options),
+    schemas: schemasFor(types, rules),
+    rehearsal: plannedRehearsal(rules.rehearsal),
+  };
   const hash = crypto().createHash("sha256");
   for (const piece of planPieces({ ...report, stacks: stacks(), plan })) {
     hash.update(piece);

@@ -20,6 +20,7 @@ import { crypto, sha256 } from "../../files/crypto";
 import { parseJson } from "../../files/json";
 import { readNamedFile } from "../../files/named";
 import { formatPath } from "../../pulumi/property-paths";
+import { REHEARSAL } from "../../rehearsal/saved";
 import { chunksOf, linesOf } from "../lines";
 import { held } from "../packing";
 import { type Report, type StackReport, STATUSES } from "../types";
@@ -61,11 +62,12 @@ const STACK = atLeast({
   ...{ uncovered: texts, uncoveredTypes: texts, notes: texts, warnings: texts, unjudged: optional(texts) },
   findings: listOf(FINDING),
   hazards: optional(listOf(HAZARD)),
+  rehearsal: optional(REHEARSAL),
   providers: optional(listOf(atLeast({ name: text, version: nullable(text), resources: number }))),
 });
 
 const REPORT = atLeast({
-  command: oneOf(["scan", "migrate"]),
+  command: oneOf(["scan", "migrate", "rehearse"]),
   ...{ time: optional(text), destale: optional(text), planSha256: optional(text) },
   ...{ runs: optional(texts), onlyProviders: optional(texts), missingShards: optional(texts) },
   shard: optional(atLeast({ index: number, count: number })),

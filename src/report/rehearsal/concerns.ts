@@ -21,13 +21,14 @@ const REFUSED = topic(
 );
 const REPAIRABLE = topic(
   "needs-migrate",
-  "The new plugin refuses these resources until they are repaired",
-  "`destale migrate --repair` makes these edits. Where one is in the inputs, give the program the new shape too.",
+  "The new plugin refuses these outputs until they are repaired",
+  "`destale migrate --repair` makes these edits.",
 );
-const REPAIRED = topic(
-  "ready",
-  "These resources were repaired",
-  "Where a repair is in the inputs, give the program the new shape too. A refresh reads a dropped output again.",
+const REPAIRED = topic("ready", "These outputs were repaired", "A refresh reads a dropped output again.");
+const RESHAPED_INPUT = topic(
+  "needs-change",
+  "The new plugin refuses these inputs in their old shape",
+  "Give them the new shape in the program. `destale migrate --repair` does the same to the state.",
 );
 const UNKNOWN = topic(
   "unjudged",
@@ -77,9 +78,9 @@ const REPAIRS: Record<Repair["kind"], string> = {
 export const BLIND_SPOTS =
   "A rehearsal sees the state, and not the cloud or the program: drift, what a refresh would fill in, and what follows from a replacement are hidden from it.";
 
-export function rehearsalConcerns({ rehearsal, backup, out }: StackReport): Concern[] {
+export function rehearsalConcerns({ rehearsal, status, backup, out }: StackReport): Concern[] {
   if (!rehearsal) return [];
-  const isWritten = (backup ?? out) !== undefined;
+  const isWritten = status === "migrated" || (backup ?? out) !== undefined;
   const pins = (rehearsal.pins ?? []).map(({ urn, type, from, to }) => ({
     ...{ topic: isWritten ? PINNED : PINNABLE, urn, type },
     ...{ path: "version", attribute: "version", detail: `from ${from} to ${to}` },
@@ -99,8 +100,8 @@ function concernsOf(
 
   const concerns = repairs.map((repair): Concern => {
     const { path, attribute } = repairEdit(resource, repair);
-    const topic = repairing && isWritten ? REPAIRED : REPAIRABLE;
-    return { topic, urn, type, path, attribute, detail: `in the ${repair.in}, ${REPAIRS[repair.kind]}` };
+    const topic = repair.in === "inputs" ? RESHAPED_INPUT : repairing && isWritten ? REPAIRED : REPAIRABLE;
+    return { topic, urn, type, path, attribute, detail: REPAIRS[repair.kind] };
   });
   if (!passes(stored) && stored !== "unknown" && passes(migrated)) {
     const isByExec = withoutSchema?.includes(type.split(":", 1)[0] ?? "");

@@ -1,0 +1,145 @@
+import { deepStrictEqual, equal, match, ok } from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { test } from "uvu";
+import { exported } from "../support/stacks.mjs";
+import { cache, provider, shown, Stage, STALE, stateOf } from "./stage.mjs";
+
+const REPAIR = ["--to", "demo@2", "--repair"];
+const output = (name, outputs) => cache(name, {}, { outputs: { port: 6379, ...outputs } });
+
+const MISSHAPEN = [
+  cache("nested", { listener: [{ host: "a", port: 80 }], loose: [{ host: "b" }] }),
+  cache("scalars", { hosts: "a", serial: 12, size: "3" }),
+  cache("empty", { __defaults: ["port", "size"], size: "", listener: [] }),
+  output("computed", { cluster: { mode: "solo" } }),
+];
+const MENDED = [
+  cache("nested", { listener: { host: "a", port: "80" }, loose: [{ host: "b" }] }),
+  cache("scalars", { hosts: ["a"], serial: "12", size: 3 }),
+  cache("empty"),
+  output("computed", {}),
+];
+const minified = (text) => JSON.stringify(JSON.parse(text));
+
+test("a repair changes no other byte, leaves out what the plugin does not need, and rolls back", async () => {
+  // Printing again would lose this number's digits, and this escape.
+  const exact = (text) =>
+    text
+      .replaceAll('"serial":12', '"serial":9007199254740993')
+      .replaceAll('"12"', '"9007199254740993"')
+      .replaceAll('"b"', '"\\u0062"');
+  const stored = exact(minified(stateOf([...MISSHAPEN, cache("stale", STALE)])));
+  const stage = new Stage({ "a.json": stored, "b.json.gz": gzipSync(stateOf(MISSHAPEN)) });
+
+  const { status, resources } = await stage.rehearse(["a.json"]);
+  const kinds = (name) =>
+    resources[name].repairs.map((repair) => `${repair.in} ${repair.path} ${repair.kind}`);
+  deepStrictEqual(kinds("nested").slice(0, 2), [
+    "inputs listener list-to-element",
+    "inputs listener[0].port to-string",
+  ]);
+  deepStrictEqual(kinds("computed"), ["outputs cluster drop-output"]);
+  deepStrictEqual([status, resources.nested.migrated, resources.nested.repaired], [2, "error", "same"]);
+  equal(stage.read("a.json"), stored);
+
+  const migrated = await stage.json(["migrate", "a.json", "b.json.gz", ...REPAIR, "--yes"]);
+  deepStrictEqual([migrated.status, Object.values(migrated.statuses)], [0, ["migrated", "migrated"]]);
+  const stripped = cache("stale", {}, { outputs: { port: 6379, strategy: "ROTATE" } });
+  equal(stage.read("a.json"), exact(minified(stateOf([...MENDED, stripped]))));
+  equal(minified(gunzipSync(readFileSync(stage.path("b.json.gz"))).toString()), minified(stateOf(MENDED)));
+  equal((await stage.rehearse(["a.json"])).status, 0);
+
+  equal((await stage.run(["rollback", "latest", "--yes"])).status, 0);
+  equal(stage.read("a.json"), stored);
+});
+
+test("no repair is written without its proof", async () => {
+  const stored = stateOf([
+    cache("not refused", { loose: [{ host: "a" }] }),
+    cache("refused anyway", { listener: [{ host: "a" }], invalid: true }),
+    cache("replaced with it", { frozen: [{ host: "a" }] }),
+    cache("crashes with it", { fragile: [{ host: "a" }] }),
+    cache("unknown without it", { listener: [{ host: "a" }], trouble: "calls" }),
+    cache("two elements", { listener: [{ host: "a" }, { host: "b" }] }),
+    cache("loses zeros", { size: "007" }),
+    cache("in a secret", { listener: shown([{ host: "a" }]) }),
+    output("secret output", { cluster: { key: shown("a") } }),
+    output("not computed", { label: { a: 1 } }),
+    output("with a delta", { listener: [{ host: "a" }], __pulumi_raw_state_delta: {} }),
+    cache("deleted", { listener: [{ host: "a" }] }, { delete: true }),
+    cache("excluded", { listener: [{ host: "a" }] }),
+  ]);
+  const stage = new Stage({ "a.json": stored });
+  const { status, report } = await stage.json([
+    "migrate",
+    "a.json",
+    ...REPAIR,
+    "--exclude",
+    "*::excluded",
+    "--yes",
+  ]);
+  equal(stage.read("a.json"), stored);
+  const { counts, resources } = report.stacks[0].rehearsal;
+  deepStrictEqual([status, counts], [2, { same: 1, update: 0, replace: 0, error: 10, unknown: 1 }]);
+  ok(resources.every(({ repairs }) => !repairs));
+});
+
+test("a plan's repairs are proved again, so one that was written into it is refused", async () => {
+  const stored = stateOf([...MISSHAPEN, cache("frozen", { frozen: [{ host: "a" }] })]);
+  const stage = new Stage({ "a.json": stored });
+  const planning = await stage.rehearse(["a.json", "--repair", "--exclude", "hosts", "--plan", "plan.json"]);
+  equal(planning.report.stacks[0].status, "stale");
+
+  const forged = JSON.parse(stage.read("plan.json"));
+  const repairs = ["inputs", "outputs"].map((side) => ({
+    in: side,
+    path: "frozen",
+    kind: "list-to-element",
+  }));
+  Object.assign(forged.stacks[0].rehearsal.resources.at(-1), { repairs, repaired: "same" });
+  stage.write("forged.json", JSON.stringify(forged));
+  const refused = await stage.run(["migrate", "--plan", "forged.json", "--yes"]);
+  deepStrictEqual([refused.status, stage.read("a.json")], [1, stored]);
+  match(refused.stderr, /frozen/);
+
+  await stage.run(["migrate", "--plan", "plan.json", "--yes"]);
+  const resources = (text) => JSON.parse(text).deployment.resources.slice(1, 5);
+  deepStrictEqual(resources(stage.read("a.json")), MENDED.with(1, MISSHAPEN[1]));
+});
+
+test("a locked stack is not repaired", async () => {
+  const stage = new Stage({ "state/.pulumi/meta.yaml": "version: 1\n" });
+  const latest = { resources: [provider(), ...MISSHAPEN] };
+  const stored = JSON.stringify({ version: 3, checkpoint: { stack: "dev", latest } });
+  for (const name of ["shop/dev", "shop/prod"]) stage.deploy(name, stored);
+  stage.write("state/.pulumi/locks/organization/shop/prod/1.json", "{}");
+  const { statuses } = await stage.json(["migrate", "state", ...REPAIR, "--yes"]);
+  deepStrictEqual(statuses, { "shop/dev": "migrated", "shop/prod": "skipped" });
+  equal(stage.stack("shop/prod"), stored);
+});
+
+test("a version is pinned only where nothing fails, is replaced or is unknown", async () => {
+  const stored = {
+    "sound.json": stateOf([cache("a", { moves: "region" })]),
+    "fails.json": stateOf([cache("a"), cache("b", { serial: 1 })]),
+    "replaced.json": stateOf([cache("a", { frozen: {} })]),
+    "unknown.json": stateOf([cache("a", { trouble: "calls" })]),
+    "other.json": exported([provider({ version: "1.0.0" }, "other")]),
+  };
+  const stage = new Stage(stored);
+  const pinned = (name) => stored[name].replaceAll("1.0.0", "2.0.0");
+  const now = () => Object.fromEntries(Object.keys(stored).map((name) => [name, stage.read(name)]));
+
+  const { status, stderr } = await stage.run(["migrate", ".", "--pin", "demo@2.0.0", "--yes"]);
+  deepStrictEqual(now(), { ...stored, "sound.json": pinned("sound.json") });
+  deepStrictEqual([status, stderr.match(/not pinned to demo 2\.0\.0/g).length], [2, 3]);
+  await stage.run(["rollback", "latest", "--yes"]);
+  deepStrictEqual(now(), stored);
+
+  await stage.rehearse(["fails.json", "--pin", "demo@2.0.0", "--repair", "--plan", "plan"]);
+  equal((await stage.run(["migrate", "--plan", "plan", "--yes"])).status, 0);
+  equal(stage.read("fails.json"), pinned("fails.json").replaceAll('"serial": 1', '"serial": "1"'));
+});
+
+test.run();
