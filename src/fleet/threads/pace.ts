@@ -5,8 +5,8 @@ import type { Job, Task } from "../types";
 const WORTH_A_THREAD = { stacks: 100, bytes: 64 * 2 ** 20 };
 const MOST_THREADS = 8;
 
-/** Stacks in flight: enough to hide the waits for a disk's flushes, for S3, for the Pulumi CLI and for a plugin. */
-const IN_FLIGHT = { writing: 8, s3: 16, pulumi: 4, rehearsing: 4 };
+/** Stacks in flight: enough to share a disk's flushes, and to hide the waits for S3 and for the Pulumi CLI. */
+const IN_FLIGHT = { writing: 64, s3: 32, pulumi: 4, rehearsing: 4 };
 
 export interface Pace {
   /** This one included. */

@@ -2,9 +2,10 @@ import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
-import { temporaryFolder } from "../../support/places.mjs";
+import { CLI, temporaryFolder } from "../../support/places.mjs";
 import { filesIn } from "../../support/stacks.mjs";
-import { PULUMI } from "../support/project.mjs";
+import { acmeSchema, schemaFile } from "../support/acme.mjs";
+import { PASSPHRASE, PULUMI } from "../support/project.mjs";
 import { isolate } from "../support/sandbox.mjs";
 import * as upgrade from "./upgrade.mjs";
 
@@ -50,6 +51,16 @@ test("sealed blocks are stripped, no plaintext reaches a disk, and a rollback gi
   match((await project.destale("rollback", "first", "--yes")).stdout, /1 restored/);
   deepEqual(await values(project), before);
   match((await project.destale("rollback", "first", "--yes")).stdout, /1 unchanged/);
+
+  // Each `pulumi` that is started needs the passphrase, and a pipe gives it only once.
+  const env = {
+    ...project.env,
+    PULUMI_CONFIG_PASSPHRASE: undefined,
+    PULUMI_CONFIG_PASSPHRASE_FILE: "/dev/stdin",
+  };
+  const scan = [process.execPath, CLI, "scan", "pulumi:", "--json", "--schema", schemaFile(acmeSchema(2))];
+  const piped = await project.run("sh", ["-c", `echo ${PASSPHRASE} | "$@"`, "sh", ...scan], { env });
+  equal(JSON.parse(piped.stdout).stacks[0].status, "stale");
 
   await upgrade.destale(project, "migrate", "pulumi:", "--out", join(home, "copies"));
   const { stacks } = await upgrade.migrate(project, "pulumi:");
