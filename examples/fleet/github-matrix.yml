@@ -1,8 +1,8 @@
 # Plans a migration, waits for its review, and applies it in four shards.
 # The repository has destale among its dependencies.
 #
-# To go back: download the `shard-*` artifacts into one folder, and run
-#   DESTALE_HOME=THAT_FOLDER destale rollback ci-RUN_ID
+# To go back, from any machine that may write to the bucket:
+#   destale rollback ci-RUN_ID --backend 's3://acme-state?region=us-east-1'
 name: Strip stale defaults
 on: workflow_dispatch
 
@@ -22,7 +22,7 @@ jobs:
       - run: npm ci
       - uses: aws-actions/configure-aws-credentials@v4
         with: { role-to-assume: "${{ vars.STATE_READER }}", aws-region: us-east-1 }
-      - run: npx --no destale scan "$BACKEND" --to aws@7 --plan plan.json --html review.html
+      - run: npx --no destale scan "$BACKEND" --to aws@7 --provider aws --plan plan.json --html review.html
       - uses: actions/upload-artifact@v4
         if: always()
         with:
@@ -47,16 +47,13 @@ jobs:
       - uses: actions/download-artifact@v4
         with: { name: plan }
       - run: |
-          mkdir -p out
           npx --no destale migrate --plan plan.json --shard "$SHARD/4" --run "ci-$GITHUB_RUN_ID" \
-            --max-failures 10 --yes --json > "out/report-$SHARD.json"
+            --allow-moved --max-failures 10 --yes --json > "report-$SHARD.json"
         env:
           SHARD: ${{ matrix.shard }}
-          DESTALE_HOME: out
-      # A rollback needs the logs, and the runner is about to go.
       - uses: actions/upload-artifact@v4
         if: always()
-        with: { name: "shard-${{ matrix.shard }}-${{ github.run_attempt }}", path: out }
+        with: { name: "shard-${{ matrix.shard }}-${{ github.run_attempt }}", path: report-*.json }
 
   report:
     needs: migrate
@@ -67,7 +64,7 @@ jobs:
       - run: npm ci
       - uses: actions/download-artifact@v4
         with: { pattern: shard-*, merge-multiple: true }
-      - run: npx --no destale report report-*.json --html migrated.html
+      - run: npx --no destale report report-*.json --html migrated.html --markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: always()
         with: { name: report, path: migrated.html }

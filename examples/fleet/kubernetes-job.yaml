@@ -2,7 +2,8 @@
 #
 # The volume holds plan.json, and gets the run's logs and each shard's report. Afterwards, with it mounted:
 #   destale report /work/report-*.json --html migrated.html
-#   DESTALE_HOME=/work destale rollback aws-7
+# To go back, with or without it:
+#   destale rollback aws-7 --backend s3://acme-state
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -28,7 +29,7 @@ spec:
             - |
               shard=$((JOB_COMPLETION_INDEX + 1))
               exec destale migrate --plan plan.json --shard "$shard/8" --run aws-7 \
-                --max-failures 10 --yes --json > "report-$shard.json"
+                --allow-moved --max-failures 10 --yes --json > "report-$shard.json"
           workingDir: /work
           env:
             - name: DESTALE_HOME

@@ -48,34 +48,34 @@ async function logAndReplace({ store, task }: Visit, journal: Journal, given: Ch
   const { address, size } = task;
   const likeness = store.likeness?.(slices);
   let release: Release | undefined;
-  let replacing = false;
+  let step = "log" as "log" | "lock" | "backup" | "replace";
   try {
     // Before the lock, so that a rollback knows of every stack where one may have been left.
     await journal.intend({ address, size, before, after: sha256(slices), likeness, backup, report });
+    step = "lock";
     release = await store.lock?.(journal);
+    step = "backup";
     if (given.backUp) await store.backUp(backup);
-    replacing = true;
+    step = "replace";
     await store.replace(slices, journal);
   } catch (error) {
-    // The first error says most, so those that follow are dropped.
-    const stillLocked = await release?.().then(
-      () => false,
-      () => true,
-    );
-    const mayBeWritten = replacing && !hasCode(error, "moved", "locked");
-    const abandoned =
-      !mayBeWritten &&
-      !stillLocked &&
-      (await settle(journal, { event: "abandoned", address }).then(
-        () => true,
-        () => false,
-      ));
-    return { report: errorReport(task, error), change: abandoned ? "abandoned" : "unsettled" };
+    // A lock or a write that fails without being refused may have gone through all the same.
+    const leftNothing = step === "log" || step === "backup" || hasCode(error, "moved", "locked");
+    const failed: Outcome = { report: errorReport(task, error), change: "unsettled" };
+    try {
+      await release?.();
+      if (!leftNothing) return failed;
+      journal.append({ event: "abandoned", address });
+      return { ...failed, change: "abandoned" };
+    } catch {
+      // The first error says most.
+      return failed;
+    }
   }
   const warn = (what: string) => (error: unknown) =>
     void report.warnings.push(`${what}: ${messageOf(error)}`);
   const stored = likeness && (await storedHash(store, likeness).catch(warn("written, but not read back")));
-  await settle(journal, { event: "written", address, stored }).catch(warn("written"));
+  await logWritten(journal, { event: "written", address, stored }).catch(warn("written"));
   await release?.().catch((error: unknown) => {
     report.status = "failed";
     report.error = `written, but locked until the same command runs again: ${messageOf(error)}`;
@@ -84,9 +84,9 @@ async function logAndReplace({ store, task }: Visit, journal: Journal, given: Ch
 }
 
 /** A state's hash tells the same as this record, so it waits for the next flush. Only `stored` cannot be had again. */
-async function settle(journal: Journal, record: Settled): Promise<void> {
+async function logWritten(journal: Journal, record: Settled & { stored?: string }): Promise<void> {
   journal.append(record);
-  if (record.event === "written" && record.stored !== undefined) await journal.flush();
+  if (record.stored !== undefined) await journal.flush();
 }
 
 async function storedHash(store: Store, likeness: string): Promise<string> {

@@ -42,6 +42,20 @@ for (const [ending, env] of Object.entries(COMPRESSIONS)) {
   });
 }
 
+test("a plan outlives a `pulumi up` that changes nothing, with --allow-moved", async () => {
+  const resources = { db: { type: "Cache" } };
+  const project = await upgrade.brokenByUpgrade({}, resources);
+  const plan = join(project.root, "plan.json");
+  await upgrade.destale(project, "scan", project.backend, "--plan", plan);
+  await project.write(1, resources).pulumi("up", "--expect-no-changes");
+  match(
+    (await project.tryDestale("migrate", "--plan", plan, "--yes")).stderr,
+    /--allow-moved would make them/,
+  );
+  await project.destale("migrate", "--plan", plan, "--yes", "--allow-moved");
+  await upgrade.expectCured(project.write(2, resources));
+});
+
 test("Pulumi opens the blocks that we sealed again", async () => {
   const project = await upgrade.brokenByUpgrade({}, upgrade.SEALED);
   const { stacks } = await upgrade.migrate(project, project.backend);

@@ -178,7 +178,10 @@ test("dropped connections and 503s leave each stack old or new, a rerun finishes
     [second.status, new Set(await states()), await keys("flaky/.pulumi/locks/")],
     [0, new Set(["new"]), []],
   );
-  equal((await space.run(["rollback", "latest", "--yes"])).status, 0);
+  // From a machine that has no logs, and by another URL.
+  const [elsewhere, backend] = [new Workspace(), ["--backend", s3Url(PORT, "bucket/flaky")]];
+  match((await elsewhere.run(["rollback", ...backend])).stdout, /^\S+ {2}\S+ {2}finished {2}60 stacks/);
+  equal((await elsewhere.run(["rollback", "latest", "--yes", ...backend])).status, 0);
   deepEqual(new Set(await states()), new Set(["old"]));
 });
 

@@ -2,7 +2,7 @@ import { deepEqual, equal, match } from "node:assert/strict";
 import { test } from "uvu";
 import { CLI } from "../../support/places.mjs";
 import { until } from "../../support/processes.mjs";
-import { CLEAN, exported, STALE, Workspace } from "../../support/stacks.mjs";
+import { CLEAN, defaults, exported, resource, STALE, Workspace } from "../../support/stacks.mjs";
 
 /** Runs destale on a terminal, which util-linux's `script` provides, and answers its question. */
 async function answering(space, args, answer, meanwhile = () => {}) {
@@ -24,7 +24,8 @@ test("on a terminal, migrate shows what it would do, and does it only after a ye
   deepEqual([declined.status, space.read("a.json")], [1, exported(STALE)]);
   equal((await answering(space, migrate, "y")).status, 0);
   equal(space.read("a.json"), exported(CLEAN));
-  match((await answering(space, ["rollback", "latest"], "yes")).stdout, /Restore 1 stack\?/);
+  const { stdout } = await answering(space, ["rollback", "latest"], "yes");
+  match(stdout, /had before it:\s+\/\S+\/a\.json\s[^]*Restore 1 stack\?/);
   equal(space.read("a.json"), exported(STALE));
 });
 
@@ -36,6 +37,14 @@ test("a yes does not cover a state that changed while the question stood", async
   );
   deepEqual([status, space.read("a.json"), space.read("b.json")], [1, later, later]);
   match(stdout, /2 failed/);
+});
+
+test("a provider whose version nobody chose is named before the question", async () => {
+  const type = "aws:elasticache/replicationGroup:ReplicationGroup";
+  const stale = resource(defaults({ authTokenUpdateStrategy: "ROTATE" }), { type });
+  const space = new Workspace({ "a.json": exported([stale]) });
+  const { stdout } = await answering(space, ["migrate", "a.json", "--to", "gcp@9"], "n");
+  match(stdout, /aws is stripped against .* which nobody chose[^]*Migrate 1 stack/);
 });
 
 test.run();
