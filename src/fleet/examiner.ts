@@ -69,7 +69,7 @@ export class Examiner {
     if (!revealing) return sealed;
     // Strips need only the secrets that hold a block, but a rehearsal sends every value.
     const needsAll = this.rules.rehearsal && sealed.texts().stored.includes('"ciphertext"');
-    if (sealed.result.sealedBlocks === 0 && !needsAll) return sealed;
+    if (!sealed.hasSealedParts && !needsAll) return sealed;
     visit.leaveCore();
     const warnings: string[] = [];
     const revealed = await store.reveal?.().catch((error: unknown) => {
