@@ -27,7 +27,7 @@ export interface Listener {
 
 export interface Learnt {
   schema: Schema;
-  /** False if a version that wrote the states could not be asked, so that its defaults are unknown. */
+  /** False if a version that wrote the states could not be asked, or no earlier version is known at all. */
   knowsThePast: boolean;
 }
 
@@ -64,9 +64,10 @@ export class Learner {
     const named = [...new Set(inUse.flatMap((version) => version?.replace(/^v/, "") ?? []))].filter(
       isEarlier,
     );
-    const earlier = installedVersions(name).filter(
-      ({ version }) => isEarlier(version) && (named.includes(version) || inUse.includes(null)),
-    );
+    const installed = installedVersions(name).filter(({ version }) => isEarlier(version));
+    let earlier = installed.filter(({ version }) => named.includes(version) || inUse.includes(null));
+    // An upgrade that failed has recorded the new version, while the inputs are still the old one's.
+    if (earlier.length + named.length === 0 && !bundle) earlier = installed.slice(-1);
     const missing = named
       .filter((version) => !earlier.some((plugin) => plugin.version === version))
       // A bundle knows the defaults of the releases before it.
@@ -77,7 +78,7 @@ export class Learner {
           `from a live one, and is kept. Get it with: ${installCommand(name, version)}`,
       );
     }
-    return { earlier, isAllThere: missing.length === 0 };
+    return { earlier, isAllThere: missing.length === 0 && (earlier.length > 0 || bundle !== undefined) };
   }
 
   /** A result that is not whole may be better next time, so it is not kept. */

@@ -1,3 +1,4 @@
+import { usage } from "../base/errors";
 import { isRecord } from "../base/objects";
 import { cachedPlugin } from "./binaries";
 import { hasNamespaces, NO_NAMESPACE, Sandbox } from "./sandbox/sandbox";
@@ -15,6 +16,15 @@ interface Strip {
   reason: string;
 }
 
+interface Stripped<S> {
+  urn: string;
+  type: string;
+  inputs: unknown;
+  strips: readonly S[];
+}
+
+const QUESTIONS_AT_ONCE = 16;
+
 export interface Verdicts<S> {
   /** The plugin would still supply these. */
   supplied: S[];
@@ -26,6 +36,7 @@ export interface Verdicts<S> {
 export class Verifier {
   private sandbox: Sandbox<typeof jobs> | undefined;
   private readonly paths = new Map<string, string>();
+  private readonly missing = new Set<string>();
 
   /** `note` gets the name of each plugin as it comes into use. */
   constructor(
@@ -34,19 +45,11 @@ export class Verifier {
   ) {}
 
   /** `inputs` are in wire form. Throws if a plugin that it needs is not installed, or does not start. */
-  async verify<S extends Strip>(
-    resources: readonly { urn: string; type: string; inputs: unknown; strips: readonly S[] }[],
-  ): Promise<Verdicts<S>> {
+  async verify<S extends Strip>(resources: readonly Stripped<S>[]): Promise<Verdicts<S>> {
     const verdicts: Verdicts<S> = { supplied: [], unanswered: [] };
-    for (const { urn, type, inputs, strips } of resources) {
-      // The plugin still has a default where it only changed, and that is why the user adopts it.
-      const claims = strips.filter(({ reason }) => reason !== "changed");
-      if (claims.length === 0) continue;
-      const question = { path: this.pluginFor(type), urn, inputs: isRecord(inputs) ? inputs : {} };
-      const { keys } = await this.open().run("askPlugin", question);
-      const answers = new Map(keys.map(({ path, answer }) => [path, answer]));
-      for (const strip of claims) {
-        const answer = answers.get(strip.path);
+    for (let first = 0; first < resources.length; first += QUESTIONS_AT_ONCE) {
+      const batch = resources.slice(first, first + QUESTIONS_AT_ONCE);
+      for (const [strip, answer] of (await Promise.all(batch.map((each) => this.ask(each)))).flat()) {
         if (answer !== "dropped") verdicts[answer === "supplied" ? "supplied" : "unanswered"].push(strip);
       }
     }
@@ -57,6 +60,21 @@ export class Verifier {
   async close(): Promise<void> {
     await this.sandbox?.close();
     this.sandbox = undefined;
+  }
+
+  private async ask<S extends Strip>({
+    urn,
+    type,
+    inputs,
+    strips,
+  }: Stripped<S>): Promise<[S, string | undefined][]> {
+    // The plugin still has a default where it only changed, and that is why the user adopts it.
+    const claims = strips.filter(({ reason }) => reason !== "changed");
+    if (claims.length === 0) return [];
+    const question = { path: this.pluginFor(type), urn, inputs: isRecord(inputs) ? inputs : {} };
+    const { keys } = await this.open().run("askPlugin", question);
+    const answers = new Map(keys.map(({ path, answer }) => [path, answer]));
+    return claims.map((strip) => [strip, answers.get(strip.path)]);
   }
 
   private open(): Sandbox<typeof jobs> {
@@ -70,7 +88,12 @@ export class Verifier {
     const known = this.paths.get(provider);
     if (known) return known;
     const target = this.targets.find((each) => each.provider === provider);
+    // Only the first stack that needs a missing plugin is told how to install it.
+    if (this.missing.has(provider))
+      throw usage(`the ${provider} plugin that --verify needs is not installed`);
+    this.missing.add(provider);
     const plugin = cachedPlugin(provider, target?.asked ?? /\d+/.exec(target?.version ?? "")?.[0]);
+    this.missing.delete(provider);
     this.note(`verifying with the plugin ${provider} ${plugin.version}`);
     this.paths.set(provider, plugin.path);
     return plugin.path;

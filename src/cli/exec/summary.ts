@@ -15,8 +15,8 @@ export function summarize(result: ExecResult, schemas: readonly SchemaFile[]): s
   ];
 }
 
-export function replacementWarning({ urn, path, advice }: Hazard): string {
-  return `${urn} will be replaced by this upgrade, since ${path} lost its default. ${advice}`;
+export function replacementWarning({ urn, advice }: Hazard): string {
+  return `${urn} will be replaced by this upgrade. ${advice}`;
 }
 
 function* warningsOf(result: ExecResult, schemas: readonly SchemaFile[]): Generator<string> {

@@ -109,7 +109,7 @@ test("a replacement that the schema foresees is told before the summary, unless 
   for (const more of [[], REFRESH]) {
     const preview = await exec(project, schema, "preview", "--json", ...more);
     deepStrictEqual(changesIn(preview), { data: "replace" });
-    const warned = [...preview.stderr.matchAll(/::(\w+) will be replaced by this upgrade, since zone /g)];
+    const warned = [...preview.stderr.matchAll(/::(\w+) will be replaced by this upgrade\. Set `zone` /g)];
     deepStrictEqual(
       warned.map(([, name]) => name),
       ["data", "data"],
