@@ -1,6 +1,6 @@
 // Whether a path lies in a backend's `.pulumi` folder. What lies there is Pulumi's, and needs its locks.
 
-import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
 export const DOT_PULUMI = ".pulumi";
@@ -66,7 +66,8 @@ function isDotPulumi(path: string): boolean {
 /** This finds the folder that a `.pulumi` link leads to, when the user names it directly. */
 function hasPulumisLayout(folder: string): boolean {
   const has = (name: string): boolean => existsSync(join(folder, name));
-  return has("stacks") && (has("meta.yaml") || (has("locks") && has("history")));
+  const meta = (): string => attempt(() => readFileSync(join(folder, "meta.yaml"), "utf8")) ?? "";
+  return has("stacks") && (/^version: \d\s*$/.test(meta()) || (has("locks") && has("history")));
 }
 
 /** As the system reads a path: `..` after a link is the parent of where the link leads. */

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { hasCode } from "../base/errors";
-import { type Access, grant, PRIVATE } from "./access";
+import { type Access, accessOf, grant, PRIVATE } from "./access";
 import { flush, flushFolder, flushPath } from "./flush";
 
 export { type Access, flush, PRIVATE };
@@ -109,7 +109,7 @@ export async function writeResult(
   const target = existing ? fs.realpathSync(path) : path;
   fs.mkdirSync(dirname(target), { recursive: true });
   const temporary = temporaryPath(target, Math.random().toString(36).slice(2));
-  await createFile(temporary, slices, access, false);
+  await createFile(temporary, slices, access ?? (existing && accessOf(target)), false);
   try {
     fs.renameSync(temporary, target);
   } catch (error) {

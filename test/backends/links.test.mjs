@@ -47,6 +47,19 @@ test("a linked project folder is migrated, under its lock and only once", async 
   equal(space.read("elsewhere/prod.json"), OLD);
 });
 
+test("a folder that only resembles a backend is searched like any other", async () => {
+  const space = new Workspace({ "repo/meta.yaml": "name: infra\n", "repo/stacks/a.json": exported(STALE) });
+  deepEqual((await space.json(["migrate", "repo", "--yes"])).statuses, { "repo/stacks/a.json": "migrated" });
+});
+
+test("a plan that takes the place of a private one is private too", async () => {
+  const space = Workspace.withBackend(["web/prod"]);
+  await space.run(["scan", "state", "--plan", "plan.json"]);
+  fs.chmodSync(space.path("plan.json"), 0o600);
+  equal((await space.run(["scan", "state", "--plan", "plan.json"])).status, 0);
+  equal(fs.statSync(space.path("plan.json")).mode & 0o777, 0o600);
+});
+
 test("a search says which linked folder it leaves out", async () => {
   const space = new Workspace({ "exports/a.json": exported(STALE), "more/b.json": exported(STALE) });
   fs.symlinkSync("../more", space.path("exports/more"));
