@@ -20,13 +20,20 @@ const LONGEST_MESSAGE = 400;
 /** For a command that changes nothing, and so can be tried again. */
 export function askPulumi(url: string, args: readonly string[]): Promise<Buffer> {
   return withRetries(
-    () => despiteRateLimit(() => runPulumi(url, args)),
+    () => despiteRateLimit(args, () => runPulumi(url, args)),
     (error) => PASSING.test(messageOf(error)),
   );
 }
 
-export function despiteRateLimit<T>(work: () => Promise<T>): Promise<T> {
-  return withRetries(work, (error) => RATE_LIMITED.test(messageOf(error)), RATE_LIMIT_ATTEMPTS);
+/** Tries `work` again while it is this command that meets the limit. Any other has had its own attempts. */
+export function despiteRateLimit<T>(args: readonly string[], work: () => Promise<T>): Promise<T> {
+  const isLimited = (message: string): boolean =>
+    message.startsWith(nameOf(args)) && RATE_LIMITED.test(message);
+  return withRetries(work, (error) => isLimited(messageOf(error)), RATE_LIMIT_ATTEMPTS);
+}
+
+function nameOf([group, action]: readonly string[]): string {
+  return `pulumi ${group} ${action}`;
 }
 
 export async function runPulumi(url: string, args: readonly string[], input: Slices = []): Promise<Buffer> {
@@ -53,10 +60,7 @@ export async function runPulumi(url: string, args: readonly string[], input: Sli
   const message =
     withoutPasswords(cause).replace(/\s+/g, " ").trim().slice(0, LONGEST_MESSAGE) ||
     "it failed without a message";
-  throw new DestaleError(
-    LOCKED.test(cause) ? "locked" : "unreadable",
-    `pulumi ${args[0]} ${args[1]}: ${message}`,
-  );
+  throw new DestaleError(LOCKED.test(cause) ? "locked" : "unreadable", `${nameOf(args)}: ${message}`);
 }
 
 export async function listStackNames(url: string, organization: string | undefined): Promise<string[]> {

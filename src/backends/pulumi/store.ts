@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { messageOf } from "../../base/errors";
 import { isRecord } from "../../base/objects";
 import { structMember } from "../../pulumi/member-names";
 import { SIGNATURE_KEY } from "../../pulumi/special-values";
@@ -47,18 +48,24 @@ export class PulumiStore implements Store {
   }
 
   /** Nothing is locked between an export and an import, so the gap is kept as short as it can be. */
-  replace(slices: Slices): Promise<void> {
-    let tried = false;
-    return despiteRateLimit(async () => {
-      const now = await this.export();
-      if (!now.equals(this.exported)) {
+  async replace(slices: Slices): Promise<void> {
+    const args = ["stack", "import", `--stack=${this.name}`];
+    let attempts = 0;
+    try {
+      await despiteRateLimit(args, async () => {
+        attempts++;
+        const now = await this.export();
+        if (now.equals(this.exported)) await runPulumi(this.url, args, slices);
         // The limit may have hit only the CLI's wait for an import that went through.
-        if (tried && this.likeness([now]) === this.likeness(slices)) return;
-        throw moved();
-      }
-      tried = true;
-      await runPulumi(this.url, ["stack", "import", `--stack=${this.name}`], slices);
-    });
+        else if (attempts === 1 || this.likeness([now]) !== this.likeness(slices)) throw moved();
+      });
+    } catch (cause) {
+      if (attempts === 1) throw cause;
+      // As `moved` or `locked`, the error would tell the run's log that nothing was written.
+      throw new Error(`an import met the rate limit and may have gone through. Then: ${messageOf(cause)}`, {
+        cause,
+      });
+    }
   }
 
   tidy(_writer: string, backup: string): void {
