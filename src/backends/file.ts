@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { usage } from "../base/errors";
 import { readStream } from "../files/read";
-import { PRIVATE, removeFile, unfinishedPath } from "../files/write";
+import { PRIVATE } from "../files/access";
+import { removeFile, unfinishedPath } from "../files/write";
 import { DiskFile } from "./disk";
 import { BackendLocator } from "./inside";
 import { BACKUP_FORMAT, type Store } from "./store";

@@ -3,11 +3,12 @@
 import { DestaleError, messageOf, usage } from "../base/errors";
 import type { Slices } from "../files/write";
 import { backendHolding, dotPulumiOf } from "./inside";
+import { labelOf } from "./passwords";
 import { RUNS } from "./self-managed/layout";
 import type { BlobStorage } from "./self-managed/storage";
 import { openStorage } from "./self-managed/store";
 import { BACKEND_URL } from "./targets";
-import { directUrl, folderUrl, labelOf } from "./urls";
+import { directUrl, folderUrl } from "./urls";
 
 const NAME = /^\w[\w.-]*$/;
 

@@ -1,6 +1,7 @@
 import { DestaleError } from "../base/errors";
 import type { Room, Watcher } from "../files/read";
-import type { Access, Slices } from "../files/write";
+import type { Access } from "../files/access";
+import type { Slices } from "../files/write";
 
 /** Where a state lives. It is plain data, since it goes to workers and into plans and run logs. */
 export type Address =
@@ -28,7 +29,7 @@ export interface Stack {
   error?: string;
 }
 
-/** A process that changes states. Its id is in the name of all that it leaves behind. */
+/** A process that changes states. Its locks, backups and temporary files have its id in their names. */
 export interface Writer {
   readonly id: string;
   /** A local folder, for backups that have no place beside their state. */
@@ -42,7 +43,7 @@ export type Release = () => Promise<void>;
 /** One state. A store remembers what it read, and replaces only that. */
 export interface Store {
   read(room: Room, watch?: Watcher): Promise<Uint8Array>;
-  /** Who may read a copy. */
+  /** Who may read the state. A copy of it gets the same. */
   readonly access: Access;
   /** Where this writer's backup goes. */
   backupPlace(writer: Writer): string;
@@ -50,7 +51,7 @@ export interface Store {
   backupAt(place: string): string;
   /** Returns once a copy of what was read is durable. */
   backUp(place: string): Promise<void>;
-  /** Takes a place as it was logged. */
+  /** `place` is as the run's log has it, even if the backend has moved since. */
   readBackup(place: string): Promise<Uint8Array>;
   /** Starts writing a large state to a hidden file, for `replace` to use. Release it in the end. */
   stage?(slices: Slices, writer: Writer): Release | undefined;
@@ -59,17 +60,17 @@ export interface Store {
   /** Clears up after a writer that died halfway. A store with locks does that as it clears the lock. */
   tidy?(writer: string, backup: string): void;
 
-  /** Both throw `locked` if the stack is another's. */
+  /** Both throw `locked` if someone else holds the stack's lock. */
   checkUnlocked?(writer: Writer): Promise<void>;
   lock?(writer: Writer): Promise<Release>;
 
   /** The state with its secrets in plaintext, where only the store can open them. */
   reveal?(): Promise<Uint8Array>;
-  /** For a store that does not keep the very bytes that it is given: a digest that outlasts storing. */
+  /** A digest of a state's values, for a store that prints a state anew and so changes its SHA-256. */
   likeness?(slices: Slices): string;
 }
 
-/** A backup is the state's exact bytes, so its name carries the format. */
+/** A backup holds nothing but the state's bytes, so its format number goes in its name. */
 export const BACKUP_FORMAT = "v1";
 
 /** The same for every spelling of one state's address. */

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { DestaleError, hasCode, messageOf, usage } from "../base/errors";
 import { backendFolder, BackendLocator, DOT_PULUMI } from "./inside";
+import { labelOf } from "./passwords";
 import { keyOf, type Stack, textSize } from "./store";
 
 const STATE_FILE = /\.json(\.gz|\.zst)?$/i;
@@ -44,7 +45,7 @@ async function stacksAtUrl(
   names: readonly string[] | undefined,
   { organization }: FindOptions,
 ): Promise<Stack[]> {
-  const { labelOf, stacksAt } = await import("./urls");
+  const { stacksAt } = await import("./urls");
   try {
     return await stacksAt(target, names, organization);
   } catch (error) {

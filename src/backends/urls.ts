@@ -10,8 +10,6 @@ import { hasPassword, labelOf } from "./passwords";
 import { currentLogin } from "./pulumi/surroundings";
 import type { Stack } from "./store";
 
-export { labelOf };
-
 const THROUGH_CLI = "pulumi:";
 const FILE = "file://";
 

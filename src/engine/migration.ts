@@ -3,7 +3,7 @@ import { computeOnDemand } from "../base/objects";
 import { Policy } from "../wasm/abi";
 import type { Core } from "../wasm/core";
 import type { Edits } from "../wasm/edits";
-import { type Form, unwrap, wrap } from "../files/saved-form";
+import { type SavedForm, unwrap, wrap } from "../files/saved-form";
 import type { LoadedState, StateWalk } from "../wasm/state";
 import type { Catalog, CatalogEntry } from "../schema/catalog";
 import { type Cipher, type CipherFor, toWireForm } from "../pulumi/stored-secrets";
@@ -29,7 +29,7 @@ export interface StateTexts {
   /** The same buffer when nothing is stripped. */
   migrated: Buffer;
   /** How the state was saved. */
-  form: Form;
+  form: SavedForm;
   cipher: () => Cipher | undefined;
 }
 
@@ -43,7 +43,7 @@ const FEW_FINDINGS = 32;
 /** One state's findings, and the edits that a scan leaves unapplied. It lasts until the core's next job. */
 export class Migration {
   readonly result: ScanResult;
-  private readonly form: Form;
+  private readonly form: SavedForm;
   private readonly state: LoadedState;
   private readonly entries: (CatalogEntry | undefined)[];
   private readonly refusals: DestaleError[];

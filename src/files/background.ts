@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { promisify } from "node:util";
 import { type Access, grant, PRIVATE } from "./access";
 import { flush } from "./flush";
-import { removeFile, type Slices } from "./write";
+import { removeFile, type Slices, writeRest } from "./write";
 
 const writev = promisify(fs.writev);
 const { O_WRONLY, O_CREAT, O_EXCL, O_DSYNC } = fs.constants;
@@ -19,7 +19,9 @@ export class BackgroundFile {
   ) {
     // With O_DSYNC the write includes the flush, which would otherwise wait until this thread is free to ask.
     this.fd = fs.openSync(path, O_WRONLY | O_CREAT | O_EXCL | O_DSYNC, PRIVATE.mode);
-    this.written = this.write(slices);
+    this.written = writev(this.fd, [...slices]).then(({ bytesWritten }) =>
+      writeRest(this.fd, slices, bytesWritten),
+    );
     this.written.catch(() => undefined);
   }
 
@@ -35,14 +37,5 @@ export class BackgroundFile {
     await this.written.catch(() => undefined);
     fs.closeSync(this.fd);
     removeFile(this.path);
-  }
-
-  private async write(slices: Slices): Promise<void> {
-    let { bytesWritten } = await writev(this.fd, [...slices]);
-    // A short write hides its cause, which writing the rest brings out.
-    for (const slice of slices) {
-      while (bytesWritten < slice.length) bytesWritten += fs.writeSync(this.fd, slice, bytesWritten);
-      bytesWritten -= slice.length;
-    }
   }
 }

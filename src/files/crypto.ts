@@ -15,7 +15,7 @@ export function digest(algorithm: "sha256" | "md5", slices: readonly Uint8Array[
   return hash.digest();
 }
 
-/** Hashes what `read` gives, and does so beside the reading as far as `read` shows it the pieces. */
+/** Reads and hashes a state. A large file's pieces are hashed while the next ones are being read. */
 export async function withSha256(
   read: (watch: Watcher) => Promise<Uint8Array>,
 ): Promise<{ bytes: Uint8Array; hash: string }> {

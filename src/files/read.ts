@@ -2,7 +2,7 @@ import { type BigIntStats, closeSync, createReadStream, fstatSync, openSync, rea
 import { promisify } from "node:util";
 import { checkSize } from "../wasm/limits";
 
-/** Gives room for a document, in the core's own memory where that saves a copy. */
+/** Gives the buffer that a document is read into. One in the core's own memory saves a copy. */
 export type Room = (length: number) => Buffer;
 
 /** Is shown the first pieces of a large file, in order, while the next are being read. */
@@ -51,7 +51,7 @@ export async function readStream(stream: AsyncIterable<Uint8Array>, room: Room):
   return bytes;
 }
 
-/** Room that outlasts the core's next job. */
+/** A buffer outside the core, which the core's next job does not overwrite. */
 export const ownRoom: Room = (length) => Buffer.allocUnsafe(length);
 
 /**

@@ -1,5 +1,5 @@
-// Between a file as it was saved and the UTF-8 that the core reads. A byte-order mark stays in the
-// text as a character, so it comes back by itself.
+// Converts a file as it was saved to the UTF-8 that the core reads, and back. A byte-order mark stays
+// in the text as a character, so writing needs no special case for it.
 
 import { constants, gunzipSync, gzipSync } from "node:zlib";
 import { DestaleError, hasCode, messageOf } from "../base/errors";
@@ -7,7 +7,7 @@ import { MAX_DOCUMENT_BYTES } from "../wasm/abi";
 import { checkSize, tooLarge } from "../wasm/limits";
 import { compressZstd, decompressZstd } from "./zstd";
 
-export interface Form {
+export interface SavedForm {
   compression: "gzip" | "zstd" | undefined;
   encoding: "utf-8" | "utf-16le" | "utf-16be";
 }
@@ -22,7 +22,7 @@ const CODECS = {
   zstd: { compress: compressZstd, decompress: decompressZstd },
 };
 
-export function unwrap(saved: Uint8Array): { form: Form; text: Uint8Array } {
+export function unwrap(saved: Uint8Array): { form: SavedForm; text: Uint8Array } {
   checkSize(saved.length);
   const compression = compressionOf(saved);
   const bytes = compression ? CODECS[compression].decompress(saved) : saved;
@@ -30,12 +30,12 @@ export function unwrap(saved: Uint8Array): { form: Form; text: Uint8Array } {
   return { form: { compression, encoding }, text: encoding === "utf-8" ? bytes : toUtf8(bytes, encoding) };
 }
 
-export function wrap({ compression, encoding }: Form, text: Uint8Array[]): Iterable<Uint8Array> {
+export function wrap({ compression, encoding }: SavedForm, text: Uint8Array[]): Iterable<Uint8Array> {
   const encoded = encoding === "utf-8" ? text : toUtf16(text, encoding);
   return compression ? [CODECS[compression].compress(Buffer.concat([...encoded]))] : encoded;
 }
 
-function compressionOf(bytes: Uint8Array): Form["compression"] {
+function compressionOf(bytes: Uint8Array): SavedForm["compression"] {
   if (startsWith(bytes, 0x28, 0xb5, 0x2f, 0xfd)) return "zstd";
   return startsWith(bytes, 0x1f, 0x8b) ? "gzip" : undefined;
 }
@@ -62,7 +62,7 @@ function gunzipChunkBytes(bytes: Uint8Array): number {
   return Math.min(Math.max(stated + 1, 4 * bytes.length, constants.Z_MIN_CHUNK), MAX_GUNZIP_CHUNK_BYTES);
 }
 
-function encodingOf(bytes: Uint8Array): Form["encoding"] {
+function encodingOf(bytes: Uint8Array): SavedForm["encoding"] {
   if (startsWith(bytes, 0xff, 0xfe) || startsWith(bytes, 0x7b, 0)) return "utf-16le";
   return startsWith(bytes, 0xfe, 0xff) || startsWith(bytes, 0, 0x7b) ? "utf-16be" : "utf-8";
 }

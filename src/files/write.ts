@@ -6,8 +6,6 @@ import { hasCode } from "../base/errors";
 import { type Access, accessOf, grant, PRIVATE } from "./access";
 import { flush, flushFolder, flushPath } from "./flush";
 
-export { type Access, flush, PRIVATE };
-
 export type Slices = readonly Uint8Array[];
 
 /** The most buffers that one `writev` takes. */
@@ -22,12 +20,15 @@ export function writeAll(fd: number, content: Iterable<Uint8Array>): void {
   const slices = content as Slices;
   for (let first = 0; first < slices.length; first += IOV_MAX) {
     const batch = slices.slice(first, first + IOV_MAX);
-    let written = fs.writevSync(fd, batch);
-    // A short write hides its cause, which writing the rest brings out.
-    for (const slice of batch) {
-      while (written < slice.length) written += fs.writeSync(fd, slice, written);
-      written -= slice.length;
-    }
+    writeRest(fd, batch, fs.writevSync(fd, batch));
+  }
+}
+
+/** A short write does not say why it stopped. Writing the rest either finishes it or throws the cause. */
+export function writeRest(fd: number, slices: Slices, written: number): void {
+  for (const slice of slices) {
+    while (written < slice.length) written += fs.writeSync(fd, slice, written);
+    written -= slice.length;
   }
 }
 

@@ -39,7 +39,7 @@ function nameOf([group, action]: readonly string[]): string {
 export async function runPulumi(url: string, args: readonly string[], input: Slices = []): Promise<Buffer> {
   const child = spawn("pulumi", [...args, "--non-interactive", "--color=never"], {
     ...surroundings(url),
-    // Out of reach of Ctrl-C, which must not cut an import short.
+    // A process group of its own keeps Ctrl-C from cutting an import short.
     detached: process.platform !== "win32",
   });
   let errors = "";

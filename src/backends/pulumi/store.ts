@@ -5,7 +5,8 @@ import { isRecord } from "../../base/objects";
 import { structMember } from "../../pulumi/member-names";
 import { SIGNATURE_KEY } from "../../pulumi/special-values";
 import { sha256 } from "../../files/crypto";
-import { keepFile, makeFolder, PRIVATE, removeFile, type Slices, unfinishedPath } from "../../files/write";
+import { PRIVATE } from "../../files/access";
+import { keepFile, makeFolder, removeFile, type Slices, unfinishedPath } from "../../files/write";
 import { BACKUP_FORMAT, moved, type Store, type Writer } from "../store";
 import { askPulumi, despiteRateLimit, runPulumi } from "./cli";
 

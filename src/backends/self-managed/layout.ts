@@ -24,7 +24,7 @@ export function backupKey(stateKey: string, writer: string): string {
   return `${BACKUPS}${writer}/${stateKey.slice(STACKS.length)}`;
 }
 
-/** The key in a backup's logged place, whose start tells where the backend was at that time. */
+/** The key of a logged backup. What comes before it is where the backend was then, and may be out of date. */
 export function backupKeyIn(place: string): string {
   const key = place.slice(place.lastIndexOf(BACKUPS));
   if (key.startsWith(BACKUPS) && !key.split(/[/\\]/).includes("..")) return key;

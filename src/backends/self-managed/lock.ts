@@ -40,7 +40,7 @@ export class StackLock {
         await this.storage.remove(this.keyOf(dead));
       }
     } catch (error) {
-      // The first error says more. A lock that stays is ours, and the next run clears it.
+      // The first error is the one to report. If our lock cannot be removed, the next run clears it.
       await release().catch(() => undefined);
       throw error;
     }

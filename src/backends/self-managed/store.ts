@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DestaleError, hasCode } from "../../base/errors";
 import type { Room, Watcher } from "../../files/read";
-import type { Access, Slices } from "../../files/write";
+import type { Access } from "../../files/access";
+import type { Slices } from "../../files/write";
 import { DOT_PULUMI, dotPulumiOf } from "../inside";
 import { moved, type Release, type Store, type Writer } from "../store";
 import type { BlobStorage, BlobInfo, StoredState } from "./storage";
@@ -90,7 +91,7 @@ export class BackendStore implements Store {
   }
 
   async replace(slices: Slices, writer: Writer): Promise<void> {
-    // A deployment with another compression leaves the file that we read as it was.
+    // A deployment with another compression writes a file of another name, and leaves ours looking unchanged.
     if ((await this.liveKey()) !== this.state.key) throw moved();
     await this.state.replace(slices, writer.id);
   }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { keyOf } from "../../backends/store";
-import { labelOf } from "../../backends/urls";
+import { labelOf } from "../../backends/passwords";
 import { usage } from "../../base/errors";
 import { sha256 } from "../../files/crypto";
 import { pickCanary } from "../../fleet/canary";

@@ -1,7 +1,7 @@
 import { backendUrl } from "../../backends/records";
 import type { Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
-import { labelOf } from "../../backends/urls";
+import { labelOf } from "../../backends/passwords";
 import { usage } from "../../base/errors";
 import { printable, printableJson } from "../../base/printable";
 import { Attempt } from "../../fleet/runs/attempt";

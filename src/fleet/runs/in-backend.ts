@@ -7,7 +7,7 @@
 import { buffer } from "node:stream/consumers";
 import { threadId } from "node:worker_threads";
 import { openRecords, type RunRecords } from "../../backends/records";
-import { labelOf } from "../../backends/urls";
+import { labelOf } from "../../backends/passwords";
 import { DestaleError } from "../../base/errors";
 import { printableJson } from "../../base/printable";
 import { shared } from "../../files/flush";

@@ -3,7 +3,7 @@
 
 import { type Address, keyOf, type Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
-import { labelOf } from "../../backends/urls";
+import { labelOf } from "../../backends/passwords";
 import { usage } from "../../base/errors";
 import type { Note } from "../modes/mode";
 
