@@ -1,7 +1,7 @@
 // From a state's bytes to its edits: the core's walk, and then each step that the rules ask for.
 
 import { messageOf } from "../base/errors";
-import { Migration } from "../engine/migration";
+import { Migration, type MigrationOptions } from "../engine/migration";
 import { Selection } from "../engine/selection";
 import { passphraseCipher } from "../files/passphrase";
 import { Catalog, type CatalogEntry } from "../schema/catalog";
@@ -37,6 +37,7 @@ class WatchedCatalog extends Catalog {
 export class Examiner {
   private readonly catalog: WatchedCatalog;
   private readonly selection: Selection;
+  private readonly decrypting: MigrationOptions;
   private readonly steps: Promise<Step[]>;
 
   constructor(
@@ -45,6 +46,7 @@ export class Examiner {
   ) {
     this.catalog = new WatchedCatalog(schemasOf(rules.schemas));
     this.selection = new Selection(rules.options.only, rules.options.exclude);
+    this.decrypting = { ...rules.options, cipherFor: passphraseCipher };
     this.steps = stepsFor(rules, this.catalog, this.selection, note);
   }
 
@@ -62,10 +64,8 @@ export class Examiner {
     const { store, task } = visit;
     // Plaintext may go back through a pipe, but never into a copy.
     const revealing = store.reveal !== undefined && task.out === undefined;
-    const options = { ...this.rules.options, cipherFor: revealing ? undefined : passphraseCipher };
-    const walk = async (bytes: Uint8Array): Promise<Migration> =>
-      new Migration(await visit.core(), this.catalog, bytes, options, this.selection);
-    const sealed = await walk(saved);
+    const options = revealing ? this.rules.options : this.decrypting;
+    const sealed = new Migration(await visit.core(), this.catalog, saved, options, this.selection);
     if (!revealing) return sealed;
     // Strips need only the secrets that hold a block, but a rehearsal sends every value.
     const needsAll = this.rules.rehearsal && sealed.texts().stored.includes('"ciphertext"');
@@ -76,7 +76,13 @@ export class Examiner {
       if (/incorrect passphrase/i.test(messageOf(error))) throw error;
       warnings.push(`its secrets could not be opened: ${messageOf(error)}`);
     });
-    const migration = await walk(revealed ?? saved);
+    const migration = new Migration(
+      await visit.core(),
+      this.catalog,
+      revealed ?? saved,
+      options,
+      this.selection,
+    );
     migration.result.warnings.push(...warnings);
     return migration;
   }

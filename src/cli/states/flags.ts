@@ -27,7 +27,6 @@ export interface Flags extends Omit<StateOptions, "providers" | "hazards">, Pace
   organization?: string;
   shard?: Shard;
   limit?: number;
-  maxFailures?: number;
 }
 
 export function stateOptions({

@@ -12,6 +12,8 @@ import { startCore } from "../visit";
 /** Stacks start until their texts add up to this. A larger one runs alone. */
 const BYTES_IN_FLIGHT = 128 * 2 ** 20;
 
+const LONGEST_TURN_MS = 1;
+
 export interface Controls {
   /** Stop after this many stacks with something to strip. */
   limit?: number;
@@ -85,11 +87,15 @@ export async function dispatch(
 }
 
 function thisThread(mode: Mode, { lanes }: Pace): Thread {
+  let yieldedAt = 0;
   return {
     free: lanes,
     async run(task) {
       // Reading a local file never yields, and workers' results, timers and signals need their turn.
-      await new Promise(setImmediate);
+      if (lanes > 1 || performance.now() - yieldedAt > LONGEST_TURN_MS) {
+        await new Promise(setImmediate);
+        yieldedAt = performance.now();
+      }
       return runTask(mode, task);
     },
   };

@@ -4,6 +4,7 @@ import type { Job, Task } from "../types";
 /** A worker takes about as long to start as this many stacks, or bytes, take to scan. */
 const WORTH_A_THREAD = { stacks: 100, bytes: 64 * 2 ** 20 };
 const MOST_THREADS = 8;
+const LONGEST_QUEUE = 63;
 
 /** Stacks in flight: enough to share a disk's flushes, and to hide the waits for S3 and for the Pulumi CLI. */
 const IN_FLIGHT = { writing: 64, s3: 32, pulumi: 4, rehearsing: 4 };
@@ -20,6 +21,7 @@ export interface Pace {
 export interface PaceChoice {
   threads?: number;
   concurrency?: number;
+  maxFailures?: number;
 }
 
 export function paceFor(job: Job, tasks: readonly Task[], chosen: PaceChoice): Pace {
@@ -41,15 +43,24 @@ export function paceFor(job: Job, tasks: readonly Task[], chosen: PaceChoice): P
   // Each thread would start its own plugins.
   const wanted = mainOnly || rules?.verify || rules?.rehearsal ? 1 : (chosen.threads ?? usefulThreads(tasks));
   const threads = Math.max(1, Math.min(wanted, tasks.length, concurrency ?? Infinity));
-  if (concurrency === undefined) return { threads, lanes: 1, queue: 7 };
+  if (concurrency === undefined) return { threads, lanes: 1, queue: queueFor(tasks, threads, chosen) };
   return { threads, lanes: Math.floor(concurrency / threads), queue: 0 };
+}
+
+/** A long queue lets many stacks share a message. It stays a small part of the work, so that threads end together. */
+function queueFor(tasks: readonly Task[], threads: number, { maxFailures = Infinity }: PaceChoice): number {
+  if (mayDeriveKeys()) return 1;
+  return Math.min(LONGEST_QUEUE, maxFailures, Math.ceil(tasks.length / threads / 16));
+}
+
+/** Any stack may then need half a second. */
+function mayDeriveKeys(): boolean {
+  return "PULUMI_CONFIG_PASSPHRASE" in process.env || "PULUMI_CONFIG_PASSPHRASE_FILE" in process.env;
 }
 
 function usefulThreads(tasks: readonly Task[]): number {
   const bytes = tasks.reduce((total, { size = 0 }) => total + size, 0);
-  // Any stack may then need half a second to derive its key.
-  const deriving =
-    "PULUMI_CONFIG_PASSPHRASE" in process.env || "PULUMI_CONFIG_PASSPHRASE_FILE" in process.env;
-  const worth = 1 + tasks.length / (deriving ? 8 : WORTH_A_THREAD.stacks) + bytes / WORTH_A_THREAD.bytes;
+  const worth =
+    1 + tasks.length / (mayDeriveKeys() ? 8 : WORTH_A_THREAD.stacks) + bytes / WORTH_A_THREAD.bytes;
   return Math.min(Math.floor(worth), availableParallelism(), MOST_THREADS);
 }

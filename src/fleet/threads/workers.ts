@@ -14,7 +14,7 @@ export function startWorkers(job: Job, pace: Pace, onReady: (thread: Thread) => 
   const workerData: WorkerData = { job, lanes: pace.lanes, core: coreModule() };
   const workers = Array.from({ length: pace.threads - 1 }, () => {
     const worker = new Worker(packageFile("dist/cli/thread.js"), { workerData });
-    connect(worker, pace.lanes + pace.queue, onReady);
+    connect(worker, pace.lanes + pace.queue, "log" in job ? "unsettled" : undefined, onReady);
     return worker;
   });
   return {
@@ -24,8 +24,14 @@ export function startWorkers(job: Job, pace: Pace, onReady: (thread: Thread) => 
   };
 }
 
-function connect(worker: Worker, capacity: number, onReady: (thread: Thread) => void): void {
-  const pending = new Map<number, { task: Task; resolve(outcome: Outcome): void }>();
+/** `lost` is what is known of a change that the worker had in hand when it died. */
+function connect(
+  worker: Worker,
+  capacity: number,
+  lost: Outcome["change"],
+  onReady: (thread: Thread) => void,
+): void {
+  const pending = new Map<number, { task: Task; resolve: (outcome: Outcome) => void }>();
   let nextId = 0;
   const outgoing: Request[] = [];
   const thread: Thread = {
@@ -49,6 +55,7 @@ function connect(worker: Worker, capacity: number, onReady: (thread: Thread) => 
   // A worker that runs out of memory takes its own stacks with it, and no others.
   worker.on("error", (error) => {
     thread.free = -Infinity;
-    for (const waiting of pending.values()) waiting.resolve({ report: errorReport(waiting.task, error) });
+    for (const { task, resolve } of pending.values())
+      resolve({ report: errorReport(task, error), change: lost });
   });
 }
