@@ -37,7 +37,7 @@ export function assess(stack: StackReport, { schemas }: Pick<Report, "schemas">)
       ({ topic, type }) => topic !== REPLACED_ON_CHANGE || !rehearsed.includes(packageOf(type)),
     ),
   ];
-  const doubts = doubtsAbout(stack, findings, hazards !== undefined);
+  const doubts = doubtsAbout(stack, findings, hazards);
   const strips = countStrips(findings);
   const stale = strips > 0 && stack.status !== "migrated" && (stack.backup ?? stack.out) === undefined;
 

@@ -14,6 +14,8 @@ export interface Topic {
   advice?: string;
   /** The best answer that a stack with such a concern can have. `ready` holds no stack back. */
   answer: Answer;
+  /** It may not come to pass, so it stands after the certain topics of its answer. */
+  possible?: true;
 }
 
 /** Something about one resource that a person should know before the upgrade. */

@@ -1,5 +1,6 @@
 // Every reason why a stack cannot be called ready although nothing wrong was found in it.
 
+import type { Hazard } from "../engine/types";
 import type { Finding, StackReport } from "../fleet/types";
 import { packageOf } from "../pulumi/urn";
 import { counted, someOf } from "./words";
@@ -27,6 +28,11 @@ const UNREAD: DoubtKind = {
   brief: () => "failed or skipped",
   explain: ({ count }) =>
     `${counted(count, "stack")} failed or ${count === 1 ? "was" : "were"} skipped. Remove the cause, and run again.`,
+};
+
+const ROLLED_BACK: DoubtKind = {
+  brief: () => "rolled back since",
+  explain: () => "The migration was rolled back, so what it stripped is there again. Scan again.",
 };
 
 export const HAZARDS_NOT_SOUGHT: DoubtKind = {
@@ -85,22 +91,25 @@ const EXCLUDED: DoubtKind = {
   explain: ({ count }) => `--only or --exclude left out ${counted(count, "finding")}.`,
 };
 
-/** `findings` are the stack's own. They are passed in since reading them from it may be costly. */
+/** `findings` and `hazards` are the stack's own. They are passed in since reading them from it may be costly. */
 export function doubtsAbout(
   stack: StackReport,
   findings: readonly Finding[],
-  hazardsSought: boolean,
+  hazards?: readonly Hazard[],
 ): Doubt[] {
   if (stack.error !== undefined) return [{ kind: UNREAD, count: 1, names: [] }];
+  if (stack.status === "restored") return [{ kind: ROLLED_BACK, count: 1, names: [] }];
   const rehearsed = stack.rehearsal?.providers ?? [];
+  // That a type is gone is a verdict on it, and no doubt.
+  const gone = new Set(hazards?.filter(({ kind }) => kind === "type-removed").map(({ type }) => type));
   const uncovered = [...new Set([...stack.uncovered, ...stack.uncoveredTypes, ...(stack.unjudged ?? [])])]
-    .filter((name) => !rehearsed.includes(packageOf(name)))
+    .filter((name) => !gone.has(name) && !rehearsed.includes(packageOf(name)))
     .sort();
   const allRehearsed = rehearsed.length > 0 && stack.providers?.every(({ name }) => rehearsed.includes(name));
   const named = (kind: DoubtKind, names: string[]): Doubt => ({ kind, count: names.length, names });
   const some = (kind: DoubtKind, count: number): Doubt => ({ kind, count, names: [] });
   return [
-    some(HAZARDS_NOT_SOUGHT, hazardsSought || rehearsed.length > 0 ? 0 : 1),
+    some(HAZARDS_NOT_SOUGHT, hazards || rehearsed.length > 0 ? 0 : 1),
     some(SEALED, stack.sealedBlocks),
     some(UNCONFIRMED, findings.filter(({ unverified }) => unverified).length),
     named(

@@ -80,9 +80,29 @@ export class ConcernGroups {
   /** Worst first. */
   notices(): Notice[] {
     return [...this.byTopic]
-      .sort(([a], [b]) => byAnswer(a.answer, b.answer) || (a.title < b.title ? -1 : 1))
+      .sort(
+        ([a], [b]) =>
+          byAnswer(a.answer, b.answer) ||
+          Number(!b.possible) - Number(!a.possible) ||
+          (a.title < b.title ? -1 : 1),
+      )
       .map(([topic, groups]) => ({ topic, groups: groups.sorted() }));
   }
+}
+
+/** Says once, as the topic's advice, a last sentence that the details of all its groups share. */
+export function withSharedAdvice(notice: Notice): Notice {
+  const { topic, groups } = notice;
+  const ending = groups[0]?.first.detail?.split(/(?<=\.) (?=[A-Z])/).at(-1);
+  if (!ending || groups.length < 2 || !groups.every(({ first }) => first.detail?.endsWith(`. ${ending}`)))
+    return notice;
+  return {
+    topic: { ...topic, advice: topic.advice ? `${ending} ${topic.advice}` : ending },
+    groups: groups.map((group) => ({
+      ...group,
+      first: { ...group.first, detail: group.first.detail?.slice(0, -ending.length - 1) },
+    })),
+  };
 }
 
 /** The largest groups, in the order that they had. */

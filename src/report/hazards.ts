@@ -4,19 +4,23 @@ import type { Answer } from "./answer";
 import type { Concern, Topic } from "./concern";
 
 const topic = (answer: Answer, title: string): Topic => ({ chapter: "Hazards", title, answer });
+const possible = (answer: Answer, title: string): Topic => ({ ...topic(answer, title), possible: true });
 
 const TOPICS: Record<HazardKind, Topic> = {
   replacement: topic("may-be-replaced", "The upgrade replaces these resources, stripped or not"),
   "type-removed": topic("needs-change", "The new version no longer has these resource types"),
   "input-removed": topic("needs-change", "The program sets inputs that the new version no longer has"),
-  "newer-state": topic("needs-change", "A newer provider than the target wrote these resources"),
-  "ignored-default": topic("needs-change", "ignoreChanges may be holding on to defaults that are gone"),
-  "shape-changed": topic(
+  "newer-state": topic("needs-change", "The new version cannot read the stored state of these resources"),
+  "ignored-default": possible("needs-change", "ignoreChanges may be holding on to defaults that are gone"),
+  "shape-changed": possible(
     "unjudged",
     "These stored values have another shape now, which the provider may refuse",
   ),
 };
-const POSSIBLE_REPLACEMENT = topic("may-be-replaced", "A new default may replace these resources");
+const POSSIBLE_REPLACEMENT = possible(
+  "may-be-replaced",
+  "A default that is new or gone may replace these resources",
+);
 const INPUT_SHAPE = topic("needs-change", "The program sets inputs that have another shape now");
 const REHEARSED = topic("ready", "The schemas left these in doubt, so the rehearsal decides");
 
@@ -32,5 +36,5 @@ export function hazardConcern(hazard: Hazard, rehearsed: readonly string[]): Con
 }
 
 function withoutIndexes(path: string): string {
-  return path.replace(/\[\d+]/g, "");
+  return path.replace(/\[(\d+|\*)]/g, "");
 }

@@ -58,7 +58,7 @@ export function sizeOf({ answerOf, resources }: Summary): string {
   return `${counted(answerOf.length, "stack")}, ${counted(resources, "resource")}`;
 }
 
-export function statusCounts({ statuses, report }: Summary): string {
+export function statusCounts({ statuses, earlier, report }: Summary): string {
   // Side by side, "clean" and "not stale" would read as a riddle, so the weaker word takes both.
   const words = new Map<string, number>();
   for (const [status, count] of statuses) {
@@ -67,7 +67,8 @@ export function statusCounts({ statuses, report }: Summary): string {
   }
   const counts = [...words].map(([word, count]) => `${number(count)} ${word}`);
   if (report.remaining) counts.push(`and ${number(report.remaining)} more not reached`);
-  return counts.join(", ") || "nothing to do";
+  const waves = earlier > 0 ? ` (${number(earlier)} migrated by an earlier wave)` : "";
+  return (counts.join(", ") || "nothing to do") + waves;
 }
 
 export function schemasUsed({ schemas }: Report): string {

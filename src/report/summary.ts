@@ -6,7 +6,7 @@ import { type Answer, ANSWERS } from "./answer";
 import { assess, statusWord } from "./assess";
 import { type Doubt, DoubtTally } from "./doubts";
 import { type Gate, GATE_NAMES, GATES } from "./gate";
-import { ConcernGroups, FindingGroups, type Group, type Notice, Sample } from "./groups";
+import { ConcernGroups, FindingGroups, type Group, type Notice, Sample, withSharedAdvice } from "./groups";
 import { briefOf, type StackBrief } from "./todo";
 import { bundlesBehind, type ProviderVersions, VersionTally } from "./versions";
 
@@ -21,6 +21,8 @@ export interface Summary {
   /** How many stacks have each status, by the word that people are shown. */
   statuses: Map<string, number>;
   resources: number;
+  /** How many stacks an earlier wave migrated. */
+  earlier: number;
   /** The stacks that each condition of `--fail-on` holds for. */
   gates: Record<Gate, Sample>;
   notices: Notice[];
@@ -42,7 +44,7 @@ export function summarize(report: Report): Summary {
   const rehearsed = new Map<string, number>();
   const [findings, concerns] = [new FindingGroups(), new ConcernGroups()];
   const [doubts, versions] = [new DoubtTally(), new VersionTally(report.schemas)];
-  let resources = 0;
+  let [resources, earlier] = [0, 0];
 
   for (const stack of report.stacks) {
     const assessment = assess(stack, report);
@@ -52,6 +54,7 @@ export function summarize(report: Report): Summary {
     describe(tally.described, stack.error !== undefined, () => briefOf(assessment));
     increase(statuses, statusWord(assessment), 1);
     resources += stack.resources;
+    if (stack.earlier) earlier++;
     for (const gate of GATE_NAMES) if (GATES[gate](assessment)) gates[gate].add(stack.source);
     findings.add(assessment.findings, stack.source);
     concerns.add(assessment.concerns, stack.source);
@@ -68,8 +71,9 @@ export function summarize(report: Report): Summary {
     answers,
     statuses: new Map([...statuses].filter(([, count]) => count > 0)),
     resources,
+    earlier,
     gates,
-    notices: concerns.notices(),
+    notices: concerns.notices().map(withSharedAdvice),
     strips: findings.with("strip"),
     kept: findings.with("keep"),
     doubts: doubts.all(),

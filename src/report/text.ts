@@ -11,7 +11,7 @@ import { STACKS_DESCRIBED, summarize, type Summary } from "./summary";
 import { type StackBrief, subjectOf } from "./todo";
 import { counted, number, someOf } from "./words";
 
-const MOST = { concerns: 8, findings: 30, versions: 12, stacksOfAnAnswer: 5, remarks: 5, backups: 3 };
+const MOST = { concerns: 6, findings: 30, versions: 12, stacksOfAnAnswer: 5, remarks: 5, backups: 3 };
 
 const COLORS: Record<Answer, Color> = {
   "may-be-replaced": "red",

@@ -36,7 +36,7 @@ export function briefOf(assessment: Assessment): StackBrief {
   const facts = [
     hazards.length > 0 && counted(hazards.length, "hazard"),
     strips > 0 && `${number(strips)} ${stale ? "to strip" : "stripped"}`,
-    stack.earlier === true && "by an earlier wave",
+    stack.earlier === true && "migrated by an earlier wave",
     ...doubts.map((doubt) => doubt.kind.brief(doubt)),
     stack.out !== undefined && stack.out !== "-" && `written to ${stack.out}`,
   ];

@@ -1,7 +1,7 @@
 // Which versions of each provider are in use, and how they stand to the versions that were judged for.
 
 import type { Report, StackReport } from "../fleet/types";
-import { majorOf } from "../schema/version";
+import { isOlder, majorOf } from "../schema/version";
 import { Sample } from "./groups";
 
 type Schemas = Report["schemas"];
@@ -40,11 +40,9 @@ export function outdatedIn({ providers = [] }: StackReport, schemas: Schemas): s
   return [...new Set(outdated.map(({ name }) => name))];
 }
 
-/** By their numbers alone. A collator would do too, but starting one adds a third to a small scan. */
-function byNumbers(a: string | null, b: string | null): number {
-  const [left, right] = [a, b].map((version) => /(\d+)\.?(\d*)\.?(\d*)/.exec(version ?? "") ?? []);
-  const differences = [1, 2, 3].map((part) => Number(left?.[part] ?? -1) - Number(right?.[part] ?? -1));
-  return differences.find((difference) => difference !== 0) ?? 0;
+function oldestFirst(uses: Iterable<VersionUse>): VersionUse[] {
+  const older = (a: VersionUse, b: VersionUse): boolean => isOlder(a.version ?? "", b.version ?? "");
+  return [...uses].sort((a, b) => Number(older(b, a)) - Number(older(a, b)));
 }
 
 interface Tally {
@@ -81,8 +79,6 @@ export class VersionTally {
 
   /** Those with a target first. */
   providers(): ProviderVersions[] {
-    const oldestFirst = (uses: Iterable<VersionUse>): VersionUse[] =>
-      [...uses].sort((a, b) => byNumbers(a.version, b.version));
     return [...this.byName]
       .map(([name, tally]): ProviderVersions => {
         const versions = oldestFirst(tally.versions.values());
@@ -98,7 +94,7 @@ export class VersionTally {
 
 function rangeOf(major: number, uses: readonly VersionUse[]): string {
   const versions = uses.flatMap(({ version }) =>
-    version && Object.is(majorOf(version), major) ? version : [],
+    version && Object.is(majorOf(version), major) ? version.replace(/\+.*/, "") : [],
   );
   return versions.length > 1 ? `${versions[0]} to ${versions.at(-1)}` : versions.join();
 }
@@ -108,7 +104,7 @@ export function bundlesBehind(providers: readonly ProviderVersions[], schemas: S
   return providers.flatMap(({ name, target, versions }) => {
     const newest = versions.at(-1)?.version;
     const bundled = schemas.some(({ provider, source }) => provider === name && source === "bundled");
-    if (!bundled || !target || !newest || byNumbers(newest, target) <= 0) return [];
+    if (!bundled || !target || !newest || !isOlder(target, newest)) return [];
     return `The bundled schema describes ${name} ${target}, and ${newest} is in use. \`--to ${name}@${newest}\` judges by that release's own plugin.`;
   });
 }

@@ -141,6 +141,28 @@ test("a rehearsal settles what the schemas doubt, but not what they know, and it
   );
 });
 
+test("a type that is gone is no doubt, and advice that a notice's entries share is given once", () => {
+  const gone = (type) =>
+    hazard("type-removed", true, { type, path: "", advice: `Use new ${type}. It is an alias.` });
+  const types = ["demo:index:A", "demo:index:B"];
+  const printed = text(report([stack("a", { hazards: types.map(gone), uncoveredTypes: types })]));
+  match(
+    printed,
+    /demo:index:A: db\n +Use new demo:index:A.\n.*\n +Use new demo:index:B.\n +It is an alias.\n/,
+  );
+  doesNotMatch(printed, /Not judged/);
+});
+
+test("a stack that was rolled back is not ready, and an earlier wave's work is shown as such", () => {
+  const stacks = [stack("a", { status: "restored" }), stack("b", { status: "migrated", earlier: true })];
+  const saved = report(stacks, { command: "migrate" });
+  deepEqual(
+    json(saved).stacks.map(({ answer }) => answer),
+    ["unjudged", "ready"],
+  );
+  for (const form of forms(saved)) match(form, /1 migrated, 1 restored \(1 migrated by an earlier wave\)/);
+});
+
 test("versions in use: a stack on two counts under both, and those left are named", () => {
   const saved = report([
     stack("a", { providers: [uses("1.9.0", 2), uses("1.10.0", 3), uses("2.0.0", 1)] }),

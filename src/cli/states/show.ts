@@ -31,13 +31,14 @@ export async function show(
   }
   if (flags.html !== undefined) {
     const { htmlPieces } = await import("../../report/page/html");
-    await save(
-      flags.html,
-      Array.from(htmlPieces(summary, hints), (piece) => Buffer.from(piece)),
-    );
+    await save(flags.html, encoded(htmlPieces(summary, hints)));
   }
   const status = exitStatus(report.stacks);
   return failsGate(summary, flags, stream) && status !== 1 ? 2 : status;
+}
+
+function* encoded(pieces: Iterable<string>): Generator<Uint8Array> {
+  for (const piece of pieces) yield Buffer.from(piece);
 }
 
 export async function save(path: string, slices: Iterable<Uint8Array>): Promise<void> {

@@ -49,7 +49,7 @@ export function adviceFor(subject: Subject): string {
       return lostDefaultAdvice(raw, name, attribute);
     case HazardCode.NewDefault: {
       const now = typeof attribute?.default === "object" ? ` ${literal(attribute.default.value)}` : "";
-      return `The target gives ${name} the default${now}, which this resource does not have, and a change of it replaces the resource. Set ${name} in the program to what the resource has, or add it to \`ignoreChanges\`.`;
+      return `The target gives ${name} the default${now}, which the state lacks, and a change of it replaces the resource. Before any \`up\` with the new version, run \`pulumi refresh --run-program\` to read it, and if the preview still replaces, set it in the program to what was read.`;
     }
     case HazardCode.IgnoredDefault:
       return `${name} is under \`ignoreChanges\` and ${attribute?.formerDefaults ? "holds" : "may hold"} a default that the target no longer has, which cannot be stripped. Unless the program sets it, take it out of \`ignoreChanges\` and run \`pulumi up\` once without \`--refresh\`.`;

@@ -41,7 +41,9 @@ export function* dataPieces(report: Report): Generator<string> {
       indexOf(subjectOf(about)),
       indexOf(says),
     ]);
-    const versions = (stack.providers ?? []).map(({ name, version }) => `${name}@${version ?? "unknown"}`);
+    const versions = (stack.providers ?? []).map(({ name, version }) =>
+      version === null ? name : `${name}@${version}`,
+    );
     const described: PageStack = {
       source: printable(source),
       answer,

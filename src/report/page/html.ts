@@ -11,7 +11,7 @@ import { subjectOf } from "../todo";
 import type { ProviderVersions } from "../versions";
 import { counted, number } from "../words";
 import { dataPieces } from "./data";
-import { type Content, html, Markup, prose } from "./markup";
+import { type Content, html, Markup, partsOf, prose } from "./markup";
 import { showStacks } from "./script";
 import { STYLESHEET } from "./stylesheet";
 
@@ -41,7 +41,7 @@ const PURPOSES: Record<string, string> = {
 
 export function* htmlPieces(summary: Summary, hints: say.Hints): Generator<string> {
   const data = 'JSON.parse(document.getElementById("data").textContent)';
-  const script = `(${showStacks.toString()})(${data}, ${JSON.stringify(LABELS)})`;
+  const script = `(${showStacks.toString()})(${data}, ${JSON.stringify(LABELS)}, ${partsOf.toString()})`;
   yield page(summary, hints, digest("sha256", [Buffer.from(script)]).toString("base64")).source;
   yield '<script id="data" type="application/json">';
   yield* dataPieces(summary.report);
@@ -50,16 +50,15 @@ export function* htmlPieces(summary: Summary, hints: say.Hints): Generator<strin
 
 // prettier-ignore
 function page(summary: Summary, hints: say.Hints, scriptHash: string): Markup {
-  const { report, strips, kept } = summary;
+  const { report } = summary;
   const { answer, text } = say.headline(summary);
   const purpose = PURPOSES[report.command];
-  const facts = [
+  const facts: [string, string][] = [
     ["Scope", `${say.sizeOf(summary)}: ${say.statusCounts(summary)}`],
     ["Schemas", say.schemasUsed(report)],
     ...say.evidence(report),
   ];
-  const steps = say.nextSteps(summary, hints);
-  const doubts = say.doubtSentences(summary);
+  const sections = sectionsOf(summary, hints).filter(([, content]) => content !== false);
   return html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -71,14 +70,10 @@ function page(summary: Summary, hints: say.Hints, scriptHash: string): Markup {
 <p class="purpose">${purpose}</p>
 <h1 class="${answer}">${prose(text)}</h1>
 ${summary.answerOf.length > 1 && answers(summary)}
-<dl class="facts">${facts.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>
+<dl class="facts">${facts.map(([label, value]) => html`<dt>${label}</dt><dd>${prose(value)}</dd>`)}</dl>
 ${summary.bundlesBehind.map((note) => html`<p class="notice unjudged">${prose(note)}</p>`)}
-${steps.length > 0 && html`<h2>Next</h2><ol class="next">${steps.map(({ text, command }) => html`<li>${prose(text)}${command && html`<pre>${command}</pre>`}</li>`)}</ol>`}
-${CHAPTERS.map((title) => chapter(title, summary))}
-${doubts.length > 0 && html`<h2>Not judged</h2><ul class="notice unjudged">${doubts.map((doubt) => html`<li>${prose(doubt)}</li>`)}</ul>`}
-${versionChart(summary.providers)}
-${findingChart(say.stripsTitle(summary), strips, "needs-migrate")}
-${findingChart("Kept", kept, "plain")}
+<nav>${sections.map(([title], index) => html`<a href="#section-${index}">${title}</a>`)}<a href="#stacks">Stacks</a></nav>
+${sections.map(([title, content], index) => html`<h2 id="section-${index}">${title}</h2>\n${content}\n`)}
 <h2 id="stacks">Stacks</h2>
 <div class="controls">
 <input id="search" type="search" aria-label="Search the stacks" placeholder="Search by stack, version, type, attribute, URN or error">
@@ -95,6 +90,22 @@ ${findingChart("Kept", kept, "plain")}
 `;
 }
 
+/** A section with nothing to say has `false` for its content. */
+// prettier-ignore
+function sectionsOf(summary: Summary, hints: say.Hints): [title: string, content: Content][] {
+  const { strips, kept } = summary;
+  const steps = say.nextSteps(summary, hints).map(({ text, command }) => html`<li>${prose(text)}${command && html`<pre>${command}</pre>`}</li>`);
+  const doubts = say.doubtSentences(summary).map((doubt) => html`<li>${prose(doubt)}</li>`);
+  return [
+    ["Next", steps.length > 0 && html`<ol class="next">${steps}</ol>`],
+    ...CHAPTERS.map((title): [string, Content] => [title, chapter(title, summary)]),
+    ["Not judged", doubts.length > 0 && html`<ul class="notice unjudged">${doubts}</ul>`],
+    ["Versions in use", versionChart(summary.providers)],
+    [`${say.stripsTitle(summary)}: ${number(totalOf(strips))}`, findingChart("strips", strips, "needs-migrate")],
+    [`Kept: ${number(totalOf(kept))}`, findingChart("kept", kept, "plain")],
+  ];
+}
+
 // prettier-ignore
 function answers({ answers }: Summary): Markup {
   const present = ANSWERS.filter((answer) => answers[answer].count > 0);
@@ -106,7 +117,7 @@ function answers({ answers }: Summary): Markup {
 function chapter(title: string, summary: Summary): Content {
   const lead = say.leadOf(title, summary);
   const notices = summary.notices.filter(({ topic }) => topic.chapter === title);
-  return lead.length + notices.length > 0 && html`<h2>${title}</h2>${lead.map((sentence) => html`<p>${sentence}</p>`)}${notices.map((each) => notice(each, summary))}`;
+  return lead.length + notices.length > 0 && html`${lead.map((sentence) => html`<p>${sentence}</p>`)}${notices.map((each) => notice(each, summary))}`;
 }
 
 // prettier-ignore
@@ -115,9 +126,9 @@ function notice({ topic, groups }: Notice, summary: Summary): Markup {
   const holdsBack = topic.answer !== "ready";
   return html`<section class="notice ${holdsBack ? topic.answer : "plain"}">
 <h3>${topic.title} <span class="pill">${holdsBack ? LABELS[topic.answer] : "Good to know"}</span></h3>
-${topic.advice && html`<p>${prose(topic.advice)}</p>`}
 <ul>${shown.map((group) => html`<li>${link(subjectOf(group.first), html`<code>${group.first.type} <b>${group.first.attribute}</b></code>`)}${group.first.detail && html`<div>${prose(group.first.detail)}</div>`}<div class="where">${say.whereabouts(group, summary)}</div></li>`)}</ul>
 ${more(groups.length - shown.length)}
+${topic.advice && html`<p class="advice">${prose(topic.advice)}</p>`}
 </section>`;
 }
 
@@ -156,12 +167,12 @@ function versionChart(providers: readonly ProviderVersions[]): Content {
     const standing = target ? `judged for ${target}, with ${counted(left.count, "stack")} left to upgrade` : "no target version";
     return [html`<b>${name}</b> <span class="muted">${standing}</span>`, bars] as const;
   });
-  return parts.length > 0 && html`<h2>Versions in use</h2>${chart("versions", parts)}${more(providers.length - parts.length)}`;
+  return parts.length > 0 && html`${chart("versions", parts)}${more(providers.length - parts.length)}`;
 }
 
 /** By resource type and attribute, with the types that have most first. */
 // prettier-ignore
-function findingChart(title: string, groups: readonly Group<Finding>[], tone: string): Content {
+function findingChart(id: string, groups: readonly Group<Finding>[], tone: string): Content {
   const shown = largest(groups, MOST.findings);
   const byType = new Map<string, Group<Finding>[]>(shown.map(({ first }) => [first.type, []]));
   for (const group of shown.toSorted((a, b) => b.count - a.count)) byType.get(group.first.type)?.push(group);
@@ -173,7 +184,7 @@ function findingChart(title: string, groups: readonly Group<Finding>[], tone: st
     remark: explain(first),
   });
   const parts = [...byType].sort(([, a], [, b]) => totalOf(b) - totalOf(a)).map(([type, each]) => [html`<code>${type}</code>`, each.map(bar)] as const);
-  return groups.length > 0 && html`<h2>${title}: ${number(totalOf(groups))}</h2>${chart(title === "Kept" ? "kept" : "strips", parts)}${more(groups.length - shown.length)}`;
+  return groups.length > 0 && html`${chart(id, parts)}${more(groups.length - shown.length)}`;
 }
 
 /** A link to the stacks that have this name in them. */

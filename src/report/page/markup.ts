@@ -19,7 +19,13 @@ function render(content: Content): string {
   return printable(String(content)).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
-/** A sentence in which backticks mark code. */
-export function prose(text: string): Content {
-  return text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+/** Splits a sentence so that every second part is code: what backticks mark, and flags. The page's script gets its source too. */
+export function partsOf(sentence: string): string[] {
+  return sentence
+    .split(/(`[^`]+`|(?<!\S)--[a-z][a-z-]*)/)
+    .map((part, index) => (index % 2 ? part.replaceAll("`", "") : part));
+}
+
+export function prose(sentence: string): Content {
+  return partsOf(sentence).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 }

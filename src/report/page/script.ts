@@ -29,7 +29,11 @@ export interface PageData {
  * Runs in the browser, from its source text, so it can use nothing outside itself. `labels` names the
  * answers, worst first.
  */
-export function showStacks({ stacks, texts }: PageData, labels: Record<Answer, string>): void {
+export function showStacks(
+  { stacks, texts }: PageData,
+  labels: Record<Answer, string>,
+  partsOf: (sentence: string) => string[],
+): void {
   const AT_A_TIME = 100;
   const OPEN_UP_TO = 5;
   const byId = (id: string) => document.getElementById(id) as HTMLInputElement;
@@ -73,9 +77,9 @@ export function showStacks({ stacks, texts }: PageData, labels: Record<Answer, s
   }
 
   function step([answer, sentence, subject, resources]: PageStack["todo"][number]): HTMLElement {
-    const words = text(sentence)
-      .split("`")
-      .map((part, index) => (index % 2 ? element("code", "", part) : part));
+    const words = partsOf(text(sentence)).map((part, index) =>
+      index % 2 ? element("code", "", part) : part,
+    );
     const item = element("li", answer, ...words);
     if (resources)
       item.append(element("div", "muted", element("code", "", text(subject)), ` of ${resources}`));

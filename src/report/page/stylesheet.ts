@@ -23,6 +23,7 @@ p, ul, ol { margin: 6px 0 }
 a { color: var(--blue); text-decoration: none }
 a:hover { text-decoration: underline }
 code, pre { font: 0.88em ui-monospace, monospace }
+.next code, .facts code { display: inline-block }
 pre { margin: 6px 0; padding: 8px 12px; border-radius: 6px; background: var(--panel); white-space: pre-wrap }
 .muted, .purpose, .where, dt { color: var(--muted) }
 .where { font-size: 13px }
@@ -37,13 +38,15 @@ pre { margin: 6px 0; padding: 8px 12px; border-radius: 6px; background: var(--pa
 .answers small { color: var(--muted); line-height: 1.35 }
 .facts { display: grid; grid-template-columns: max-content 1fr; gap: 2px 16px; margin: 20px 0; font-size: 14px }
 dd { margin: 0 }
+nav { display: flex; flex-wrap: wrap; gap: 4px 20px; padding: 10px 0; border-block: 1px solid var(--line); font-size: 14px }
 .next { padding-left: 22px }
 .next li { margin: 4px 0 }
 .notice { margin: 12px 0; padding: 12px 16px; border-left: 4px solid var(--tone); background: var(--panel) }
 .notice ul, ul.notice { list-style: none }
 .notice ul { margin-bottom: 0; padding: 0 }
 .notice li { padding: 6px 0 }
-.notice li + li { border-top: 1px solid var(--line) }
+.advice { margin: 0; padding-top: 8px }
+.advice, .notice li + li { border-top: 1px solid var(--line) }
 .pill { display: inline-block; padding: 0 9px; border: 1px solid; border-radius: 11px; color: var(--tone);
   font-size: 12px; font-weight: 600; line-height: 20px; text-align: center; white-space: nowrap }
 h3 .pill { float: right; margin-left: 12px }
@@ -88,7 +91,7 @@ summary { padding: 6px 0; cursor: pointer }
   .stack > summary > code, .stack > summary > span { display: block }
 }
 @media print {
-  .controls, button, .resources:not([open]) { display: none }
+  nav, .controls, button, .resources:not([open]) { display: none }
   h2, h3, summary { break-after: avoid }
   li, tr { break-inside: avoid }
 }

@@ -52,6 +52,6 @@ export async function reportOn(project, command, ...flags) {
   const { stdout, stderr } = await onStack(project, command, "--json", ...flags);
   if (!stdout) throw new Error(stderr);
   const [stack] = JSON.parse(stdout).stacks;
-  for (const each of [...stack.findings, ...(stack.hazards ?? [])]) each.name = nameOf(each.urn);
+  for (const each of [...stack.findings, ...stack.hazards]) each.name = nameOf(each.urn);
   return stack;
 }

@@ -20,7 +20,10 @@ test("the page for 2,000 stacks loads nothing, leads with the answer, and can be
     urn: "urn:pulumi:prod::pay::pulumi:providers:demo::default",
     type: "pulumi:providers:demo",
   };
-  const zoned = resource(defaults({ zone: "a" }), { outputs: { zone: "a" }, provider: `${provider.urn}::1` });
+  const zoned = resource(defaults({ zone: "a" }), {
+    outputs: { zone: "a", sku: "standard" },
+    provider: `${provider.urn}::1`,
+  });
   space.deploy("pay/prod", exported([resource({ version: "1.4.0" }, { ...provider, id: "1" }), zoned]));
   space.deploy("pay/broken", "{");
   space.deploy("pay/odd", exported([resource(defaults({ [HOSTILE]: 1 }), { urn: HOSTILE })]));

@@ -64,6 +64,7 @@ func providerOf(version string) *schema.Provider {
 	} else {
 		resources["shift_machine"] = resource(attributes{})
 		resources["shift_cache"].CustomizeDiff = refuseStrategy
+		resources["shift_disk"].ReadContext = readKind
 	}
 	if version == "3.1.0" {
 		raiseSchemaVersion(resources["shift_ledger"])
@@ -76,6 +77,11 @@ func refuseStrategy(_ context.Context, diff *schema.ResourceDiff, _ any) error {
 		return nil
 	}
 	return errors.New("a strategy needs a token")
+}
+
+// The cloud has always known a disk's kind. Only version 3 reads it.
+func readKind(_ context.Context, data *schema.ResourceData, _ any) diag.Diagnostics {
+	return diag.FromErr(data.Set("kind", "ssd"))
 }
 
 func raiseSchemaVersion(resource *schema.Resource) {
