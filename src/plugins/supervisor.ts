@@ -5,15 +5,6 @@ import type { Progress } from "./sandbox/jobs";
 export interface Running {
   client: RpcClient;
   stop(): Promise<void>;
-  /** How often it has asked for the network. Where this is given, a call during which it asks fails. */
-  networkRequests?: () => number;
-}
-
-/** The provider asked for the network during a call, so its answer is not the one that it would really give. */
-export class NetworkWanted extends RpcError {
-  constructor() {
-    super(Code.FailedPrecondition, "the provider asked for the network");
-  }
 }
 
 const MAX_CRASHES = 8;
@@ -35,8 +26,8 @@ export class Supervisor {
   ) {}
 
   /**
-   * Stands in for a client. After a crash or a hang, the provider starts anew. A crash, a hang or a request
-   * for the network may be the doing of any call in flight, so each of them is then repeated alone.
+   * Stands in for a client. After a crash or a hang, the provider starts anew. Any call in flight may have
+   * caused it, so each of them is then repeated alone.
    */
   readonly call: RpcClient["call"] = async (method, value, options) => {
     const attempt = () =>
@@ -48,7 +39,7 @@ export class Supervisor {
     try {
       return await first;
     } catch (error) {
-      if (!this.inFlight.get(first) || !(isLoss(error) || error instanceof NetworkWanted)) this.blame(error);
+      if (!this.inFlight.get(first) || !isLoss(error)) this.blame(error);
     } finally {
       this.inFlight.delete(first);
     }
@@ -77,13 +68,12 @@ export class Supervisor {
 
   private async attempt<T>(ask: (client: RpcClient) => Promise<T>): Promise<T> {
     const running = (this.running ??= this.start());
-    const { client, networkRequests } = await running;
-    const before = networkRequests?.();
-    const [answer] = await Promise.allSettled([ask(client)]);
-    if (answer.status === "rejected" && isLoss(answer.reason) && this.running === running) await this.stop();
-    if (networkRequests?.() !== before) throw new NetworkWanted();
-    if (answer.status === "rejected") throw answer.reason;
-    return answer.value;
+    try {
+      return await ask((await running).client);
+    } catch (error) {
+      if (isLoss(error) && this.running === running) await this.stop();
+      throw error;
+    }
   }
 
   private blame(error: unknown): never {
@@ -99,7 +89,7 @@ const LOSSES = new Map([
 ]);
 
 /** The provider crashed or hung, and so gave no answer at all. */
-export function isLoss(error: unknown): error is RpcError {
+function isLoss(error: unknown): error is RpcError {
   return error instanceof RpcError && LOSSES.has(error.status);
 }
 

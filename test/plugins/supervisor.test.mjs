@@ -16,30 +16,29 @@ writeFileSync(
   plugin,
   `#!${process.execPath}
   const { handle, serve } = ${dist("plugins/grpc/server.js")};
-  const { Check, Configure } = ${dist("pulumi/protocol/provider.js")};
-  let configured = false;
+  const { Check } = ${dist("pulumi/protocol/provider.js")};
   async function check({ urn }) {
     if (urn === "crash") process.kill(process.pid, "SIGKILL");
     if (urn === "network") await fetch(process.env.AWS_ENDPOINT_URL);
     await new Promise((resolve) => urn === "hang" || setTimeout(resolve, 50));
-    return { inputs: { configured } };
+    return { inputs: { answered: true } };
   }
-  serve([handle(Check, check), handle(Configure, () => ((configured = true), {}))]).then(({ port }) => console.log(port));`,
+  serve([handle(Check, check)]).then(({ port }) => console.log(port));`,
   { mode: 0o755 },
 );
 writeFileSync(
   join(folder, "jobs.js"),
   `const { supervisePlugin } = ${dist("plugins/running.js")};
   const { whyFailed } = ${dist("plugins/supervisor.js")};
-  const { Check, Configure } = ${dist("pulumi/protocol/provider.js")};
-  const prepare = (client) => client.call(Configure, {});
-  const plugin = supervisePlugin(${JSON.stringify(plugin)}, 60_000, { prepare, watchesNetwork: true });
+  const { Check } = ${dist("pulumi/protocol/provider.js")};
+  const plugin = supervisePlugin(${JSON.stringify(plugin)}, 60_000);
   let meet;
   exports.jobs = {
+    refusals: async (_, { refusals }) => refusals(),
     echo: async (value) => value,
     meet: () => new Promise((resolve) => (meet ? (meet("first"), resolve("second")) : (meet = resolve))),
     check: (urn) =>
-      plugin.call(Check, { urn }, urn === "hang" ? { timeoutMs: 100 } : {}).then(({ inputs }) => inputs.configured, whyFailed),
+      plugin.call(Check, { urn }, urn === "hang" ? { timeoutMs: 100 } : {}).then(({ inputs }) => inputs.answered, whyFailed),
   };`,
 );
 const JOBS = relative(join(ROOT, "dist"), join(folder, "jobs"));
@@ -51,17 +50,27 @@ test("jobs run side by side, and carry any plain value", () =>
     deepStrictEqual(await sandbox.run("echo", value), value);
   }));
 
-test("of the calls in flight, only the one that crashes, hangs or wants the network fails", () =>
+test("of the calls in flight, only the one that crashes or hangs fails", () =>
   inSandbox(JOBS, async (sandbox) => {
     for (const [harm, failure] of [
       ["crash", "the provider crashed"],
       ["hang", "the provider hung"],
-      ["network", "the provider asked for the network"],
     ]) {
       const answers = await Promise.all(["a", harm, "b", "c"].map((urn) => sandbox.run("check", urn)));
       deepStrictEqual(answers, [true, failure, true, true]);
     }
     equal(await sandbox.run("check", "later"), true);
+  }));
+
+test("a job can tell that a plugin asked for the network", () =>
+  inSandbox(JOBS, async (sandbox) => {
+    for (const [urn, refusals] of [
+      ["a", 0],
+      ["network", 1],
+    ]) {
+      await sandbox.run("check", urn);
+      equal(await sandbox.run("refusals"), refusals);
+    }
   }));
 
 test.run();

@@ -1,4 +1,4 @@
-/** gRPC's status codes. grpc-js has them too, but takes as long to load as `exec` takes to start. */
+/** gRPC's status codes. grpc-js has them too, but loading it takes 100 ms, which `exec` seldom needs to spend. */
 export enum Code {
   Ok,
   Cancelled,
