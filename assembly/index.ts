@@ -1,6 +1,7 @@
 // The core's exports. docs/core.md describes the calls and their order.
 
 import { Header, Policy, Status } from "../src/wasm/abi";
+import "./abi/layouts";
 import { diffValue } from "./diff/diff";
 import { expectContainers } from "./document/ends";
 import { hashElements } from "./hash/codes";

@@ -6,7 +6,7 @@ import { path, savedSteps, savePath } from "../pulumi/path";
 import { Vector } from "../memory/vector";
 
 @unmanaged
-class Change {
+export class Change {
   firstStep: u32;
   stepCount: u32;
   kind: ChangeKind;

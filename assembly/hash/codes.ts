@@ -12,7 +12,7 @@ import { digitCount, powerOfTen, writeFloat } from "./float";
 import { sortChildren } from "./sort";
 
 @unmanaged
-class Code {
+export class Code {
   known: u32;
   code: u32;
 }

@@ -25,8 +25,10 @@ export function findHazards(resource: Resource, type: ResourceType): void {
   if (checks & Check.TypeRemoved) addHazard(HazardCode.TypeRemoved);
 
   const inputs = items.length;
-  if (resource.inputs) json.read(resource.inputs);
-  markListed(inputs);
+  if (resource.inputs && checks & (Check.Inputs | Check.Defaults)) {
+    json.read(resource.inputs);
+    markListed(inputs);
+  }
   const outputs = items.length;
   if (checks & Check.Inputs)
     checkMembers(inputs, outputs, type.shapes!.attribute(INPUTS).block!, HazardFlag.InInputs);

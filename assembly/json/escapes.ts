@@ -16,7 +16,17 @@ export function unescape(start: usize, end: usize): Text {
   const copy = allocate(end - start);
   if (!copy) return 0;
   let out = copy;
-  for (next = start; next < end;) out += decodeOne(next, out);
+  next = start;
+  while (next < end) {
+    // Copies up to the next backslash. The bytes past that are written over, or lie in the copy's padding.
+    const bytes = v128.load(next);
+    const backslashes = i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(<i8>Char.Backslash)));
+    const plain = min(<usize>ctz(backslashes | 0x10000), end - next);
+    v128.store(out, bytes);
+    next += plain;
+    out += plain;
+    if (backslashes && next < end) out += decodeOne(next, out);
+  }
   terminate(out);
   return textAt(copy, out - copy);
 }

@@ -189,7 +189,7 @@ export class Migration {
     catalog: Catalog,
   ): Pick<ScanResult, "hazards" | "providers" | "unjudged"> {
     const { typeNames } = this.state;
-    typeNames.forEach((token, type) => this.state.isDoubted(type) && unjudged.add(token));
+    for (const type of this.state.doubtedTypes()) unjudged.add(typeNames[type] ?? "");
     return {
       hazards: describeHazards(this.walked.hazards, typeNames, catalog),
       providers,

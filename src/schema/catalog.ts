@@ -1,4 +1,5 @@
 import { own } from "../base/objects";
+import { remembered } from "../base/remembered";
 import { packageOf } from "../pulumi/urn";
 import { type CompiledResource, compileResource } from "./compile";
 import { type ResolvedBlock, resolveResource } from "./resolve";
@@ -63,10 +64,9 @@ export class Catalog {
   }
 
   targetOf(token: string): TargetType {
-    let target = this.targets.get(token);
-    if (!target)
-      this.targets.set(token, (target = targetTypeOf(token, this.schemaFor(token) ?? {}, this.find(token))));
-    return target;
+    return remembered(this.targets, token, () =>
+      targetTypeOf(token, this.schemaFor(token) ?? {}, this.find(token)),
+    );
   }
 
   private compile(token: string): CatalogEntry | undefined {

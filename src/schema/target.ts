@@ -1,6 +1,6 @@
 // What the version that a stack moves to knows about one resource type, for judging hazards.
 
-import { withMembers } from "../base/objects";
+import { own, withMembers } from "../base/objects";
 import { isProviderType, packageOf } from "../pulumi/urn";
 import type { CompiledType } from "../wasm/compiled";
 import { compileShapes } from "./compile-shapes";
@@ -32,6 +32,7 @@ export const ENGINE_SETTINGS = ["version", "pluginDownloadURL"];
 /** Inputs that a provider or its SDK fills in without listing them, so that the program never set them. */
 const UNLISTED_FILLINGS: Record<string, { resources?: string[]; settings?: string[] }> = {
   aws: { resources: ["tagsAll"], settings: ["skipGetEc2Platforms"] },
+  cloudflare: { settings: ["apiClientLogging", "maxBackoff", "minBackoff", "retries", "rps"] },
 };
 
 /** `described` is what the schema's `resources` says of the type. */
@@ -59,7 +60,7 @@ export function targetTypeOf(
 }
 
 function notSetByPrograms(token: string): string[] {
-  const { resources = [], settings = [] } = UNLISTED_FILLINGS[packageOf(token)] ?? {};
+  const { resources = [], settings = [] } = own(UNLISTED_FILLINGS, packageOf(token)) ?? {};
   return isProviderType(token) ? [...ENGINE_SETTINGS, ...settings] : resources;
 }
 

@@ -1,3 +1,4 @@
+import { remembered } from "../base/remembered";
 import type { Header } from "./abi";
 import type { CompiledType } from "./compiled";
 import { outOfMemory } from "./failures";
@@ -21,7 +22,8 @@ export class CoreMemory {
   private byteView: Buffer = Buffer.alloc(0);
   private wordView: Uint32Array = new Uint32Array(0);
   private readonly resident = new Map<CompiledType, number>();
-  private readonly wanted = new Set<CompiledType>();
+  /** Types that this job placed, in memory that the next one frees. */
+  private readonly wanted = new Map<CompiledType, number>();
 
   /** Growth detaches the old views, which leaves them empty. */
   get bytes(): Buffer {
@@ -39,12 +41,13 @@ export class CoreMemory {
     if (this.unfinished || this.bytes.length > RETAINED_BYTES) this.replaceInstance();
     this.call((core) => core.reset());
     if (this.wanted.size === 0) return;
-    for (const type of this.wanted) {
+    const types = [...this.wanted.keys()];
+    this.wanted.clear();
+    for (const type of types) {
       const { at } = this.copyIn(type.bytes);
       this.call((core) => core.keep());
       this.resident.set(type, at);
     }
-    this.wanted.clear();
   }
 
   /** The only way into the core. A call that was cut short may have left a compiled type half indexed. */
@@ -57,10 +60,7 @@ export class CoreMemory {
   }
 
   place(type: CompiledType): number {
-    const at = this.resident.get(type);
-    if (at !== undefined) return at;
-    this.wanted.add(type);
-    return this.copyIn(type.bytes).at;
+    return this.resident.get(type) ?? remembered(this.wanted, type, () => this.copyIn(type.bytes).at);
   }
 
   allocate(length: number): Span {

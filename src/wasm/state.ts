@@ -102,40 +102,38 @@ export class LoadedState {
     });
   }
 
-  /** A resource's type and provider, as indexes, and its ResourceFlags. */
-  resource(index: number): { type: number; provider: number; flags: number } {
-    const word = (field: ResourceField): number => this.resourceWord(index, field);
-    return {
-      type: word(ResourceField.Type),
-      provider: word(ResourceField.Provider),
-      flags: word(ResourceField.Flags),
-    };
+  /**
+   * Sets the Checks of each resource. Those of inputs and outputs need `setTarget`, and those of defaults
+   * need the type covered. `type` and `provider` are indexes, and `flags` are ResourceFlags.
+   */
+  setChecks(choose: (type: number, provider: number, flags: number, resource: number) => number): void {
+    const { memory, resourceCount } = this;
+    let record = memory.firstWordOf(Header.Resources);
+    for (let resource = 0; resource < resourceCount; resource++, record += ResourceField.Words) {
+      const { words } = memory;
+      const type = words[record + ResourceField.Type] ?? 0;
+      const provider = words[record + ResourceField.Provider] ?? 0;
+      const checks = choose(type, provider, words[record + ResourceField.Flags] ?? 0, resource);
+      memory.words[record + ResourceField.Checks] = checks;
+    }
   }
 
   /** Each provider's recorded version. */
   providerVersions(): (string | null)[] {
     const { memory } = this;
-    return Array.from({ length: memory.countOf(Header.Providers) }, (_, provider) => {
-      const record = memory.firstWordOf(Header.Providers) + provider * ProviderField.Words;
-      return (
-        memory.text(
-          memory.word(record + ProviderField.Version),
-          memory.word(record + ProviderField.VersionLength),
-        ) || null
-      );
-    });
+    const versions: (string | null)[] = [];
+    const count = memory.countOf(Header.Providers);
+    for (let at = memory.firstWordOf(Header.Providers); versions.length < count; at += ProviderField.Words) {
+      const length = memory.word(at + ProviderField.VersionLength);
+      versions.push(length === 0 ? null : memory.text(memory.word(at + ProviderField.Version), length));
+    }
+    return versions;
   }
 
   /** Gives a type what its resources' hazards are judged by. */
   setTarget(type: number, shapes: CompiledType | undefined, schemaVersion = UNKNOWN_SCHEMA_VERSION): void {
     this.setTypeWord(type, TypeField.Shapes, shapes ? this.memory.place(shapes) : 0);
     this.setTypeWord(type, TypeField.SchemaVersion, schemaVersion);
-  }
-
-  /** Checks of inputs and outputs need the type's shapes, and those of defaults need it covered. */
-  setChecks(resource: number, checks: number): void {
-    const first = this.memory.firstWordOf(Header.Resources);
-    this.memory.words[first + resource * ResourceField.Words + ResourceField.Checks] = checks;
   }
 
   /** `vetoes` has a byte for each finding of an earlier walk with this policy: 1 to leave it be. */
@@ -216,9 +214,14 @@ export class LoadedState {
     return this.typeWord(type, TypeField.HasEntries) !== 0;
   }
 
-  /** After a walk: whether the hazards of some resource of a type could not be judged in full. */
-  isDoubted(type: number): boolean {
-    return this.typeWord(type, TypeField.Doubted) !== 0;
+  /** After a walk: the types with a resource whose hazards could not be judged in full. */
+  doubtedTypes(): number[] {
+    const { words } = this.memory;
+    const first = this.memory.firstWordOf(Header.Types) + TypeField.Doubted;
+    const types: number[] = [];
+    for (let type = 0; type < this.typeNames.length; type++)
+      if (words[first + type * TypeField.Words]) types.push(type);
+    return types;
   }
 
   private member(field: Header): Outline["version"] {
