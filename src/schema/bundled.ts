@@ -116,6 +116,10 @@ export class BundledSchema implements SchemaSource {
     return this.find()?.version ?? "";
   }
 
+  get standsForMajor(): boolean {
+    return this.asked !== this.version;
+  }
+
   /** The binaries and the SDK that it was made from. */
   get sources(): readonly string[] {
     return this.find()?.sources ?? [];

@@ -13,6 +13,8 @@ import { majorOf } from "./version";
 export interface SchemaSource extends PulumiFacts {
   readonly provider: string;
   readonly version?: string | undefined;
+  /** The target is any later release of this major version, rather than this very one. */
+  readonly standsForMajor?: boolean;
   readonly complete?: boolean | undefined;
   resource(token: string): ResourceSchema | undefined;
 }

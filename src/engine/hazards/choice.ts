@@ -20,7 +20,7 @@ export interface Choice {
 }
 
 /** Where a resource's provider stands, beside the target. */
-type Standing = "older" | "unrecorded" | "on-target" | "newer-major";
+type Standing = "older" | "unrecorded" | "on-target" | "newer";
 
 /** The engine's own provider and the dynamic ones have no version to move to. */
 const BUILT_IN = ["pulumi", "pulumi-nodejs", "pulumi-python"];
@@ -50,7 +50,7 @@ function choose(catalog: Catalog, token: string, version: string | null, flags: 
   // A resource that is due to be deleted is never diffed again.
   const isPassedOver = !standing || standing === "on-target" || (flags & ResourceFlag.Deleted) !== 0;
   if (isProviderType(token))
-    return isPassedOver || standing === "newer-major" ? NO_CHECKS : forSettings(catalog, token);
+    return isPassedOver || standing === "newer" ? NO_CHECKS : forSettings(catalog, token);
   const unchecked = { ...NO_CHECKS, provider: name };
   if (isPassedOver) return schema ? unchecked : { ...unchecked, unjudged: name };
 
@@ -58,7 +58,10 @@ function choose(catalog: Catalog, token: string, version: string | null, flags: 
   // Moving forward, a type's own schema version does not fall, so there it is no loss not to know it.
   const meta = target.schemaVersion !== undefined || standing !== "older" ? Check.SchemaVersion : 0;
   // What a newer provider has and the schema lacks is new, not removed.
-  if (standing === "newer-major") return { ...unchecked, target, checks: meta, unjudged: token };
+  if (standing === "newer") {
+    const isNextMajor = majorOf(version ?? "") > majorOf(schema?.version ?? "");
+    return { ...unchecked, target, checks: meta, unjudged: isNextMajor ? token : undefined };
+  }
   if (target.removed)
     return { ...unchecked, target, checks: Check.TypeRemoved | (target.successor ? meta : 0) };
 
@@ -80,8 +83,9 @@ function forSettings(catalog: Catalog, token: string): Choice {
   return { ...NO_CHECKS, target, checks: Check.Inputs | Check.Settings };
 }
 
-function standingOf(version: string | null, { version: target }: SchemaSource): Standing {
+function standingOf(version: string | null, { version: target, standsForMajor }: SchemaSource): Standing {
   if (!version || !target || Number.isNaN(majorOf(version))) return "unrecorded";
   if (isOlder(version, target)) return "older";
-  return majorOf(version) > majorOf(target) ? "newer-major" : "on-target";
+  const isNewer = standsForMajor ? majorOf(version) > majorOf(target) : isOlder(target, version);
+  return isNewer ? "newer" : "on-target";
 }

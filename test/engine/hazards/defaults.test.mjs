@@ -1,0 +1,137 @@
+// Defaults that replace a resource, and those left under ignoreChanges.
+
+import { createEngine } from "destale";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { linesOf, scanOf, stateWith } from "../../support/hazards.mjs";
+import { schemaOf, sealed, secret, TYPE } from "../../support/values.mjs";
+
+const zone = (fields) => ({ zone: { type: "string", optional: true, forceNew: true, ...fields } });
+const LOST = zone({ formerDefaults: ["a"] });
+const listed = (value) => ({ __defaults: ["zone"], zone: value });
+const found = (attributes, inputs, outputs, more) =>
+  linesOf(scanOf(attributes, { inputs, outputs: { id: "i", ...outputs }, ...more }));
+
+test("a lost default replaces, before and after migrate, with or without an old schema", () => {
+  for (const attributes of [LOST, zone()]) {
+    const engine = createEngine(schemaOf(attributes));
+    const before = engine.migrate(stateWith({ inputs: listed("a"), outputs: { zone: "a" } }), {
+      hazards: true,
+    });
+    const after = engine.scan(before.bytes, { hazards: true });
+    assert.equal(
+      [before.findings.length, after.findings.length, linesOf(after)],
+      [1, 0, ["replacement zone"]],
+    );
+    assert.equal(before.hazards, after.hazards);
+  }
+});
+
+test("the advice gives the value to set from the schema, and never from the state", () => {
+  const adviceOf = (attributes) => scanOf(attributes, { outputs: { zone: "b" } }).hazards[0].advice;
+  assert.match(
+    adviceOf(zone({ formerDefaults: ["b"], advice: "See the guide." })),
+    /^Set `zone` to `"b"` in the program.* See the guide\.$/,
+  );
+  assert.match(adviceOf(zone({ formerDefaults: ["a", "b"] })), 'has now (`"a"` or `"b"`)');
+  assert.not.match(adviceOf(zone()), '"b"');
+});
+
+test("it does not where the program sets a value, the provider keeps one, or there is none to lose", () => {
+  const stored = { zone: "a" };
+  assert.equal(found(LOST, stored, stored), []);
+  assert.equal(found(LOST, {}, stored, { ignoreChanges: ["zone"] }), []);
+  assert.equal(found(LOST, {}, stored, { external: true }), []);
+  for (const fields of [
+    { computed: true },
+    { bridgeDefault: true },
+    { default: "func" },
+    { forceNew: false },
+    { formerDefaults: [] },
+  ]) {
+    assert.equal(
+      found(zone({ formerDefaults: ["a"], ...fields }), listed("a"), stored),
+      [],
+      JSON.stringify(fields),
+    );
+  }
+  assert.equal(found(LOST, {}, { zone: "other" }), []);
+  for (const empty of ["", null, undefined]) assert.equal(found(zone(), {}, { zone: empty }), []);
+});
+
+const rules = (type, attributes = LOST) => ({ rule: { type, attributes } });
+
+test("a list's elements are paired by their index, through secrets and old names", () => {
+  const inputs = { rules: [{ zone: "a" }, secret({})] };
+  assert.equal(found(rules("list"), inputs, { rules: secret([{ zone: "a" }, { zone: secret("a") }]) }), [
+    "replacement rules[1].zone",
+  ]);
+  assert.equal(found(rules("list"), inputs, { rules: [{ zone: "a" }, { zone: "" }] }), []);
+  assert.equal(found(rules("list"), { rules: [{}] }, { rule: { zone: "a" } }), ["replacement rules[0].zone"]);
+  assert.equal(found(rules("list"), {}, { rules: [{ zone: "a" }] }), []);
+});
+
+test("a set's are counted, since its outputs are in another order", () => {
+  const inputs = { rules: [{}, { zone: "a" }] };
+  assert.equal(found(rules("set"), inputs, { rules: [{ zone: "a" }, { zone: "" }] }), []);
+  assert.equal(found(rules("set"), inputs, { rules: [{ zone: "a" }, { zone: "a" }] }), [
+    "replacement rules[*].zone",
+  ]);
+});
+
+test("a lost default may replace through its set element or replaceOnChanges", () => {
+  const mode = { mode: { type: "string", formerDefaults: ["m"] } };
+  assert.equal(found(rules("set", { ...mode, ...zone() }), { rules: [{}] }, { rules: [{ mode: "m" }] }), [
+    "replacement? rules[0].mode",
+  ]);
+  assert.equal(found(mode, {}, { mode: "m" }, { replaceOnChanges: ["mode"] }), ["replacement? mode"]);
+});
+
+test("a new default may replace a resource whose outputs lack it", () => {
+  const gained = zone({ default: { value: "a" } });
+  for (const outputs of [{}, { zone: "" }, { zone: "b" }])
+    assert.equal(found(gained, {}, outputs), ["replacement? zone"]);
+  assert.equal(found(gained, {}, { zone: "a" }), []);
+  assert.equal(found(gained, { zone: "b" }, { zone: "b" }), []);
+  assert.equal(found(gained, listed("b"), { zone: "b" }), []);
+  assert.equal(found(zone({ default: { value: "" } }), {}, {}), []);
+  assert.equal(found(zone({ default: { value: "a" }, forceNew: false }), {}, {}), []);
+});
+
+test("what cannot be told leaves the type unjudged", () => {
+  const pulumi = { types: { [TYPE]: { inputs: {}, outputs: {} } } };
+  const cases = [
+    [LOST, { outputs: { zone: sealed() } }],
+    [LOST, { inputs: undefined, outputs: { zone: "a" } }],
+    [
+      zone({ formerDefaults: ["a"], default: "none", forceNew: undefined }),
+      { outputs: { zone: "a" } },
+      { complete: false, pulumi },
+    ],
+  ];
+  for (const [attributes, resource, schema] of cases) {
+    const { hazards, unjudged, sealedBlocks } = scanOf(attributes, resource, schema);
+    assert.equal([hazards, unjudged, sealedBlocks], [[], [TYPE], 0]);
+  }
+});
+
+test("an unlisted value under ignoreChanges that equals a default that is gone is a hazard", () => {
+  const gone = zone({ forceNew: false, formerDefaults: ["a"] });
+  const ignoring = (attributes, inputs, path = "zone") =>
+    found(attributes, inputs, {}, { ignoreChanges: [path] });
+  assert.equal(ignoring(gone, { __defaults: [], zone: "a" }), ["ignored-default? zone"]);
+  assert.equal(ignoring(rules("list", gone), { rules: [{ zone: secret("a") }] }, "rules"), [
+    "ignored-default? rules[0].zone",
+  ]);
+  assert.equal(ignoring(zone({ forceNew: false }), { zone: "a" }), ["ignored-default? zone"]);
+  assert.equal(ignoring(zone({ removed: true, formerDefaults: ["a"] }), { zone: "a" }), [
+    "input-removed zone",
+  ]);
+
+  assert.equal(ignoring(gone, listed("a")), []);
+  assert.equal(ignoring(gone, { zone: "b" }), []);
+  assert.equal(ignoring(gone, { zone: "a" }, "other"), []);
+  assert.equal(ignoring(zone({ default: { value: "a" } }), { zone: "a" }), []);
+});
+
+test.run();
