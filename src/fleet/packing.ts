@@ -40,6 +40,11 @@ export function held<T extends StackReport>(report: T): T {
   return report;
 }
 
+/** Packs a long report at once. */
+export function compacted(report: StackReport): StackReport {
+  return fromStored(toStored(report));
+}
+
 export function toStored<T extends StackReport>(report: T): T & StoredReport {
   return packedReports.has(report) || itemsIn(report) > SHORT ? pack(report) : report;
 }

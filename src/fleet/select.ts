@@ -50,6 +50,7 @@ export function select<T extends Stack>(stacks: readonly T[], choice: Choice): T
 
 /** A listed name that no backend has fails, as a file that is not there does. */
 export function missingStacks(stacks: readonly Stack[], names: readonly string[]): Stack[] {
+  if (names.length === 0) return [];
   const known = new Set(stacks.flatMap((stack) => namesOf(stack).fullNames));
   return names
     .filter((name) => !known.has(name))

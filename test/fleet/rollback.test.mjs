@@ -51,6 +51,21 @@ test("on S3, a job that was killed is rolled back from another machine", async (
   );
 });
 
+test("a run with no records, as 0.1.0 left it, is rolled back in a backend that has moved", async () => {
+  const space = Workspace.withBackend(["web/a"]);
+  const before = stacksOf(space);
+  await migrate(space, "up");
+  fs.rmSync(space.path("state/.pulumi/destale/runs-v1"), { recursive: true });
+  const [[log, text]] = Object.entries(filesIn(runsOf(space, "up")));
+  fs.writeFileSync(runsOf(space, "up", log), text.replace(/"stacks":1,"backends":\[.*?\],/, ""));
+  fs.renameSync(space.path("state"), space.path("moved"));
+  for (const status of ["restored", "unchanged"])
+    deepEqual((await space.json(["rollback", "up", "--yes", "--backend", "moved"])).statuses, {
+      "web/a": status,
+    });
+  deepEqual(stacksOf(space, "moved"), before);
+});
+
 test("undoing a copy of a backend leaves the original, and its run, as they were", async () => {
   const space = Workspace.withBackend(["web/a"]);
   await migrate(space, "up");

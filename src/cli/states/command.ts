@@ -121,7 +121,7 @@ export function addStateCommands(program: Command): void {
         "pin",
       ]),
     )
-    .option("--allow-moved", "with --plan: also in a state that has changed since, if its edits are the same")
+    .option("--allow-moved", "also a state that changed since it was approved, if its edits are the same")
     .option("--canary", "only the fewest stacks that cover each kind of edit")
     .option("--run <name>", "start or go on with the run of this name");
   withStateOptions(withRehearsalOptions(migrate), "migrate").addHelpText(

@@ -28,7 +28,6 @@ interface Previewed {
 
 export async function migrateInPlace(targets: string[], flags: Flags): Promise<number> {
   if (!flags.yes) checkCanAsk("pass --yes to migrate in place, or --out PATH to write a copy");
-  if (flags.allowMoved && flags.plan === undefined) throw usage("--allow-moved is for --plan FILE");
   const planned =
     flags.plan === undefined
       ? undefined
@@ -36,7 +35,7 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
   const { rules, tasks: chosen, found } = planned ?? (await requestOf(targets, flags));
   outputsFor(found, flags, flags.plan);
 
-  const request = digestOf(targets, rules, flags);
+  const request = requestDigest(targets, rules, flags);
   const run = await (flags.run === undefined ? runFor(request) : Run.open(flags.run, localArchive()));
   const writes = await run.readWrites({ withFindings: true });
   const all = chosen.map((task): Task => ({ ...task, writes: writes.get(keyOf(task.address)) }));
@@ -47,6 +46,10 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
       : undefined;
   const { tasks, spared } = previewed ? await agreeOn(previewed, flags) : { tasks: all, spared: [] };
 
+  if (flags.canary)
+    say(
+      `the canary spares ${counted(spared.length, "stack")}, which the same command without --canary migrates`,
+    );
   if (writes.size > 0) say(`going on with the run ${run.name}`);
   const planSha256 = planned?.plan.planSha256;
   const purpose = {
@@ -79,7 +82,7 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
 }
 
 /** What makes two commands the same. Those that 0.1.0 could run must keep their digest, so that its runs go on. */
-function digestOf(targets: readonly string[], rules: Rules, flags: Flags): string {
+function requestDigest(targets: readonly string[], rules: Rules, flags: Flags): string {
   const { plan, project, stack, stacksFrom, shard, organization } = flags;
   const what = [process.cwd(), targets, plan && resolve(plan), project, stack, stacksFrom, shard];
   const job = {

@@ -16,6 +16,10 @@ export async function report(names: string[], flags: Flags): Promise<number> {
   const saved: [string, Report][] = [];
   for (const name of new Set(names)) {
     const run = await runNamed(name);
+    if (run?.migrations.some(({ start }) => start.stacks === undefined))
+      say(
+        `warning: the logs of ${run.name} are an older release's, and tell only of the stacks that it changed`,
+      );
     saved.push([name, run ? await reportOfRun(run) : readReport(name, (each) => each)]);
   }
   const merged = mergeReports(saved);

@@ -128,7 +128,7 @@ export async function work(
   const unreached = [...tasks.slice(outcomes.length), ...spared].map(({ source }) => source);
   const remaining = unreached.length;
   if (stacks.length + remaining === 0 && tasks.length > 0 && !flags.shard) throw usage(NO_STATE);
-  if (remaining > 0) say(`stopped with ${counted(remaining, "stack")} not reached`);
+  if (remaining > spared.length) say(`stopped with ${counted(remaining, "stack")} not reached`);
   const resumed = tasks.flatMap(({ writes = [] }) => writes.flatMap(({ report }) => editedTypes(report)));
   const providers = new Set([...types, ...resumed].map((type) => type.split(":", 1)[0]));
   // What a name or a glob is for may lie in stacks that were not reached, or that were judged earlier.

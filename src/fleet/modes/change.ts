@@ -48,19 +48,19 @@ async function logAndReplace({ store, task }: Visit, journal: Journal, given: Ch
   const { address, size } = task;
   const likeness = store.likeness?.(slices);
   let release: Release | undefined;
-  let step = "log" as "log" | "lock" | "backup" | "replace";
+  let doing = "log" as "log" | "lock" | "backup" | "replace";
   try {
     // Before the lock, so that a rollback knows of every stack where one may have been left.
     await journal.intend({ address, size, before, after: sha256(slices), likeness, backup, report });
-    step = "lock";
+    doing = "lock";
     release = await store.lock?.(journal);
-    step = "backup";
+    doing = "backup";
     if (given.backUp) await store.backUp(backup);
-    step = "replace";
+    doing = "replace";
     await store.replace(slices, journal);
   } catch (error) {
     // A lock or a write that fails without being refused may have gone through all the same.
-    const leftNothing = step === "log" || step === "backup" || hasCode(error, "moved", "locked");
+    const leftNothing = doing === "log" || doing === "backup" || hasCode(error, "moved", "locked");
     const failed: Outcome = { report: errorReport(task, error), change: "unsettled" };
     try {
       await release?.();

@@ -7,9 +7,9 @@ import { ownRoom } from "../../files/read";
 import type { LaterWrite, Write } from "../types";
 import { isResultOf } from "../modes/change";
 import type { Note } from "../modes/mode";
-import { backendArchive } from "./in-backend";
+import { backendArchive, rebased } from "./in-backend";
 import { localArchive } from "./local";
-import type { Archive } from "./log";
+import type { Archive, Log } from "./log";
 import { isRunName, isUndone, Run, type Writes } from "./run";
 
 export interface Listed {
@@ -55,7 +55,10 @@ export class History {
   }
 
   async named(name: string): Promise<ReadRun> {
-    const read = await this.read(await Run.open(name, this.archive));
+    let run = await Run.open(name, this.archive);
+    if (this.url !== undefined && run.migrations.length === 0)
+      run = run.including(await olderLogs(name, this.url));
+    const read = await this.read(run);
     if (read.writes.size > 0) return read;
     const advice = this.url === undefined ? ". For a run from another machine, add --backend URL" : "";
     throw usage(`${this.archive.label} has no run ${name} that changed anything${advice}`);
@@ -127,6 +130,20 @@ export class History {
     }
     return archives;
   }
+}
+
+/** destale 0.1.0 kept no records in a backend. Its logs on this machine serve, if they are of one backend alone. */
+async function olderLogs(name: string, url: string): Promise<Log[]> {
+  const run = await Run.open(name, localArchive());
+  const writes = [...(await run.readWrites()).values()].flat();
+  const places = new Set(writes.map(({ address }) => address.kind === "backend" && address.url));
+  if (places.size !== 1 || places.has(false) || run.logs.some(({ start }) => start.backends)) return [];
+  return run.logs.map((log) => ({
+    ...log,
+    async *records() {
+      for await (const record of log.records()) yield rebased(record, url, log.id);
+    },
+  }));
 }
 
 function isMigration({ command }: Write): boolean {

@@ -116,7 +116,7 @@ async function openLog(
   };
 }
 
-function rebased(record: LogRecord, url: string, file: string): LogRecord {
+export function rebased(record: LogRecord, url: string, file: string): LogRecord {
   if (!("address" in record)) return record;
   const { address } = record;
   if (address.kind !== "backend" || !STACK_NAME.test(String(address.name)))

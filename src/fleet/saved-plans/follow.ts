@@ -3,7 +3,7 @@
 import { DestaleError } from "../../base/errors";
 import type { Migration } from "../../engine/migration";
 import type { ScanResult } from "../../engine/types";
-import { sha256 } from "../../files/crypto";
+import { crypto } from "../../files/crypto";
 import { type Edit, editsOf, kindOf, stripOf } from "../edits";
 import type { Draft } from "../steps/step";
 import type { Approval, StackReport } from "../types";
@@ -12,8 +12,9 @@ const DIFFERENCES_SHOWN = 5;
 
 /** Tells later whether the edits that a plan no longer lists were among those that its scan found. */
 export function digestOf(edits: readonly Edit[]): string {
-  const places = edits.map(placeOf).sort();
-  return sha256(places.map((place) => Buffer.from(`${place}\n`)));
+  const hash = crypto().createHash("sha256");
+  for (const place of edits.map(placeOf).sort()) hash.update(`${place}\n`);
+  return hash.digest("hex");
 }
 
 /** One stack's approval, while its migration is decided. */

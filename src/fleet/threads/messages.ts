@@ -10,17 +10,17 @@ export interface WorkerData {
   core: WebAssembly.Module;
 }
 
-export type Request = [id: number, task: Task];
+export type Assignment = [id: number, task: Task];
 export type Reply = [id: number, outcome: Outcome];
 
 type Convert = (report: StackReport) => StackReport;
 
-export function encodeRequests(requests: readonly Request[]): string {
-  return JSON.stringify(requests.map(([id, task]) => [id, convertTask(task, toStored)]));
+export function encodeAssignments(assignments: readonly Assignment[]): string {
+  return JSON.stringify(assignments.map(([id, task]) => [id, convertTask(task, toStored)]));
 }
 
-export function decodeRequests(json: string): Request[] {
-  return (JSON.parse(json) as Request[]).map(([id, task]) => [id, convertTask(task, fromStored)]);
+export function decodeAssignments(json: string): Assignment[] {
+  return (JSON.parse(json) as Assignment[]).map(([id, task]) => [id, convertTask(task, fromStored)]);
 }
 
 /** A worker's first message has no replies, and says that it is ready. */

@@ -4,7 +4,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { adoptCoreModule } from "../../wasm/module";
 import { openMode } from "../modes/open";
 import { startCore } from "../visit";
-import { decodeRequests, encodeReplies, type Reply, type Request, type WorkerData } from "./messages";
+import { decodeAssignments, encodeReplies, type Reply, type Assignment, type WorkerData } from "./messages";
 import { runTask } from "./run-task";
 
 /** Finished stacks wait no longer than this for others to share their message. */
@@ -15,7 +15,7 @@ async function serve({ job, lanes, core }: WorkerData): Promise<void> {
   // Where there is no room for another instance, the thread fails here, before it is given any stack.
   if ("rules" in job) startCore();
   const mode = await openMode(job, () => undefined);
-  const queue: Request[] = [];
+  const queue: Assignment[] = [];
   const replies: Reply[] = [];
   let freeLanes = lanes;
   let sentAt = 0;
@@ -27,8 +27,8 @@ async function serve({ job, lanes, core }: WorkerData): Promise<void> {
 
   async function work(): Promise<void> {
     freeLanes--;
-    for (let request; (request = queue.shift());) {
-      replies.push([request[0], await runTask(mode, request[1])]);
+    for (let assignment; (assignment = queue.shift());) {
+      replies.push([assignment[0], await runTask(mode, assignment[1])]);
       // Sending while as much again is queued gives the main thread time to hand out more.
       if (replies.length >= queue.length || performance.now() - sentAt > LONGEST_WAIT_MS) send();
     }
@@ -36,7 +36,7 @@ async function serve({ job, lanes, core }: WorkerData): Promise<void> {
   }
 
   parentPort?.on("message", (json: string) => {
-    queue.push(...decodeRequests(json));
+    queue.push(...decodeAssignments(json));
     while (freeLanes > 0 && queue.length > 0) void work();
   });
   send();

@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import { packageFile } from "../../base/package";
 import { sharePassphrase } from "../../files/passphrase";
 import { coreModule } from "../../wasm/module";
-import { decodeReplies, encodeRequests, type Request, type WorkerData } from "./messages";
+import { decodeReplies, encodeAssignments, type Assignment, type WorkerData } from "./messages";
 import type { Pace } from "./pace";
 import type { Thread } from "./run-task";
 import { errorReport } from "../reports";
@@ -33,7 +33,7 @@ function connect(
 ): void {
   const pending = new Map<number, { task: Task; resolve: (outcome: Outcome) => void }>();
   let nextId = 0;
-  const outgoing: Request[] = [];
+  const outgoing: Assignment[] = [];
   const thread: Thread = {
     free: capacity,
     run: (task) =>
@@ -41,7 +41,7 @@ function connect(
         pending.set(nextId, { task, resolve });
         // The stacks that are handed out in one turn share a message.
         if (outgoing.push([nextId++, task]) === 1)
-          queueMicrotask(() => worker.postMessage(encodeRequests(outgoing.splice(0))));
+          queueMicrotask(() => worker.postMessage(encodeAssignments(outgoing.splice(0))));
       }),
   };
   worker.on("message", (json: string) => {
