@@ -7,6 +7,7 @@ export * from "./planning/builder";
 export { rehearse, type RehearseOptions, type RehearseResult } from "./rehearsal/library";
 export type { Pin, Rehearsal, RehearsalOutcome, RehearsedResource, Repair } from "./rehearsal/types";
 export { bundledNames, bundledSchema } from "./schema/bundled";
+export type { Break } from "./schema/diff-breaks";
 export { type DefaultChange, diffSchemas, type SchemaDiff } from "./schema/diff";
 export { parseSchema } from "./schema/parse";
 export type {

@@ -13,17 +13,37 @@ export function fixedTokens({ tokens }, major) {
   return Object.assign({}, ...applying.map(({ types }) => types));
 }
 
-/** `resources` are by Terraform name. A correction that finds no attribute is an error. */
+/** `resources` are by Terraform name. Returns the places that corrections name and that do not exist. */
 export function correct(resources, corrections, major) {
+  const missing = [];
   for (const { majors, set, evidence, attributes } of corrections.attributes) {
     if (!majors.includes(major)) continue;
-    for (const place of attributes) {
-      const [resource, ...path] = place.split(".");
-      const attribute = attributeAt(resources[resource]?.attributes ?? {}, path);
-      if (!attribute) throw new Error(`a correction names ${place}, which major version ${major} lacks`);
-      Object.assign(attribute, set, { evidence });
+    for (const place of attributes.flatMap((each) => spelledOut(each, resources))) {
+      const attribute = at(resources, place);
+      if (attribute) Object.assign(attribute, structuredClone(set), { evidence });
+      else missing.push(place);
     }
   }
+  for (const { majors, advice, attributes } of corrections.advice ?? []) {
+    for (const place of majors.includes(major) ? attributes : []) {
+      const attribute = at(resources, place);
+      if (attribute?.formerDefaults.length > 0) attribute.advice = advice;
+      else missing.push(place);
+    }
+  }
+  return missing;
+}
+
+function at(resources, place) {
+  const [resource, ...path] = place.split(".");
+  return attributeAt(resources[resource]?.attributes ?? {}, path);
+}
+
+/** `*.name` is that attribute in each resource where its default seems to be gone. */
+function spelledOut(place, resources) {
+  if (!place.startsWith("*.")) return [place];
+  const places = Object.keys(resources).map((resource) => resource + place.slice(1));
+  return places.filter((each) => at(resources, each)?.default === "none");
 }
 
 /** A removed default leads to a strip with no flags, so each needs an entry. Returns those that had none. */

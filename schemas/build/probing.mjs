@@ -2,12 +2,13 @@
 
 import { createHash } from "node:crypto";
 import { availableParallelism } from "node:os";
-import { findBinary } from "../../dist/plugins/binaries.js";
+import { byVersion, findBinary } from "../../dist/plugins/binaries.js";
 import { hasNamespaces } from "../../dist/plugins/sandbox/sandbox.js";
 import { merge, settle, suspectsIn } from "../../dist/probe/merge.js";
-import { examine, survey } from "../../dist/probe/probe.js";
+import { examine, outline, survey } from "../../dist/probe/probe.js";
 import { condaPrefix } from "../../test/support/conda.mjs";
 import { cached } from "./cache.mjs";
+import { remember } from "./history.mjs";
 
 const OPTIONS = { jobs: Number(process.env.JOBS ?? availableParallelism()), timeoutMs: 300_000 };
 
@@ -28,11 +29,41 @@ export async function probed(provider, versions) {
   const surveys = [];
   for (const version of versions) surveys.push(await surveyOf(provider, version));
   const resources = merge(surveys.slice(0, -1), surveys.at(-1));
-  const suspects = suspectsIn(resources);
-  const digest = createHash("sha256").update(JSON.stringify(suspects)).digest("hex").slice(0, 12);
-  const examined = await cached(`${provider.terraform}-${versions.at(-1)}-examined-${digest}`, () =>
-    examine(binaryOf(provider, versions.at(-1)), suspects, OPTIONS, () => {}),
-  );
-  settle(resources, examined);
+  settle(resources, await examined(provider, versions.at(-1), suspectsIn(resources)));
   return resources;
+}
+
+export function examined(provider, version, suspects) {
+  if (suspects.length === 0) return [];
+  const digest = createHash("sha256").update(JSON.stringify(suspects)).digest("hex").slice(0, 12);
+  return cached(`${provider.terraform}-${version}-examined-${digest}`, () =>
+    examine(binaryOf(provider, version), suspects, OPTIONS, () => {}),
+  );
+}
+
+export function outlineOf(provider, version) {
+  return cached(`${provider.terraform}-${version}-outline`, () =>
+    outline(binaryOf(provider, version), OPTIONS),
+  );
+}
+
+/** The schema of a rule language is far larger, and takes minutes to probe. */
+const MAX_SCHEMA_BYTES = 100_000;
+
+/** The defaults in these releases. Each is asked only about resources whose schema differs from the last one's. */
+export async function betweenHistory(provider, versions) {
+  const all = [...provider.history, ...(provider.between ?? [])].sort(byVersion);
+  const past = {};
+  for (const version of versions) {
+    const { resources } = await cached(`${provider.terraform}-${version}-changed`, async () => {
+      const before = await outlineOf(provider, all[all.indexOf(version) - 1]);
+      const only = Object.entries(await outlineOf(provider, version))
+        .filter(([name, { digest, size }]) => before[name]?.digest !== digest && size < MAX_SCHEMA_BYTES)
+        .map(([name]) => name);
+      return survey(binaryOf(provider, version), false, { ...OPTIONS, only }, () => {});
+    });
+    for (const [name, { attributes }] of Object.entries(resources))
+      remember((past[name] ??= {}), attributes, version);
+  }
+  return past;
 }

@@ -1,6 +1,9 @@
 // What the bundled schemas are made from.
 //
-// `history` is every binary that is probed, oldest first. Each of `targets` becomes a schema: `binary` is
+// `history` is every binary that is probed in full, oldest first. Defaults that came and went between those
+// are found in the `source` at every release, or else in the binaries of `between`.
+//
+// Each of `targets` becomes a schema: `binary` is
 // conda-forge's newest release for that major version of the Pulumi provider, and `sdk` is the nearest
 // release of its npm package, which names the types and properties. `otherSdks` only tell what replaces
 // an input that is gone.
@@ -9,6 +12,10 @@ export const PROVIDERS = {
   aws: {
     terraform: "aws",
     history: "3.74.1 4.0.0 4.34.0 4.67.0 5.16.0 5.33.0 5.56.1 5.75.1 5.100.0 6.0.0 6.20.0 6.46.0".split(" "),
+    between:
+      `4.9.0 4.14.0 4.23.0 4.40.0 4.47.0 4.55.0 4.61.0 5.20.0 5.24.0 5.28.0 5.31.0 5.37.0 5.43.0 5.47.0 5.51.0
+      5.54.0 5.62.0 5.66.0 5.70.0 5.73.0 5.78.0 5.82.2 5.86.0 5.90.0 5.94.1 5.97.0 6.4.0 6.9.0 6.13.0 6.17.0 6.24.0
+      6.28.0 6.33.0 6.37.0 6.42.0`.split(/\s+/),
     targets: [
       { binary: "6.46.0", sdk: "7.31.0" },
       { binary: "5.100.0", sdk: "6.83.4" },
@@ -24,6 +31,19 @@ export const PROVIDERS = {
       { binary: "2.99.0", sdk: "4.42.0" },
     ],
     otherSdks: ["5.89.0"],
+    source: {
+      repository: "hashicorp/terraform-provider-azurerm",
+      folders: ["internal", "azurerm", "helpers"],
+    },
+  },
+  azuread: {
+    terraform: "azuread",
+    history: "1.5.0 2.3.0 2.20.0 2.40.0 2.53.1 3.0.0 3.8.0".split(" "),
+    targets: [
+      { binary: "3.8.0", sdk: "6.9.1" },
+      { binary: "2.53.1", sdk: "5.53.7" },
+    ],
+    source: { repository: "hashicorp/terraform-provider-azuread", folders: ["internal"] },
   },
   gcp: {
     terraform: "google",
@@ -34,5 +54,7 @@ export const PROVIDERS = {
       { binary: "5.42.0", sdk: "7.38.0" },
     ],
     otherSdks: ["6.67.1"],
+    // Pulumi's gcp is built on the beta provider, which conda-forge lacks.
+    source: { repository: "hashicorp/terraform-provider-google-beta", folders: ["google-beta"] },
   },
 };

@@ -12,3 +12,17 @@ export function count(most = 999_999_999): (value: string) => number {
     throw new InvalidArgumentError(`Expected a whole number from 1 to ${most}.`);
   };
 }
+
+/** Some of these names, with commas between them. The option may be given more than once. */
+export function someOf<Name extends string>(
+  names: readonly Name[],
+): (list: string, earlier?: Name[]) => Name[] {
+  return (list, earlier = []) => {
+    const named = list.split(",").map((name) => {
+      const found = names.find((each) => each === name.trim());
+      if (!found) throw new InvalidArgumentError(`"${name}" is not one of ${names.join(", ")}.`);
+      return found;
+    });
+    return [...new Set([...earlier, ...named])];
+  };
+}

@@ -131,11 +131,13 @@ export function suspectsIn(resources: Resources): Suspect[] {
 }
 
 export function settle(resources: Resources, examined: readonly Examined[]): void {
-  for (const { resource, path, outcome, replaces } of examined) {
+  for (const { resource, path, outcome, replaces, spared } of examined) {
     const attribute = attributeAt(own(resources, resource)?.attributes ?? {}, path);
     if (!attribute) continue;
     if (outcome === "doubtful") attribute.default = "unknown";
     if (outcome === "same") attribute.formerDefaults = [];
     if (replaces !== undefined) attribute.forceNew ||= replaces;
+    // Left as it is, the schema would promise a replacement that does not happen.
+    if (spared) delete attribute.forceNew;
   }
 }

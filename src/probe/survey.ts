@@ -60,6 +60,8 @@ export interface Examined extends Suspect {
   /** `same`: the provider treats a former default just as it treats the present one. */
   outcome: "confirmed" | "same" | "doubtful";
   replaces?: boolean;
+  /** The attribute forces a replacement, but the provider suppresses the change from its former default to nothing. */
+  spared?: boolean;
 }
 
 export interface RunOptions {

@@ -16,7 +16,7 @@ import type { SchemaSource } from "./catalog";
 import type { PulumiType, ResourceSchema, Schema } from "./types";
 import { majorOf } from "./version";
 
-export const BUNDLED_PROVIDERS: readonly string[] = ["aws", "azure", "gcp"];
+export const BUNDLED_PROVIDERS: readonly string[] = ["aws", "azure", "azuread", "gcp"];
 
 type Heading = Omit<Schema, "resources" | "pulumi"> & { version: string };
 

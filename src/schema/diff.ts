@@ -1,10 +1,13 @@
-// What an upgrade does to a provider's defaults.
+// What an upgrade does to a provider's defaults. diff-breaks.ts has the rest.
 
 import { isDeepStrictEqual } from "node:util";
 import { usage } from "../base/errors";
 import { own } from "../base/objects";
+import { type Breaks, breaksBetween } from "./diff-breaks";
+import { type Follow, follower } from "./diff-upgrades";
 import { isRetired } from "./gate";
 import { pulumiName } from "./names";
+import { isOutputOnly } from "./resolve";
 import type { Attributes, AttributeSchema, JsonValue, Schema } from "./types";
 
 /** `bridge` is a default of Pulumi's own, and `absent` says that there is no such attribute. */
@@ -28,9 +31,10 @@ export interface DefaultChange {
   /** The upgrade replaces the resource unless the program sets the old value. */
   replacesRegardless?: true;
   evidence?: string;
+  advice?: string;
 }
 
-export interface SchemaDiff {
+export interface SchemaDiff extends Breaks {
   format: 1;
   provider: string;
   from: string | null;
@@ -38,7 +42,7 @@ export interface SchemaDiff {
   changes: DefaultChange[];
 }
 
-/** Covers the resource types that both schemas have. */
+/** `changes` covers the resource types that both schemas have. */
 export function diffSchemas(old: Schema, next: Schema): SchemaDiff {
   const { provider } = next;
   if (old.provider !== provider) {
@@ -49,12 +53,23 @@ export function diffSchemas(old: Schema, next: Schema): SchemaDiff {
     const [before, after] = [own(old.resources, type), own(next.resources, type)];
     if (!before || !after) continue;
     const { terraformName } = after;
-    const differ = new Differ(old.complete ?? false, next.complete ?? false);
-    for (const change of differ.block(before.attributes, after.attributes, { names: [], path: [] })) {
+    const differ = new Differ(old.complete ?? false, next.complete ?? false, follower(before, after));
+    for (const change of differ.block(before.attributes, after.attributes, {
+      names: [],
+      oldNames: [],
+      path: [],
+    })) {
       changes.push({ type, ...(terraformName && { terraformName }), ...change });
     }
   }
-  return { format: 1, provider, from: old.version ?? null, to: next.version ?? null, changes };
+  return {
+    format: 1,
+    provider,
+    from: old.version ?? null,
+    to: next.version ?? null,
+    changes,
+    ...breaksBetween(old, next),
+  };
 }
 
 type Replaces = DefaultChange["replaces"];
@@ -62,6 +77,7 @@ type Change = Omit<DefaultChange, "type">;
 
 interface Place {
   names: string[];
+  oldNames: string[];
   path: string[];
   /** What the sets around it say: an edited element is a new one, so each of its attributes changes. */
   inSet?: Replaces;
@@ -73,17 +89,22 @@ class Differ {
   constructor(
     private readonly oldIsComplete: boolean,
     private readonly newIsComplete: boolean,
+    private readonly follow: Follow,
   ) {}
 
   *block(before: Attributes, after: Attributes, outer: Place): Generator<Change> {
-    for (const key of [...new Set([...Object.keys(before), ...Object.keys(after)])].sort()) {
-      const [old, next] = [own(before, key), own(after, key)];
-      const name = next ? pulumiName(key, next, after) : old ? pulumiName(key, old, before) : key;
-      const place = { ...outer, names: [...outer.names, name], path: [...outer.path, key] };
+    const olds = this.byNewKey(before, after, outer);
+    for (const key of [...new Set([...olds.keys(), ...Object.keys(after)])].sort()) {
+      const { old, oldName = "" } = olds.get(key) ?? {};
+      const next = own(after, key);
+      const names = [...outer.names, next ? pulumiName(key, next, after) : oldName];
+      const place = { ...outer, names, oldNames: [...outer.oldNames, oldName], path: [...outer.path, key] };
       const from = stateOf(old, this.oldIsComplete, "none") ?? "absent";
       const gone = Boolean(outer.gone) || (next ? Boolean(next.removed) : this.newIsComplete);
       const to = gone ? "absent" : (stateOf(next, this.newIsComplete, "unknown") ?? "unknown");
-      const change = changeOf(from, to, isRetiring(old, next));
+      let change = changeOf(from, to, isRetiring(old, next));
+      // What the provider's own code makes of the old default cannot be seen from here.
+      if (change && isDefault(from) && this.follow(place.oldNames).converted) change = "uncertain";
       if (change) yield { change, ...this.describe(place, from, to, next) };
 
       // A new block is in no existing program, so its defaults change nothing.
@@ -92,6 +113,24 @@ class Differ {
       const inSet = next?.type === "set" ? worst([outer.inSet, this.holds(innerNext ?? {})]) : outer.inSet;
       yield* this.block(inner, innerNext ?? {}, { ...place, inSet, gone });
     }
+  }
+
+  /** The old attributes, each under the Terraform name that it has after any rename. */
+  private byNewKey(
+    before: Attributes,
+    after: Attributes,
+    outer: Place,
+  ): Map<string, { old: AttributeSchema; oldName: string }> {
+    const entries = Object.entries(before).map(([key, old]) => {
+      const oldName = pulumiName(key, old, before);
+      const name = this.follow([...outer.oldNames, oldName]).path.at(-1);
+      const renamed =
+        name === oldName
+          ? undefined
+          : Object.entries(after).find(([each, next]) => pulumiName(each, next, after) === name);
+      return [renamed?.[0] ?? key, { old, oldName }] as const;
+    });
+    return new Map(entries);
   }
 
   private describe(
@@ -111,12 +150,13 @@ class Differ {
       replaces,
       ...(to === "none" && !wasZero && next?.forceNew && !next.computed && { replacesRegardless: true }),
       ...(next?.evidence && { evidence: next.evidence }),
+      ...(next?.advice && { advice: next.advice }),
     };
   }
 
   private replaces(attribute: AttributeSchema | undefined): Replaces {
     if (attribute?.forceNew) return "yes";
-    if (attribute?.removed || (attribute?.computed && !attribute.optional)) return "no";
+    if (attribute?.removed || (attribute && isOutputOnly(attribute))) return "no";
     return attribute?.forceNew === false || this.newIsComplete ? "no" : "unknown";
   }
 

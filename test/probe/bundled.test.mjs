@@ -7,6 +7,7 @@ import { bundledNames, bundledSchema, createEngine, diffSchemas } from "destale"
 import { test } from "uvu";
 import { PROVIDERS } from "../../schemas/build/releases.mjs";
 import { BundledSchema, bundledSources } from "../../dist/schema/bundled.js";
+import { validateSchema } from "../../dist/schema/validate.js";
 import { ROOT, SHARED_DATA, testWithSharedData } from "../support/places.mjs";
 import { attributesOf, defaultsIn } from "../support/schemas.mjs";
 import { schemaCommand } from "./command.mjs";
@@ -14,8 +15,11 @@ import { schemaCommand } from "./command.mjs";
 const SCHEMAS = Object.fromEntries(bundledNames().map((name) => [name, bundledSchema(name)]));
 const expectDefaults = (name, expected) => deepEqual(defaultsIn(SCHEMAS[name], expected), expected);
 
-test("three major versions of each provider, made from the listed releases", () => {
-  equal(bundledNames().join(" "), "aws@7 aws@6 aws@5 azure@6 azure@5 azure@4 gcp@9 gcp@8 gcp@7");
+test("the last major versions of each provider, made from the listed releases", () => {
+  equal(
+    bundledNames().join(" "),
+    "aws@7 aws@6 aws@5 azure@6 azure@5 azure@4 azuread@6 azuread@5 gcp@9 gcp@8 gcp@7",
+  );
   for (const [name, { terraform, targets }] of Object.entries(PROVIDERS)) {
     for (const { binary, sdk } of targets) {
       const { version, complete, sources } = SCHEMAS[`${name}@${parseInt(sdk)}`];
@@ -24,7 +28,7 @@ test("three major versions of each provider, made from the listed releases", () 
     }
   }
   const sizes = Object.keys(PROVIDERS).map((name) => statSync(join(ROOT, `schemas/${name}.bin`)).size);
-  ok(sizes.reduce((sum, size) => sum + size) < 2_000_000);
+  ok(sizes.reduce((sum, size) => sum + size) < 3_000_000);
 });
 
 test("one type at a time gives the same as the whole", () => {
@@ -41,7 +45,7 @@ test("the newest is the default, and a provider has only one schema", () => {
   const chosen = bundledSources(["gcp@8"], ["azure"]).map(
     ({ provider, version }) => `${provider} ${version}`,
   );
-  deepEqual(chosen, ["aws 7.31.0", "gcp 8.41.1"]);
+  deepEqual(chosen, ["aws 7.31.0", "azuread 6.9.1", "gcp 8.41.1"]);
   throws(() => bundledSources(["aws@6", "aws@7"]), /second schema/);
   throws(() => bundledSources(["aws@6"], ["aws"]), /second schema/);
   throws(() => bundledSources(["../aws"]), /no schema is bundled/);
@@ -113,6 +117,63 @@ test("the known changes come out", () => {
     ({ type, attribute }) => type === "azure:lb/loadBalancer:LoadBalancer" && attribute === "sku",
   );
   deepEqual([sku.change, sku.replaces], ["changed", "yes"]);
+});
+
+test("defaults that no full probe saw come out too", () => {
+  // Between two probed releases.
+  expectDefaults("aws@7", { "aws_lb_listener.tcp_idle_timeout_seconds": "350 -> none" });
+  expectDefaults("azure@6", { "azurerm_servicebus_topic.max_size_in_megabytes": "5120 -> none" });
+  expectDefaults("gcp@9", {
+    // In blocks that the provider refuses in a dry run.
+    "google_container_cluster.network_policy.provider": '"PROVIDER_UNSPECIFIED" -> none',
+    "google_compute_security_policy.rule.rate_limit_options.enforce_on_key": '"ALL" -> none',
+    // Only in the beta provider.
+    "google_tpu_v2_vm.accelerator_type": '"v2-8" -> none',
+    "google_project_service.check_if_service_has_usage_on_destroy": "false -> none",
+  });
+  expectDefaults("azuread@6", { "azuread_application.type": '"webapp/api" -> removed' });
+
+  const engine = createEngine([SCHEMAS["azure@6"], SCHEMAS["gcp@9"]]);
+  const found = ["changed-default", "removed-default-1", "removed-default-2"].map((name) => {
+    const { findings } = engine.scan(readFileSync(join(ROOT, `test/fixtures/upgrades/missed-${name}.json`)));
+    return findings
+      .map(({ path, verdict, reason, advice }) => [path, verdict, reason, Boolean(advice)].join(" "))
+      .join();
+  });
+  deepEqual(found, [
+    "uniqueWriterIdentity keep changed true",
+    "capacity strip default-removed true",
+    "autoDeleteOnIdle strip default-removed false",
+  ]);
+});
+
+test("where an upgrade guide says that behaviour changes, the advice names the value to set", () => {
+  const advice = (name, ending) =>
+    [...attributesOf(SCHEMAS[name])].find(([place, each]) => place.endsWith(ending) && each.advice)[1].advice;
+  match(advice("gcp@9", ".view.use_legacy_sql"), /useLegacySql to true/);
+  match(advice("aws@7", ".enable_machine_learning"), /enableMachineLearning to true/);
+});
+
+test("no replacement is promised where the provider suppresses the change", () => {
+  const attribute = attributesOf(SCHEMAS["gcp@9"]).get("google_vmwareengine_private_cloud.type");
+  deepEqual([attribute.default, attribute.forceNew], ["none", undefined]);
+});
+
+test("Pulumi's own types, inputs, aliases and settings are there", () => {
+  const [aws, azure] = ["aws@7", "azure@6"].map((name) => new BundledSchema(name));
+  equal(aws.pulumiType("aws:apigateway/deployment:Deployment").inputs.restApi, "any");
+  equal(aws.pulumiType("aws:rds/instance:Instance").renamedInputs.name, "dbName");
+  equal(aws.pulumiType("aws:rds/instance:Instance").schemaVersion, 2);
+  equal(aws.pulumiType("pulumi:providers:aws").renamedInputs.assumeRole, "assumeRoles");
+  equal(azure.pulumiType("azure:sql/sqlServer:SqlServer"), undefined);
+  equal(azure.successor("azure:sql/sqlServer:SqlServer"), "azure:mssql/server:Server");
+  // It has no Terraform resource to be paired with.
+  ok(new BundledSchema("aws@6").pulumiType("aws:s3/bucket:Bucket").inputs.lifecycleRules.list);
+  for (const schema of Object.values(SCHEMAS)) {
+    validateSchema(schema);
+    for (const [token, type] of Object.entries(schema.pulumi.types))
+      ok(JSON.stringify(type).length < 25_000, token);
+  }
 });
 
 test("types and properties have Pulumi's names", () => {

@@ -82,7 +82,7 @@ test("as Markdown, where a default stays inside its cell", () => {
 
 test("as JSON", () => {
   const { changes, ...heading } = JSON.parse(schemaCommand(["diff", OLD, NEW, "--json"]).stdout);
-  deepEqual(heading, { format: 1, provider: "demo", from: "1.0.0", to: "2.0.0" });
+  deepEqual(heading, { format: 1, provider: "demo", from: "1.0.0", to: "2.0.0", breaks: [], unjudged: [] });
   deepEqual(changes[1], {
     change: "removed",
     type: TYPE,

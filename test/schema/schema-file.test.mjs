@@ -9,7 +9,22 @@ const withMode = (mode) => schemaOf({ mode });
 const cyclic = { type: "list" };
 cyclic.element = cyclic;
 
+const AT_TYPE = `invalid schema at pulumi.types["${TYPE}"]`;
+const withInputs = (inputs) => ({ ...schemaOf({}), pulumi: { types: { [TYPE]: { inputs, outputs: {} } } } });
+
 const INVALID = {
+  "an unknown property type": [
+    withInputs({ a: { list: "int" } }),
+    `${AT_TYPE}.inputs.a.list: expected "string"`,
+  ],
+  "an object that is not there": [
+    withInputs({ a: { map: { object: "constructor" } } }),
+    `${AT_TYPE}.inputs.a.map.object: names no entry of "objects"`,
+  ],
+  "a rename to nothing": [
+    { ...schemaOf({}), resources: { [TYPE]: { attributes: {}, upgrades: [{ rename: "a" }] } } },
+    "upgrades[0].to: missing",
+  ],
   "a misspelt field": [
     withMode({ type: "string", force_new: true }),
     `${AT}.mode.force_new: unknown field (did you mean "forceNew"?)`,

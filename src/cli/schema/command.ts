@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
-import { count } from "../options";
+import { count, someOf } from "../options";
 import type { DiffFlags } from "./diff";
+import { DIFF_GATE_NAMES } from "./gates";
 import type { ProbeFlags } from "./probe";
 
 export function addSchemaCommands(program: Command): void {
@@ -41,14 +42,25 @@ Examples:
 
   schema
     .command("diff")
-    .description("list the defaults removed, changed and added between two versions")
+    .description("list the defaults, types, inputs and shapes that differ between two versions")
     .argument("<old>", "a schema file, or a bundled schema such as aws@6")
     .argument("<new>", "the same")
     .addOption(new Option("--markdown", "print Markdown").conflicts("json"))
     .option("--json", "print JSON")
-    .addHelpText("after", "\nExample:\n  destale schema diff aws@6 aws@7")
+    .option(
+      "--fail-on <list>",
+      `exit with 2 for any of: ${DIFF_GATE_NAMES.join(", ")}`,
+      someOf(DIFF_GATE_NAMES),
+    )
+    .addHelpText(
+      "after",
+      `
+Examples:
+  destale schema diff aws@6 aws@7
+  destale schema diff last-release.json this-release.json --fail-on breaking,stale,unjudged`,
+    )
     .action(async (old: string, next: string, flags: DiffFlags) => {
-      await (await import("./diff")).runDiff(old, next, flags);
+      process.exitCode = await (await import("./diff")).runDiff(old, next, flags);
     });
 
   schema

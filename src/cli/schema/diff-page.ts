@@ -2,8 +2,9 @@
 
 import { codeSpan, plainText } from "../../base/markdown";
 import { printable } from "../../base/printable";
-import { number } from "../../report/words";
+import { counted, number } from "../../report/words";
 import type { DefaultChange, DefaultState, SchemaDiff } from "../../schema/diff";
+import type { Break } from "../../schema/diff-breaks";
 
 const SECTIONS: [change: DefaultChange["change"], title: string, meaning: string][] = [
   [
@@ -33,6 +34,19 @@ const SECTIONS: [change: DefaultChange["change"], title: string, meaning: string
   ],
 ];
 
+const BREAK_SECTIONS: [change: Break["change"], title: string, meaning: string][] = [
+  ["type-removed", "Types removed", "Programs that use these have to change."],
+  ["input-removed", "Inputs removed", "Programs that set these have to change."],
+  [
+    "shape-changed",
+    "Shapes changed",
+    "Stored values no longer fit, unless the bridge or a state upgrader converts them.",
+  ],
+  ["max-items-lowered", "Limits lowered", "Programs that give more items are refused."],
+  ["renamed", "Renamed by the provider", "It upgrades stored state, and still accepts the old names."],
+  ["converted", "Converted by the provider", "Its own code upgrades these in stored state."],
+];
+
 const WORDS = {
   func: "a function",
   bridge: "Pulumi's own",
@@ -59,6 +73,31 @@ function sectionsOf({ changes }: SchemaDiff) {
   }).filter(({ rows }) => rows.length > 0);
 }
 
+function breakSectionsOf({ breaks }: SchemaDiff) {
+  return BREAK_SECTIONS.map(([change, title, meaning]) => {
+    const rows = breaks.filter((each) => each.change === change);
+    return { title: `${title} (${number(rows.length)})`, meaning, rows };
+  }).filter(({ rows }) => rows.length > 0);
+}
+
+function detailOf({ from, to, successor, output }: Break, quote: Quote): string {
+  const change = to === undefined ? "" : `${from ?? "no limit"} -> ${to}`;
+  return [change, successor && `use ${quote(successor)}`, output && "(an output)"].filter(Boolean).join(" ");
+}
+
+const UNJUDGED_SHOWN = 5;
+
+function doubtOf({ unjudged }: SchemaDiff, quote: Quote): string[] {
+  if (unjudged.length === 0) return [];
+  const shown = unjudged.slice(0, UNJUDGED_SHOWN).map(quote).join(", ");
+  const rest = unjudged.length > UNJUDGED_SHOWN ? ", and more that --json lists" : "";
+  const types = counted(unjudged.length, "type");
+  return [
+    "",
+    `For ${types}, the new schema does not say whether the type or some of its inputs are gone: ${shown}${rest}.`,
+  ];
+}
+
 function titleOf({ provider, from, to }: SchemaDiff): string {
   return `Defaults of ${provider}, from ${from ?? "the old schema"} to ${to ?? "the new schema"}`;
 }
@@ -74,10 +113,19 @@ export function asText(diff: SchemaDiff): string {
       const risk = riskOf(row);
       const values = `${wordsFor(row.from, String)} -> ${wordsFor(row.to, String)}`;
       lines.push(`    ${row.attribute}: ${values}${risk && `  (${risk})`}`);
+      if (row.advice) lines.push(`      ${row.advice}`);
     });
   }
   if (diff.changes.length === 0) lines.push("", NOTHING);
-  return lines.map(printable).join("\n");
+  for (const { title, meaning, rows } of breakSectionsOf(diff)) {
+    lines.push("", title, meaning, "");
+    rows.forEach((row, index) => {
+      const detail = detailOf(row, String);
+      if (row.attribute && row.type !== rows[index - 1]?.type) lines.push(`  ${row.type}`);
+      lines.push(`${row.attribute ? `    ${row.attribute}` : `  ${row.type}`}${detail && `: ${detail}`}`);
+    });
+  }
+  return [...lines, ...doubtOf(diff, String)].map(printable).join("\n");
 }
 
 export function asMarkdown(diff: SchemaDiff): string {
@@ -92,7 +140,23 @@ export function asMarkdown(diff: SchemaDiff): string {
     }
   }
   if (diff.changes.length === 0) lines.push("", NOTHING);
-  return lines.join("\n");
+  for (const { title, meaning, rows } of breakSectionsOf(diff)) {
+    lines.push(
+      "",
+      `## ${title}`,
+      "",
+      meaning,
+      "",
+      "| Resource | Attribute | Change |",
+      "| --- | --- | --- |",
+    );
+    for (const row of rows) {
+      lines.push(
+        `| ${[code(row.type), row.attribute && code(row.attribute), detailOf(row, code)].join(" | ")} |`,
+      );
+    }
+  }
+  return [...lines, ...doubtOf(diff, code)].join("\n");
 }
 
 /** For a table's cell. */

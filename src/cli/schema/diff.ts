@@ -1,22 +1,34 @@
 import { existsSync } from "node:fs";
 import { printableJson } from "../../base/printable";
 import { readNamedFile } from "../../files/named";
+import { number } from "../../report/words";
 import { BUNDLED_PROVIDERS, bundledSchema } from "../../schema/bundled";
 import { diffSchemas } from "../../schema/diff";
 import { parseSchema } from "../../schema/parse";
 import type { Schema } from "../../schema/types";
 import { print } from "../print";
+import { say } from "../terminal";
 import { asMarkdown, asText } from "./diff-page";
+import { DIFF_GATES, type DiffGate } from "./gates";
 
 export interface DiffFlags {
   json?: boolean;
   markdown?: boolean;
+  failOn?: DiffGate[];
 }
 
-export function runDiff(old: string, next: string, { json, markdown }: DiffFlags): Promise<void> {
+/** Returns the exit status. */
+export async function runDiff(
+  old: string,
+  next: string,
+  { json, markdown, failOn = [] }: DiffFlags,
+): Promise<number> {
   const diff = diffSchemas(load(old), load(next));
   const page = json ? printableJson(diff, 2) : markdown ? asMarkdown(diff) : asText(diff);
-  return print(`${page}\n`);
+  await print(`${page}\n`);
+  const failed = failOn.filter((gate) => DIFF_GATES[gate](diff) > 0);
+  for (const gate of failed) say(`--fail-on ${gate}: ${number(DIFF_GATES[gate](diff))} found`);
+  return failed.length > 0 ? 2 : 0;
 }
 
 function load(name: string): Schema {

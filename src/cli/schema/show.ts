@@ -6,6 +6,6 @@ export async function runShow(name: string | undefined): Promise<void> {
   if (name !== undefined) return print(`${printableJson(bundledSchema(name))}\n`);
   for (const each of bundledNames()) {
     const { provider, version, sources } = new BundledSchema(each);
-    await print(`${each.padEnd(8)} Pulumi's ${provider} ${version}, from ${sources.join(", ")}\n`);
+    await print(`${each.padEnd(9)} Pulumi's ${provider} ${version}, from ${sources.join(", ")}\n`);
   }
 }

@@ -1,16 +1,8 @@
 // The flags that choose a report's forms, and what makes it fail.
 
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { type Gate, GATE_NAMES } from "../../report/gate";
-
-function gates(list: string, earlier: Gate[] = []): Gate[] {
-  const named = list.split(",").map((name) => {
-    const gate = GATE_NAMES.find((each) => each === name.trim());
-    if (!gate) throw new InvalidArgumentError(`"${name}" is not one of ${GATE_NAMES.join(", ")}.`);
-    return gate;
-  });
-  return [...new Set([...earlier, ...named])];
-}
+import { type Command, Option } from "commander";
+import { GATE_NAMES } from "../../report/gate";
+import { someOf } from "../options";
 
 export function withReportOptions(command: Command): Command {
   return command
@@ -21,5 +13,9 @@ export function withReportOptions(command: Command): Command {
 }
 
 export function withFailOn(command: Command): Command {
-  return command.option("--fail-on <list>", `exit with 2 for any of: ${GATE_NAMES.join(", ")}`, gates);
+  return command.option(
+    "--fail-on <list>",
+    `exit with 2 for any of: ${GATE_NAMES.join(", ")}`,
+    someOf(GATE_NAMES),
+  );
 }

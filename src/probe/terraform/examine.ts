@@ -12,7 +12,7 @@ import type { Field } from "./fields";
 import type { Provider, Resource } from "./provider";
 import { build, isKnown, read } from "./values";
 
-type Outcome = Pick<Examined, "outcome" | "replaces">;
+type Outcome = Pick<Examined, "outcome" | "replaces" | "spared">;
 
 export async function examine(
   provider: Provider,
@@ -62,7 +62,25 @@ async function examineOne(resource: Resource, scenes: Scene[], suspect: Suspect)
     if (leaf.set) replaces ||= (await replacesInSet(resource, scene, leaf, value)) || undefined;
     else if (dryRun.legacy) replaces ||= configured.replaced.has(leaf.path.join("."));
   }
-  return { outcome: "confirmed", replaces };
+  const mayBeSpared = replaces && !leaf.set && !leaf.schema.computed && !isKnown(unset);
+  const spared = mayBeSpared && (await isSpared(resource, scene, leaf, suspect.formerDefaults));
+  return { outcome: "confirmed", replaces, ...(spared && { spared }) };
+}
+
+/** Whether each former default can be dropped with no replacement. */
+async function isSpared(
+  resource: Resource,
+  scene: Scene,
+  leaf: Field,
+  formers: JsonValue[],
+): Promise<boolean> {
+  for (const former of formers) {
+    // Dropping a zero never replaces, and says nothing of a diff being suppressed.
+    const value = asTypeOf(leaf, former);
+    const update = value && (await dryRunUpdate(resource, scene.recipe, new Map([[leaf, value]])));
+    if (!update || update.replaced.has(leaf.path.join("."))) return false;
+  }
+  return true;
 }
 
 async function replacesInSet(

@@ -162,6 +162,14 @@ test("a default that comes from the probe's surroundings is not recorded", async
   deepEqual(summaryOf(schema, "echo_cache"), { ...Object.fromEntries(echoes), fixed: 'string "/var/cache"' });
 });
 
+test("no replacement is promised where the provider suppresses the loss of the default", async () => {
+  const { schema } = await probe(versionsOf("spare"));
+  deepEqual(summaryOf(schema, "spare_disk"), {
+    replaced: 'string "a" -> none forceNew',
+    spared: 'string "a" -> none',
+  });
+});
+
 test("a provider with no resources, or none in common with the last, is an error", async () => {
   const [empty, echo] = ["empty", "echo"].map((name) => named(LAB, `terraform-provider-${name}`));
   const stranger = schemaFile({
