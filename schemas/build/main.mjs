@@ -69,7 +69,9 @@ async function widen(provider, { binary }, { resources, sources }) {
   const sourceLabel = provider.source && `the source of ${provider.source.repository} up to v${binary}`;
   if (sourceLabel && !sources.includes(sourceLabel)) {
     const { past, declared } = (await sourceHistory(provider))[binary];
-    for (const name of Object.keys(declared)) resources[name] ??= { attributes: {} };
+    for (const name of provider.source.misread ?? []) [past[name], declared[name]] = [undefined, undefined];
+    for (const name of Object.keys(declared).filter((each) => declared[each]))
+      resources[name] ??= { attributes: {} };
     for (const [name, { attributes }] of Object.entries(resources)) {
       const source = declared[name] && { attributes: declared[name], release: `v${binary}` };
       claims.push(...absorb(attributes, past[name], source, [name]));

@@ -55,6 +55,11 @@ export const PROVIDERS = {
     ],
     otherSdks: ["6.67.1"],
     // Pulumi's gcp is built on the beta provider, which conda-forge lacks.
-    source: { repository: "hashicorp/terraform-provider-google-beta", folders: ["google-beta"] },
+    source: {
+      repository: "hashicorp/terraform-provider-google-beta",
+      folders: ["google-beta"],
+      // These copy another resource's schema, and then erase its defaults in a loop.
+      misread: ["google_compute_instance_from_machine_image", "google_compute_instance_from_template"],
+    },
   },
 };

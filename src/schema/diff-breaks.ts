@@ -135,7 +135,7 @@ class Comparison {
     }
     if (!fits(old.words, next.words))
       add("shape-changed", { from: old.words.join(" of "), to: next.words.join(" of ") });
-    else if (next.maxItems && next.maxItems < (old.maxItems ?? Infinity)) {
+    else if (side === "inputs" && next.maxItems && next.maxItems < (old.maxItems ?? Infinity)) {
       add("max-items-lowered", { from: old.maxItems ?? null, to: next.maxItems });
     }
     return next;

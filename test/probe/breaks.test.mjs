@@ -162,6 +162,13 @@ test("the pages list them, and --fail-on exits with 2", () => {
   match(schemaCommand([...args, "--fail-on", "broken"]).stderr, /"broken" is not one of breaking, /);
 });
 
+test("--fail-on replacement holds for a new default that replaces, unless it is a zero", () => {
+  const added = (value) => file(declared({ kind: { ...text, forceNew: true, default: { value } } }));
+  const status = (value) =>
+    schemaCommand(["diff", file(declared({})), added(value), "--fail-on", "replacement"]).status;
+  deepEqual([status("ssd"), status("")], [2, 0]);
+});
+
 test("no form lets a name act on the terminal", () => {
   const name = "a\u009b2J\u202e\u001b";
   const args = ["diff", file(typed({ [name]: "string" })), file(typed({}))];

@@ -187,7 +187,7 @@ test("types and properties have Pulumi's names", () => {
 test("the commands take bundled names", () => {
   match(
     schemaCommand(["diff", "gcp@8", "gcp"]).stdout,
-    /gcp:projects\/service:Service\n +disableOnDestroy: true -> none/,
+    /gcp:projects\/service:Service\n(?: {4}.*\n)* +disableOnDestroy: true -> none/,
   );
   match(
     schemaCommand(["show"]).stdout,

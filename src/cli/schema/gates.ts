@@ -1,6 +1,6 @@
 // What `schema diff --fail-on` can fail on.
 
-import type { SchemaDiff } from "../../schema/diff";
+import type { DefaultChange, SchemaDiff } from "../../schema/diff";
 import type { Break } from "../../schema/diff-breaks";
 
 type Count = (diff: SchemaDiff) => number;
@@ -14,6 +14,12 @@ const breaks =
   (diff) =>
     diff.breaks.filter(({ change }) => kinds.includes(change)).length;
 
+/** An unset value already reads as its zero, so a new default of zero changes nothing. */
+function replacesUnasked({ change, to, replaces, replacesRegardless }: DefaultChange): boolean {
+  const isZero = typeof to === "object" && !to.value;
+  return replacesRegardless ?? (change === "added" && replaces === "yes" && !isZero);
+}
+
 export const DIFF_GATES = {
   breaking: breaks("type-removed", "input-removed", "shape-changed", "max-items-lowered"),
   "type-removed": breaks("type-removed"),
@@ -23,11 +29,7 @@ export const DIFF_GATES = {
   stale: defaults("removed", "deprecated"),
   "default-changed": defaults("changed"),
   "default-added": defaults("added"),
-  replacement: ({ changes }) =>
-    changes.filter(
-      ({ change, replaces, replacesRegardless }) =>
-        replacesRegardless ?? (change === "added" && replaces === "yes"),
-    ).length,
+  replacement: ({ changes }) => changes.filter(replacesUnasked).length,
   unjudged: (diff) => diff.unjudged.length + defaults("uncertain")(diff),
 } satisfies Record<string, Count>;
 
