@@ -46,7 +46,7 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
       : undefined;
   const { tasks, spared } = previewed ? await agreeOn(previewed, flags) : { tasks: all, spared: [] };
 
-  if (flags.canary)
+  if (spared.length > 0)
     say(
       `the canary spares ${counted(spared.length, "stack")}, which the same command without --canary migrates`,
     );

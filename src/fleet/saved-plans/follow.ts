@@ -57,7 +57,7 @@ export class Follower {
         result.sealedBlocks > planned.sealedBlocks ? "Set PULUMI_CONFIG_PASSPHRASE" : "Scan again";
       throw new DestaleError(
         "invalid-state",
-        `the plan's edits cannot all be made: ${some(differences)}. ${advice}`,
+        `the plan's ${planned.rehearsal ? "edits" : "strips"} cannot all be made: ${some(differences)}. ${advice}`,
       );
     }
 
