@@ -44,7 +44,7 @@ function parsed(bytes) {
 
 function outcomeOf(engine, bytes) {
   try {
-    return { migrated: engine.migrate(bytes) };
+    return { migrated: engine.migrate(bytes, { hazards: true }) };
   } catch (error) {
     ok(error instanceof DestaleError, error);
     // Valid JSON can still be refused: for a repeated key, for a secret's text, or as no state.
