@@ -98,7 +98,7 @@ if (
   offsetof<ResourceType>("hasEntries") != TypeField.HasEntries * 4 ||
   offsetof<ResourceType>("shapes") != TypeField.Shapes * 4 ||
   offsetof<ResourceType>("schemaVersion") != TypeField.SchemaVersion * 4 ||
-  offsetof<ResourceType>("doubted") != TypeField.Doubted * 4 ||
+  offsetof<ResourceType>("doubts") != TypeField.Doubts * 4 ||
   offsetof<ResourceType>() != TypeField.Words * 4
 ) {
   ERROR("ResourceType does not match TypeField");

@@ -4,7 +4,7 @@
 // Inputs and outputs order a set differently, so its elements cannot be paired. They are judged as a group
 // instead: a value in more outputs than there are inputs to account for it came from the provider.
 
-import { AttributeFlag, FindingFlag, HazardCode, HazardFlag } from "../../src/wasm/abi";
+import { AttributeFlag, Doubt, FindingFlag, HazardCode, HazardFlag } from "../../src/wasm/abi";
 import { DataKind, Item, items } from "../document/cursor";
 import { json } from "../json/cursor";
 import { failed } from "../memory/header";
@@ -85,7 +85,7 @@ function checkLostDefault(
     if (mayBeLost(valueSet(object, block, attribute), attribute)) unexplained--;
   }
   if (unexplained <= 0) return;
-  if (risks & FindingFlag.ReplaceUnknown) job.doubted = true;
+  if (risks & FindingFlag.ReplaceUnknown) job.doubts |= Doubt.ReplaceUnknown;
   else addHazard(HazardCode.LostDefault, attribute.has(AttributeFlag.ForceNew) ? 0 : HazardFlag.Doubtful);
 }
 
@@ -176,7 +176,7 @@ function opened(stored: usize): usize {
   const value = stored ? peek(stored) : 0;
   if (stored && !value) noteSealedForHazards();
   if (!value || json.kind(value) != DataKind.String || !isUnknownText(json.text(value))) return value;
-  job.doubted = true;
+  job.doubts |= Doubt.UnknownValue;
   return 0;
 }
 

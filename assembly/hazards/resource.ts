@@ -1,6 +1,13 @@
 // Makes the checks that the host chose for one resource of a state.
 
-import { AttributeFlag, Check, HazardCode, HazardFlag, UNKNOWN_SCHEMA_VERSION } from "../../src/wasm/abi";
+import {
+  AttributeFlag,
+  Check,
+  Doubt,
+  HazardCode,
+  HazardFlag,
+  UNKNOWN_SCHEMA_VERSION,
+} from "../../src/wasm/abi";
 import { DataKind, items } from "../document/cursor";
 import { expectContainers } from "../document/ends";
 import { memberValue } from "../document/members";
@@ -24,6 +31,7 @@ export function findHazards(resource: Resource, type: ResourceType): void {
   const checks = job.checks;
   if (checks & Check.TypeRemoved) addHazard(HazardCode.TypeRemoved);
 
+  // Pulumi leaves empty inputs out, as it does after a refresh has deleted an emptied `__defaults`.
   const inputs = items.length;
   if (resource.inputs && checks & (Check.Inputs | Check.Defaults)) {
     json.read(resource.inputs);
@@ -41,9 +49,7 @@ export function findHazards(resource: Resource, type: ResourceType): void {
     if (checks & Check.SchemaVersion) checkSchemaVersion(memberValue(outputs, "__meta"), type.schemaVersion);
   }
   if (checks & Check.Defaults && type.schema!.has(AttributeFlag.HoldsMayReplace) && items.length > outputs) {
-    // A refresh can leave a resource with no inputs, and so with no record of what the program sets.
-    if (resource.inputs) findReplacements(type.schema!.block!, inputs, outputs);
-    else job.doubted = true;
+    findReplacements(type.schema!.block!, inputs, outputs);
   }
   items.length = inputs;
 }
@@ -53,7 +59,7 @@ function checkSchemaVersion(stored: usize, target: u32): void {
   if (stored && !meta) noteSealedForHazards();
   const version = meta ? schemaVersionIn(meta) : 0;
   if (version > target) addHazard(HazardCode.NewerState);
-  else if (version > 0 && target == UNKNOWN_SCHEMA_VERSION) job.doubted = true;
+  else if (version > 0 && target == UNKNOWN_SCHEMA_VERSION) job.doubts |= Doubt.SchemaVersionUnknown;
 }
 
 /** `__meta` is a string that holds JSON, in which the bridge writes the number as a string too. */

@@ -139,12 +139,13 @@ function checkMap(first: u32, element: Attribute, side: HazardFlag): void {
 
 /**
  * Most secrets are passwords and maps of tags, and opening one takes a passphrase and half a second. So an
- * encrypted value is taken to fit where the target has a string or a map of strings.
+ * encrypted value is taken to fit where the target has a string, or any number of them in a map or a list.
  */
 function checkSecret(first: u32, type: Attribute, side: HazardFlag): void {
   const depth = openSecrets.length;
   const value = openSecret(json, first);
-  const held = type.type == ValueType.Map ? type.element.type : type.type;
+  const isCollection = type.type == ValueType.Map || (type.type == ValueType.List && !type.maxItems);
+  const held = isCollection ? type.element.type : type.type;
   if (value) checkValue(value, type, side);
   else if (held != ValueType.String && held != ValueType.Dynamic) noteSealedForHazards();
   closeSecrets(depth);

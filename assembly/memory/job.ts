@@ -4,7 +4,7 @@
 //
 // A module's own `let` is only for scratch values that are always written before they are read.
 
-import { Check, Policy, Status } from "../../src/wasm/abi";
+import { Check, Doubt, Policy, Status } from "../../src/wasm/abi";
 import { Text } from "./text";
 
 @unmanaged
@@ -20,8 +20,7 @@ class Job {
   replaceOnChanges: usize;
   /** The hazards to look for in it. */
   checks: Check;
-  /** Something kept its hazards from being judged in full. */
-  doubted: bool;
+  doubts: Doubt;
 
   status: Status;
   /** How many containers a recursion is inside, counted across secrets. */

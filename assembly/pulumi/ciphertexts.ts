@@ -1,6 +1,6 @@
 // Encrypted secrets: those that a walk needed opened, and the plaintexts that the host then gave.
 
-import { Header } from "../../src/wasm/abi";
+import { Doubt, Header } from "../../src/wasm/abi";
 import { HEADER } from "../memory/header";
 import { Text, textAt } from "../memory/text";
 import { job, Scratch, scratch } from "../memory/job";
@@ -45,5 +45,5 @@ export function noteSealed(): void {
 /** Records that a hazard may hide in that secret. */
 export function noteSealedForHazards(): void {
   sealedForHazards.push().value = <u32>job.lastCiphertext;
-  job.doubted = true;
+  job.doubts |= Doubt.Sealed;
 }

@@ -1,6 +1,6 @@
 // The tables of a state's resources, their types and their providers.
 
-import { Check, Flaw, Header, ResourceFlag } from "../../src/wasm/abi";
+import { Check, Doubt, Flaw, Header, ResourceFlag } from "../../src/wasm/abi";
 import { allocate } from "../memory/arena";
 import { items, DataKind } from "../document/cursor";
 import { failed, HEADER } from "../memory/header";
@@ -52,7 +52,7 @@ export class ResourceType {
   hasEntries: u32;
   shapes: Block | null;
   schemaVersion: u32;
-  doubted: u32;
+  doubts: Doubt;
 }
 
 @unmanaged

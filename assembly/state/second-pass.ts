@@ -24,7 +24,7 @@ const DISCARD = memory.data(4, 4);
 
 export function walkResources(): void {
   for (let index: u32 = 0; index < types.length; index++) {
-    types.at(index).newer = types.at(index).doubted = 0;
+    types.at(index).newer = types.at(index).doubts = 0;
   }
   for (let index: u32 = 0; index < resources.length && !failed(); index++) {
     if (index % WARMED_TOGETHER == 0) warmInputs(index);
@@ -60,12 +60,12 @@ function walkResource(resource: Resource, index: u32): void {
   job.type = resource.type;
   job.urn = resource.urn;
   job.savedUrn = 0;
-  job.doubted = false;
+  job.doubts = 0;
   usePatterns(resource.ignoreChanges, resource.replaceOnChanges);
   expectContainers(resource.inputs, resource.inputsEnd);
   if (schema && !isNewer) walk(json, resource.inputs, schema.block!, 0, 0);
   if (job.checks && !failed()) findHazards(resource, type);
-  if (job.doubted) type.doubted = 1;
+  type.doubts |= job.doubts;
 }
 
 /** Whether any object in this range has a `__defaults` with entries. It hops from string to string. */

@@ -184,16 +184,13 @@ export class Migration {
     }
   }
 
-  private hazards(
-    { providers, unjudged }: ChosenChecks,
-    catalog: Catalog,
-  ): Pick<ScanResult, "hazards" | "providers" | "unjudged"> {
+  private hazards({ providers, unjudged }: ChosenChecks, catalog: Catalog): Partial<ScanResult> {
     const { typeNames } = this.state;
-    for (const type of this.state.doubtedTypes()) unjudged.add(typeNames[type] ?? "");
+    for (const [token, doubts] of this.state.doubtedTypes()) unjudged.addDoubts(token, doubts);
     return {
       hazards: describeHazards(this.walked.hazards, typeNames, catalog),
       providers,
-      unjudged: [...unjudged].sort(),
+      ...unjudged.fields(),
     };
   }
 

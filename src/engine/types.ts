@@ -82,6 +82,16 @@ export interface ProviderUse {
   resources: number;
 }
 
+/** Why a provider or a resource type is in `unjudged`. docs/hazards.md has the cure for each. */
+export type UnjudgedCause =
+  | "no-schema"
+  | "not-described"
+  | "newer-provider"
+  | "sealed"
+  | "unknown-value"
+  | "replace-unknown"
+  | "schema-version-unknown";
+
 export interface EngineOptions {
   /** Gets a line for each stripped path. The default prints them under `NODE_DEBUG=destale`. */
   debug?: (message: string) => void;
@@ -153,6 +163,8 @@ export interface ScanResult {
   providers?: ProviderUse[];
   /** Providers in use that have no schema, and resource types whose hazards could not be judged. */
   unjudged?: string[];
+  /** For each of those, why. It is left out when there are none. */
+  unjudgedCauses?: Record<string, UnjudgedCause[]>;
 }
 
 export interface MigrateResult extends ScanResult {

@@ -131,6 +131,14 @@ export const enum Check {
   Defaults = 32,
 }
 
+/** What kept the core from judging a resource's hazards in full. */
+export const enum Doubt {
+  Sealed = 1,
+  UnknownValue = 2,
+  ReplaceUnknown = 4,
+  SchemaVersionUnknown = 8,
+}
+
 export const enum HazardCode {
   TypeRemoved,
   InputRemoved,
@@ -225,8 +233,8 @@ export const enum TypeField {
   Shapes,
   /** Set by the host: the target's schema version, or UNKNOWN_SCHEMA_VERSION. */
   SchemaVersion,
-  /** 1 when some resource's hazards could not be judged in full. */
-  Doubted,
+  /** The Doubts of all its resources. */
+  Doubts,
   Words,
 }
 

@@ -214,13 +214,15 @@ export class LoadedState {
     return this.typeWord(type, TypeField.HasEntries) !== 0;
   }
 
-  /** After a walk: the types with a resource whose hazards could not be judged in full. */
-  doubtedTypes(): number[] {
+  /** After a walk: the types with a resource whose hazards could not be judged in full, and their Doubts. */
+  doubtedTypes(): [token: string, doubts: number][] {
     const { words } = this.memory;
-    const first = this.memory.firstWordOf(Header.Types) + TypeField.Doubted;
-    const types: number[] = [];
-    for (let type = 0; type < this.typeNames.length; type++)
-      if (words[first + type * TypeField.Words]) types.push(type);
+    const first = this.memory.firstWordOf(Header.Types) + TypeField.Doubts;
+    const types: [string, number][] = [];
+    this.typeNames.forEach((token, type) => {
+      const doubts = words[first + type * TypeField.Words];
+      if (doubts) types.push([token, doubts]);
+    });
     return types;
   }
 

@@ -9,11 +9,12 @@ import type { LoadedState } from "../../wasm/state";
 import { isChosen } from "../selection";
 import type { ProviderUse, StateOptions } from "../types";
 import { choiceFor, NO_CHECKS } from "./choice";
+import { Unjudged } from "./unjudged";
 
 export interface ChosenChecks {
   providers: ProviderUse[];
   /** What is known to be beyond the schemas before the walk. */
-  unjudged: Set<string>;
+  unjudged: Unjudged;
 }
 
 /** What was chosen for the last resource of a type. The next mostly has the same provider and flags. */
@@ -26,7 +27,7 @@ interface Last {
 
 export function chooseChecks(state: LoadedState, catalog: Catalog, options: StateOptions): ChosenChecks {
   const versions = state.providerVersions();
-  const unjudged = new Set<string>();
+  const unjudged = new Unjudged();
   const providers: ProviderUse[] = [];
   const usesByVersion = new Map<string | null, Map<string, ProviderUse>>();
   const lastOfType = new Array<Last | undefined>(state.typeNames.length).fill(undefined);
@@ -52,7 +53,7 @@ export function chooseChecks(state: LoadedState, catalog: Catalog, options: Stat
       choice.unjudged !== undefined &&
       (!choice.onlyWithSettings || hasSettings(state.inputsOf(resource)))
     ) {
-      unjudged.add(choice.unjudged);
+      unjudged.add(...choice.unjudged);
     }
     return {
       provider,

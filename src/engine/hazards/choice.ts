@@ -6,6 +6,7 @@ import type { Catalog, SchemaSource } from "../../schema/catalog";
 import type { TargetType } from "../../schema/target";
 import { isOlder, majorOf } from "../../schema/version";
 import { Check, ResourceFlag } from "../../wasm/abi";
+import type { UnjudgedCause } from "../types";
 
 export interface Choice {
   checks: number;
@@ -13,8 +14,8 @@ export interface Choice {
   target: TargetType | undefined;
   /** The provider that the resource counts for. Components and providers themselves count for none. */
   provider: string | undefined;
-  /** The provider or type that goes into `unjudged`. */
-  unjudged: string | undefined;
+  /** The provider or type that goes into `unjudged`, and why. */
+  unjudged: [string, UnjudgedCause] | undefined;
   /** It is a provider, and goes into `unjudged` only if it has settings. */
   onlyWithSettings: boolean;
 }
@@ -52,7 +53,7 @@ function choose(catalog: Catalog, token: string, version: string | null, flags: 
   if (isProviderType(token))
     return isPassedOver || standing === "newer" ? NO_CHECKS : forSettings(catalog, token);
   const unchecked = { ...NO_CHECKS, provider: name };
-  if (isPassedOver) return schema ? unchecked : { ...unchecked, unjudged: name };
+  if (isPassedOver) return schema ? unchecked : { ...unchecked, unjudged: [name, "no-schema"] };
 
   const target = catalog.targetOf(token);
   // Moving forward, a type's own schema version does not fall, so there it is no loss not to know it.
@@ -60,7 +61,12 @@ function choose(catalog: Catalog, token: string, version: string | null, flags: 
   // What a newer provider has and the schema lacks is new, not removed.
   if (standing === "newer") {
     const isNextMajor = majorOf(version ?? "") > majorOf(schema?.version ?? "");
-    return { ...unchecked, target, checks: meta, unjudged: isNextMajor ? token : undefined };
+    return {
+      ...unchecked,
+      target,
+      checks: meta,
+      unjudged: isNextMajor ? [token, "newer-provider"] : undefined,
+    };
   }
   if (target.removed)
     return { ...unchecked, target, checks: Check.TypeRemoved | (target.successor ? meta : 0) };
@@ -73,13 +79,13 @@ function choose(catalog: Catalog, token: string, version: string | null, flags: 
     ...unchecked,
     target,
     checks: wanted & knowable,
-    unjudged: wanted & ~knowable ? token : undefined,
+    unjudged: wanted & ~knowable ? [token, "not-described"] : undefined,
   };
 }
 
 function forSettings(catalog: Catalog, token: string): Choice {
   const target = catalog.targetOf(token);
-  if (!target.shapes) return { ...NO_CHECKS, unjudged: token, onlyWithSettings: true };
+  if (!target.shapes) return { ...NO_CHECKS, unjudged: [token, "not-described"], onlyWithSettings: true };
   return { ...NO_CHECKS, target, checks: Check.Inputs | Check.Settings };
 }
 

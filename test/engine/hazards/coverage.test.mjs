@@ -45,16 +45,20 @@ test("components and resources due for deletion are passed over, and one that is
   assert.equal(linesOf(scanOf(ATTRIBUTES, { ...BROKEN, external: true })), ["shape-changed? name"]);
 });
 
-test("missing knowledge is named, and makes no hazard", () => {
-  const outcome = ({ hazards, unjudged }) => [hazards, unjudged];
-  assert.equal(outcome(scanOf(ATTRIBUTES, BROKEN, { complete: false })), [[], [TYPE]]);
-  assert.equal(outcome(scanOf(ATTRIBUTES, { settings: { region: "a" } })), [[], [PROVIDER_TYPE]]);
-  assert.equal(
-    outcome(scanOf(ATTRIBUTES, { version: null, outputs: { __meta: '{"schema_version":"1"}' } })),
-    [[], [TYPE]],
-  );
+test("missing knowledge is named with its cause, and makes no hazard", () => {
   const withoutDefaults = { resources: {}, pulumi: { types: { [TYPE]: { inputs: {}, outputs: {} } } } };
-  assert.equal(outcome(scanOf({}, {}, withoutDefaults)), [[], [TYPE]]);
+  const outputs = { __meta: '{"schema_version":"1"}' };
+  const cases = [
+    [scanOf(ATTRIBUTES, BROKEN, { complete: false }), TYPE, "not-described"],
+    [scanOf({}, {}, withoutDefaults), TYPE, "not-described"],
+    [scanOf(ATTRIBUTES, { settings: { region: "a" } }), PROVIDER_TYPE, "not-described"],
+    [scanOf(ATTRIBUTES, { version: null, outputs }), TYPE, "schema-version-unknown"],
+    [scanOf(ATTRIBUTES, { version: "3.0.0" }), TYPE, "newer-provider"],
+    [scanOf(ATTRIBUTES, { type: "other:index:T" }), "other", "no-schema"],
+  ];
+  for (const [{ hazards, unjudged, unjudgedCauses }, name, cause] of cases) {
+    assert.equal([hazards, unjudged, unjudgedCauses], [[], [name], { [name]: [cause] }]);
+  }
 });
 
 test("each version in use has a row, and `providers` limits rows, hazards and unjudged alike", () => {

@@ -4,7 +4,7 @@ import { createEngine } from "destale";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { linesOf, scanOf, stateWith } from "../../support/hazards.mjs";
-import { schemaOf, sealed, secret, TYPE } from "../../support/values.mjs";
+import { schemaOf, sealed, secret, TYPE, UNKNOWN } from "../../support/values.mjs";
 
 const zone = (fields) => ({ zone: { type: "string", optional: true, forceNew: true, ...fields } });
 const LOST = zone({ formerDefaults: ["a"] });
@@ -98,20 +98,28 @@ test("a new default may replace a resource whose outputs lack it", () => {
   assert.equal(found(zone({ default: { value: "a" }, forceNew: false }), {}, {}), []);
 });
 
-test("what cannot be told leaves the type unjudged", () => {
-  const pulumi = { types: { [TYPE]: { inputs: {}, outputs: {} } } };
-  const cases = [
-    [LOST, { outputs: { zone: sealed() } }],
-    [LOST, { inputs: undefined, outputs: { zone: "a" } }],
-    [
+test("a resource whose empty inputs a refresh has dropped is judged too", () => {
+  assert.equal(found(LOST, undefined, { zone: "a" }), ["replacement zone"]);
+});
+
+test("what cannot be told leaves the type unjudged, with its cause", () => {
+  const incomplete = { complete: false, pulumi: { types: { [TYPE]: { inputs: {}, outputs: {} } } } };
+  const cases = {
+    sealed: [LOST, sealed()],
+    "unknown-value": [LOST, UNKNOWN],
+    "replace-unknown": [
       zone({ formerDefaults: ["a"], default: "none", forceNew: undefined }),
-      { outputs: { zone: "a" } },
-      { complete: false, pulumi },
+      "a",
+      incomplete,
     ],
-  ];
-  for (const [attributes, resource, schema] of cases) {
-    const { hazards, unjudged, sealedBlocks } = scanOf(attributes, resource, schema);
-    assert.equal([hazards, unjudged, sealedBlocks], [[], [TYPE], 0]);
+  };
+  for (const [cause, [attributes, value, schema]] of Object.entries(cases)) {
+    const { hazards, unjudged, unjudgedCauses, sealedBlocks } = scanOf(
+      attributes,
+      { outputs: { zone: value } },
+      schema,
+    );
+    assert.equal([hazards, unjudged, unjudgedCauses, sealedBlocks], [[], [TYPE], { [TYPE]: [cause] }, 0]);
   }
 });
 

@@ -46,12 +46,9 @@ export function hazardsStandApartFromStrips(random) {
   return resources.flatMap((resource) => {
     const state = stateWith(resource);
     const result = engine.migrate(state, HAZARDS);
-    const { hazards, providers, unjudged } = result;
-    deepStrictEqual(
-      result,
-      { ...engine.migrate(state), hazards, providers, unjudged },
-      "hazards change nothing else",
-    );
+    const { hazards } = result;
+    const plain = engine.migrate(state);
+    deepStrictEqual({ ...result, ...plain }, result, "hazards change nothing else");
 
     const hidden = {
       ...resource,
