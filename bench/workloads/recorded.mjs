@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { bundledSchema, createEngine } from "destale";
+import { bundledNames, bundledSchema, createEngine } from "destale";
 import { SHARED_DATA, temporaryFolder } from "../../test/support/places.mjs";
 import { md5 } from "../../test/support/stacks.mjs";
 
@@ -16,9 +16,12 @@ export const NO_RECORDINGS = existsSync(FOLDER) ? undefined : "needs ../shared/d
 
 let engine;
 
+/** Each provider's newest major comes first. */
+const isNewest = (name, index, names) => name.split("@")[0] !== names[index - 1]?.split("@")[0];
+
 /** What the command judges by when it is given no flag. */
 export const bundledEngine = () =>
-  (engine ??= createEngine(["aws@7", "azure@6", "gcp@9"].map(bundledSchema)));
+  (engine ??= createEngine(bundledNames().filter(isNewest).map(bundledSchema)));
 
 const recorded = (name) => JSON.parse(readFileSync(join(FOLDER, name), "utf8")).deployment;
 

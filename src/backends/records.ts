@@ -1,7 +1,7 @@
 // A run's records, kept beside its backups so that any machine that reaches the backend can undo the run.
 
 import { DestaleError, messageOf, usage } from "../base/errors";
-import type { Slices } from "../files/write";
+import { type Slices, unfinishedPath } from "../files/write";
 import { backendHolding, dotPulumiOf } from "./inside";
 import { labelOf } from "./passwords";
 import { RUNS } from "./self-managed/layout";
@@ -11,6 +11,7 @@ import { BACKEND_URL } from "./targets";
 import { directUrl, folderUrl } from "./urls";
 
 const NAME = /^\w[\w.-]*$/;
+const UNFINISHED = unfinishedPath("");
 
 export interface RecordInfo {
   name: string;
@@ -65,14 +66,20 @@ export class RunRecords {
     return stream;
   }
 
+  /** Removes the records that dead writers left unfinished. On S3 there are none, since a write is whole there. */
+  async tidy(run: string, isOfDeadWriter: (name: string) => boolean): Promise<void> {
+    for (const name of (await this.storage.names(keyOf(run))).files) {
+      if (name.endsWith(UNFINISHED) && isOfDeadWriter(name)) await this.storage.remove(keyOf(run) + name);
+    }
+  }
+
   async remove(run: string, name: string): Promise<void> {
     await this.storage.remove(keyOf(run, name));
   }
 }
 
-/** A record that was cut short has its unfinished name still. */
 function isName(name: string): boolean {
-  return NAME.test(name) && !name.endsWith(".tmp");
+  return NAME.test(name) && !name.endsWith(UNFINISHED);
 }
 
 function keyOf(run: string, name?: string): string {

@@ -61,6 +61,19 @@ test("a record is as closed as the most closed stack that it tells of", async ()
   for (const [name, mode] of Object.entries(expected)) equal(await modeWith(name), mode, name);
 });
 
+test("a record that a dead writer left unfinished is not listed, and is cleared", async () => {
+  const space = Workspace.withBackend([]);
+  const folder = "state/.pulumi/destale/runs-v1/run";
+  for (const name of ["alive.2.tmp", "dead.1", "dead.2.tmp"]) space.write(`${folder}/${name}`, "");
+  const records = await openRecords(await backendUrl(space.path("state")));
+  deepEqual(
+    (await records.list("run")).map(({ name }) => name),
+    ["dead.1"],
+  );
+  await records.tidy("run", (name) => name.startsWith("dead"));
+  deepEqual(fs.readdirSync(space.path(folder)).sort(), ["alive.2.tmp", "dead.1"]);
+});
+
 test("a logged backup is found after its backend has moved, and only among the backups", async () => {
   const space = Workspace.withBackend(["web/prod"]);
   const [{ backup }] = (await space.json(["migrate", "state", "--yes"])).report.stacks;

@@ -45,6 +45,7 @@ export class BackendLog {
     private readonly run: string,
     private readonly writer: string,
     private readonly start: Start,
+    private readonly isDead: (writer: string) => boolean,
   ) {}
 
   /** The stacks in flight share one file. */
@@ -54,8 +55,10 @@ export class BackendLog {
     return this.putWaiting();
   }
 
-  finish(end: End, settled: readonly Settled[]): Promise<void> {
-    return this.put(END, [end, ...settled]);
+  async finish(end: End, settled: readonly Settled[]): Promise<void> {
+    await this.put(END, [end, ...settled]);
+    const records = await openRecords(this.url);
+    await records.tidy(this.run, (name) => this.isDead(WRITER_ID.exec(name)?.[0] ?? ""));
   }
 
   private async put(ending: string, records: readonly LogRecord[]): Promise<void> {

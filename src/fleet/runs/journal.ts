@@ -55,7 +55,9 @@ export class Journal implements Writer {
   }
 
   inBackend(url: string): BackendLog {
-    const log = this.backends.get(url) ?? new BackendLog(url, basename(this.folder), this.id, this.start);
+    const log =
+      this.backends.get(url) ??
+      new BackendLog(url, basename(this.folder), this.id, this.start, (id) => this.isDead(id));
     this.backends.set(url, log);
     return log;
   }
