@@ -1,6 +1,7 @@
 // A fleet can have millions of findings, at some 300 bytes each as objects or as JSON, and about 5 when
 // packed. A packed report looks like any other, but makes its findings and hazards anew on each read.
 
+import type * as V8 from "node:v8";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { editedTypes, rememberEditedTypes } from "./edits";
 import type { StackReport } from "./types";
@@ -10,7 +11,7 @@ const LISTS = ["findings", "hazards"] as const;
 /** Up to this many items, a report goes into a message or a log as it is. */
 const SHORT = 64;
 /** So many items are held as objects, which spares an ordinary run the packing. */
-const HELD_ITEMS = 200_000;
+const HELD_ITEMS = 150_000;
 
 interface Item {
   urn: string;
@@ -21,6 +22,7 @@ interface Packed {
   findings: string;
   hazards?: string;
   editedTypes: string[];
+  items: number;
 }
 
 /** A report as plain data. With `packed`, its lists are left empty. */
@@ -29,15 +31,23 @@ export type StoredReport = StackReport & { packed?: Packed };
 const packedReports = new WeakMap<StackReport, Packed>();
 /** A list that was unpacked is often passed on unchanged. */
 const packedLists = new WeakMap<readonly Item[], string>();
-let heldItems = 0;
+let runItems = 0;
 
 /** Call it on each report that stays for the rest of the run. */
 export function held<T extends StackReport>(report: T): T {
-  if (packedReports.has(report)) return report;
-  const items = itemsIn(report);
-  if (items > 0 && heldItems + items > HELD_ITEMS) return fromStored(pack(report));
-  heldItems += items;
-  return report;
+  const packed = packedReports.get(report);
+  const items = packed?.items ?? itemsIn(report);
+  const wasSmall = runItems <= HELD_ITEMS;
+  if ((runItems += items) <= HELD_ITEMS) return report;
+  if (wasSmall) collectSooner();
+  return packed || items === 0 ? report : fromStored(pack(report));
+}
+
+/** V8 lets a heap grow to four times what is alive before it collects, and each unpacked list is soon garbage. */
+function collectSooner(): void {
+  // Few runs come here, and loading this module would slow the start of all.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  (require("node:v8") as typeof V8).setFlagsFromString("--heap-growing-percent=40");
 }
 
 /** Packs a long report at once. */
@@ -78,6 +88,7 @@ function pack<T extends StackReport>(report: T): T & StoredReport {
     findings: packList(report.findings),
     hazards: report.hazards && packList(report.hazards),
     editedTypes: editedTypes(report),
+    items: itemsIn(report),
   };
   const isList = (key: string): boolean =>
     key === "findings" || (key === "hazards" && packed.hazards !== undefined);
