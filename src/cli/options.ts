@@ -14,7 +14,7 @@ export function count(most = 999_999_999): (value: string) => number {
 }
 
 /** Some of these names, with commas between them. The option may be given more than once. */
-export function someOf<Name extends string>(
+export function namesFrom<Name extends string>(
   names: readonly Name[],
 ): (list: string, earlier?: Name[]) => Name[] {
   return (list, earlier = []) => {

@@ -4,6 +4,7 @@ import { countStrips } from "../engine/findings";
 import type { Hazard } from "../engine/types";
 import type { Finding, Report, StackReport } from "../fleet/types";
 import { packageOf } from "../pulumi/urn";
+import { finalOutcome, passes, type Rehearsal } from "../rehearsal/types";
 import { type Answer, byAnswer } from "./answer";
 import type { Concern } from "./concern";
 import { type Doubt, doubtsAbout } from "./doubts";
@@ -29,12 +30,12 @@ export interface Assessment {
 
 export function assess(stack: StackReport, { schemas }: Pick<Report, "schemas">): Assessment {
   const { findings, hazards } = stack;
-  const rehearsed = stack.rehearsal?.providers ?? [];
+  const passed = passedIn(stack.rehearsal);
   const concerns = [
-    ...(hazards ?? []).map((hazard) => hazardConcern(hazard, rehearsed)),
+    ...(hazards ?? []).map((hazard) => hazardConcern(hazard, passed(hazard))),
     ...rehearsalConcerns(stack),
     ...riskConcerns(findings, hazards ?? []).filter(
-      ({ topic, type }) => topic !== REPLACED_ON_CHANGE || !rehearsed.includes(packageOf(type)),
+      (concern) => concern.topic !== REPLACED_ON_CHANGE || !passed(concern),
     ),
   ];
   const doubts = doubtsAbout(stack, findings, hazards);
@@ -45,6 +46,13 @@ export function assess(stack: StackReport, { schemas }: Pick<Report, "schemas">)
   for (const { topic } of concerns) if (byAnswer(topic.answer, answer) < 0) answer = topic.answer;
   const outdated = outdatedIn(stack, schemas);
   return { stack, answer, findings, hazards: hazards ?? [], concerns, doubts, strips, stale, outdated };
+}
+
+/** Tells whether a resource was rehearsed, and is at most updated once it is migrated. */
+function passedIn(rehearsal?: Rehearsal): (resource: { urn: string; type: string }) => boolean {
+  const failing = rehearsal?.resources.filter((each) => !passes(finalOutcome(rehearsal, each)));
+  const urns = new Set(failing?.map(({ urn }) => urn));
+  return ({ urn, type }) => rehearsal?.providers?.includes(packageOf(type)) === true && !urns.has(urn);
 }
 
 function riskConcerns(findings: readonly Finding[], hazards: readonly Hazard[]): Concern[] {

@@ -1,6 +1,7 @@
 // Every reason why a stack cannot be called ready although nothing wrong was found in it.
 
-import type { Hazard } from "../engine/types";
+import { own } from "../base/objects";
+import type { Hazard, UnjudgedCause } from "../engine/types";
 import type { Finding, StackReport } from "../fleet/types";
 import { packageOf } from "../pulumi/urn";
 import { counted, someOf } from "./words";
@@ -41,10 +42,11 @@ export const HAZARDS_NOT_SOUGHT: DoubtKind = {
   gates: true,
 };
 
+const OPEN_SECRETS = "Set PULUMI_CONFIG_PASSPHRASE or, for other kinds of secrets, use the target `pulumi:`.";
+
 const SEALED: DoubtKind = {
   brief: ({ count }) => `${counted(count, "block")} sealed`,
-  explain: ({ count }) =>
-    `${counted(count, "encrypted block")} could not be opened. Set PULUMI_CONFIG_PASSPHRASE or, for other kinds of secrets, use the target \`pulumi:\`.`,
+  explain: ({ count }) => `${counted(count, "encrypted block")} could not be opened. ${OPEN_SECRETS}`,
 };
 
 const UNCONFIRMED: DoubtKind = {
@@ -63,10 +65,44 @@ const PROVIDERS: DoubtKind = {
   gates: true,
 };
 
-const TYPES: DoubtKind = {
-  brief: ({ names }) => `${counted(names.length, "type")} not covered`,
-  explain: ({ names }) => `The provider's schema does not cover ${someOf(names, 5)}.`,
-  gates: true,
+function aboutTypes(why: string, explain: (types: string) => string): DoubtKind {
+  return {
+    brief: ({ names }) => `${counted(names.length, "type")} ${why}`,
+    explain: ({ names }) => explain(someOf(names, 5)),
+    gates: true,
+  };
+}
+
+const BY_CAUSE: Record<UnjudgedCause, DoubtKind> = {
+  "no-schema": PROVIDERS,
+  "not-described": aboutTypes(
+    "not covered",
+    (types) =>
+      `The provider's schema does not say enough about ${types}. \`destale rehearse\` needs no schema.`,
+  ),
+  "newer-provider": aboutTypes(
+    "past the target",
+    (types) => `A newer major version than the target manages ${types}. Name a newer target with --to.`,
+  ),
+  sealed: aboutTypes(
+    "with sealed values",
+    (types) => `Encrypted values of ${types} may hide a hazard. ${OPEN_SECRETS}`,
+  ),
+  "unknown-value": aboutTypes(
+    "with unknown values",
+    (types) =>
+      `The state lacks values of ${types} that decide a replacement. Run \`pulumi refresh\`, and scan again.`,
+  ),
+  "replace-unknown": aboutTypes(
+    "with a lost default",
+    (types) =>
+      `The schema does not say whether a lost default replaces ${types}. \`destale rehearse\` asks the plugin.`,
+  ),
+  "schema-version-unknown": aboutTypes(
+    "of an unknown schema version",
+    (types) =>
+      `The schema does not say whether the target can read the state of ${types}. \`destale rehearse\` asks the plugin.`,
+  ),
 };
 
 const LEFT_ALONE: DoubtKind = {
@@ -102,29 +138,32 @@ export function doubtsAbout(
   const rehearsed = stack.rehearsal?.providers ?? [];
   // That a type is gone is a verdict on it, and no doubt.
   const gone = new Set(hazards?.filter(({ kind }) => kind === "type-removed").map(({ type }) => type));
-  const uncovered = [...new Set([...stack.uncovered, ...stack.uncoveredTypes, ...(stack.unjudged ?? [])])]
-    .filter((name) => !gone.has(name) && !rehearsed.includes(packageOf(name)))
-    .sort();
+  const isOpen = (name: string): boolean => !gone.has(name) && !rehearsed.includes(packageOf(name));
   const allRehearsed = rehearsed.length > 0 && stack.providers?.every(({ name }) => rehearsed.includes(name));
-  const named = (kind: DoubtKind, names: string[]): Doubt => ({ kind, count: names.length, names });
   const some = (kind: DoubtKind, count: number): Doubt => ({ kind, count, names: [] });
   return [
     some(HAZARDS_NOT_SOUGHT, hazards || rehearsed.length > 0 ? 0 : 1),
     some(SEALED, stack.sealedBlocks),
     some(UNCONFIRMED, findings.filter(({ unverified }) => unverified).length),
-    named(
-      PROVIDERS,
-      uncovered.filter((name) => !name.includes(":")),
-    ),
-    named(
-      TYPES,
-      uncovered.filter((name) => name.includes(":")),
-    ),
+    ...unjudgedIn(stack, isOpen),
     some(LEFT_ALONE, stack.notes.length),
     some(UNWRITABLE, stack.warnings.length),
     some(UNKNOWN, allRehearsed ? 0 : stack.unknown),
     some(EXCLUDED, stack.excluded),
   ].filter(({ count }) => count > 0);
+}
+
+/** The providers and types that were not judged, by cause. */
+function unjudgedIn(stack: StackReport, isOpen: (name: string) => boolean): Doubt[] {
+  const { uncovered, uncoveredTypes, unjudged = [], unjudgedCauses = {} } = stack;
+  const byKind = new Map<DoubtKind, Set<string>>();
+  for (const name of [...uncovered, ...uncoveredTypes, ...unjudged].filter(isOpen).sort()) {
+    const plain = BY_CAUSE[name.includes(":") ? "not-described" : "no-schema"];
+    const kinds = own(unjudgedCauses, name)?.map((cause) => own(BY_CAUSE, cause) ?? plain) ?? [];
+    for (const kind of kinds.length > 0 ? kinds : [plain])
+      byKind.set(kind, (byKind.get(kind) ?? new Set<string>()).add(name));
+  }
+  return [...byKind].map(([kind, names]) => ({ kind, count: names.size, names: [...names] }));
 }
 
 /** The doubts of many stacks, added up by kind. */

@@ -1,5 +1,4 @@
 import type { Hazard, HazardKind } from "../engine/types";
-import { packageOf } from "../pulumi/urn";
 import type { Answer } from "./answer";
 import type { Concern, Topic } from "./concern";
 
@@ -17,22 +16,25 @@ const TOPICS: Record<HazardKind, Topic> = {
     "These stored values have another shape now, which the provider may refuse",
   ),
 };
-const POSSIBLE_REPLACEMENT = possible(
-  "may-be-replaced",
-  "A default that is new or gone may replace these resources",
-);
+/** For the kinds that are mostly certain, where one is not. */
+const IF_UNCERTAIN: Partial<Record<HazardKind, Topic>> = {
+  replacement: possible("may-be-replaced", "A default that is new or gone may replace these resources"),
+  "input-removed": possible(
+    "unjudged",
+    "These inputs are gone, and either the program or the provider set them",
+  ),
+};
 const INPUT_SHAPE = topic("needs-change", "The program sets inputs that have another shape now");
-const REHEARSED = topic("ready", "The schemas left these in doubt, so the rehearsal decides");
+const REHEARSED = topic("ready", "The schemas left these in doubt, and they passed the rehearsal");
 
-/** `rehearsed` names the providers whose plugins were asked. Their own answer outranks a schema's doubt. */
-export function hazardConcern(hazard: Hazard, rehearsed: readonly string[]): Concern {
+/** `passed` tells that its resource passed a rehearsal. The plugin's own answer outranks a schema's doubt. */
+export function hazardConcern(hazard: Hazard, passed: boolean): Concern {
   const { urn, type, path, kind, certain, inInputs, advice } = hazard;
   const place = { urn, type, path, attribute: withoutIndexes(path) };
   // A rehearsal cannot tell whether the program still compiles.
   if (kind === "shape-changed" && inInputs) return { topic: INPUT_SHAPE, ...place, detail: advice };
-  if (!certain && rehearsed.includes(packageOf(type))) return { topic: REHEARSED, ...place };
-  const isPossibleReplacement = kind === "replacement" && !certain;
-  return { topic: isPossibleReplacement ? POSSIBLE_REPLACEMENT : TOPICS[kind], ...place, detail: advice };
+  if (!certain && passed) return { topic: REHEARSED, ...place };
+  return { topic: (certain ? undefined : IF_UNCERTAIN[kind]) ?? TOPICS[kind], ...place, detail: advice };
 }
 
 function withoutIndexes(path: string): string {

@@ -28,7 +28,7 @@ export interface Headline {
   breakdown: { answer: Answer; count: number; text: string }[];
 }
 
-export function headline({ report, answers, answerOf }: Summary): Headline {
+export function headline({ report, answers, answerOf, strayProviders }: Summary): Headline {
   const { remaining = 0, missingShards = [], onlyProviders = [] } = report;
   const total = answerOf.length + remaining;
   const ready = answers.ready.count;
@@ -43,6 +43,12 @@ export function headline({ report, answers, answerOf }: Summary): Headline {
   const upgrade = onlyProviders.length > 0 ? `upgrade ${onlyProviders.join(" and ")}` : "upgrade";
   const gap = missingShards.length > 0 ? `. The report of shard ${someOf(missingShards, 5)} is missing` : "";
 
+  if (answer === "ready" && strayProviders.length > 0 && strayProviders.length === onlyProviders.length)
+    return {
+      answer: "unjudged",
+      text: `Nothing was judged: no stack uses ${strayProviders.join(" or ")}`,
+      breakdown,
+    };
   if (total === 0) return { answer, text: `There is no stack to judge${gap}`, breakdown };
   if (total === 1 && !remaining) {
     const verdict = { ready: "Ready", unjudged: "Not known to be ready" }[answer as string] ?? "Not ready";
@@ -150,7 +156,7 @@ export function nextSteps(summary: Summary, { apply, exports, asking }: Hints): 
       "Before you upgrade, deal with what may be replaced or needs a change: a migration does not cure that.",
     migrated &&
       (report.remaining !== undefined || statuses.has("failed") || statuses.has("skipped")) &&
-      "Not every stack is done. The same command goes on with the rest.",
+      "Not every stack is done. The same command, without --canary if it had that, goes on with the rest.",
     migrated &&
       statuses.has("partial") &&
       "Sealed blocks may hold more. Run again with them opened, before you upgrade.",

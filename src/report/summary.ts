@@ -30,6 +30,8 @@ export interface Summary {
   kept: Group<Finding>[];
   doubts: (Doubt & { stacks: number })[];
   providers: ProviderVersions[];
+  /** What `--provider` names that no stack uses and no schema covers, which is likely a misspelling. */
+  strayProviders: string[];
   /** A sentence for each bundled schema that is older than a version in use. */
   bundlesBehind: string[];
   /** How many resources had each outcome in a rehearsal. */
@@ -65,6 +67,9 @@ export function summarize(report: Report): Summary {
   }
 
   const providers = versions.providers();
+  const known = [...providers.map(({ name }) => name), ...report.schemas.map(({ provider }) => provider)];
+  const strayProviders = (report.onlyProviders ?? []).filter((name) => !known.includes(name));
+  for (const name of strayProviders) gates.unjudged.add(`--provider ${name}`);
   return {
     report,
     answerOf,
@@ -78,6 +83,7 @@ export function summarize(report: Report): Summary {
     kept: findings.with("keep"),
     doubts: doubts.all(),
     providers,
+    strayProviders,
     bundlesBehind: bundlesBehind(providers, report.schemas),
     rehearsed,
   };

@@ -101,6 +101,10 @@ test("the answer owns up to what a run left out", () => {
   equal(lead({}), "All 2 stacks are ready to upgrade");
   equal(lead({ remaining: 3 }), "2 of 5 stacks are ready to upgrade\n  3 not reached");
   equal(lead({ onlyProviders: ["demo"] }), "All 2 stacks are ready to upgrade demo");
+  equal(lead({ onlyProviders: ["dmeo"] }), "Nothing was judged: no stack uses dmeo");
+  deepEqual(summarize(report([stack("a")], { onlyProviders: ["dmeo"] })).gates.unjudged.names, [
+    "--provider dmeo",
+  ]);
   match(lead({ missingShards: ["2/4"] }), /^2 stacks are ready.*shard 2\/4 is missing$/);
 });
 
@@ -135,6 +139,8 @@ test("a rehearsal settles what the schemas doubt, but not what they know, and it
   equal(answer(CASES["a removed input"][0]), "needs-change");
   equal(answer(CASES["an input of another shape"][0]), "needs-change");
   const { urn, type } = finding();
+  const refused = { resources: [{ urn, type, stored: "error", migrated: "error" }] };
+  match(text(rehearsed(CASES["an ignored default"][0], refused)), /ignoreChanges.*\n.*\n +Set `zone`/);
   equal(
     answer({}, { resources: [{ urn, type, stored: "replace", migrated: "replace" }] }),
     "may-be-replaced",
@@ -161,6 +167,16 @@ test("a stack that was rolled back is not ready, and an earlier wave's work is s
     ["unjudged", "ready"],
   );
   for (const form of forms(saved)) match(form, /1 migrated, 1 restored \(1 migrated by an earlier wave\)/);
+});
+
+test("a type that was not judged gets its true cause, and the cure", () => {
+  const unjudgedCauses = { "demo:a:A": ["sealed", "unknown-value"], "demo:b:B": ["newer-provider"] };
+  const printed = text(report([stack("a", { unjudged: Object.keys(unjudgedCauses), unjudgedCauses })]));
+  match(
+    printed,
+    /Encrypted values of demo:a:A .*PASSPHRASE.*\n.*values of demo:a:A .*pulumi refresh.*\n.*manages demo:b:B.*--to/,
+  );
+  doesNotMatch(printed, /not covered|say enough/);
 });
 
 test("versions in use: a stack on two counts under both, and those left are named", () => {

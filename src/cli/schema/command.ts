@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { count, someOf } from "../options";
+import { count, namesFrom } from "../options";
 import type { DiffFlags } from "./diff";
 import { DIFF_GATE_NAMES } from "./gates";
 import type { ProbeFlags } from "./probe";
@@ -50,7 +50,7 @@ Examples:
     .option(
       "--fail-on <list>",
       `exit with 2 for any of: ${DIFF_GATE_NAMES.join(", ")}`,
-      someOf(DIFF_GATE_NAMES),
+      namesFrom(DIFF_GATE_NAMES),
     )
     .addHelpText(
       "after",

@@ -2,7 +2,7 @@
 
 import { type Command, Option } from "commander";
 import { GATE_NAMES } from "../../report/gate";
-import { someOf } from "../options";
+import { namesFrom } from "../options";
 
 export function withReportOptions(command: Command): Command {
   return command
@@ -16,6 +16,6 @@ export function withFailOn(command: Command): Command {
   return command.option(
     "--fail-on <list>",
     `exit with 2 for any of: ${GATE_NAMES.join(", ")}`,
-    someOf(GATE_NAMES),
+    namesFrom(GATE_NAMES),
   );
 }

@@ -12,6 +12,7 @@ import {
   number,
   oneOf,
   optional,
+  recordOf,
   type Shape,
   text,
 } from "../../base/shape";
@@ -60,6 +61,7 @@ const STACK = atLeast({
   ...{ error: optional(text), out: optional(text), backup: optional(text) },
   ...{ resources: number, sealedBlocks: number, unknown: number, excluded: number },
   ...{ uncovered: texts, uncoveredTypes: texts, notes: texts, warnings: texts, unjudged: optional(texts) },
+  unjudgedCauses: optional(recordOf(texts)),
   findings: listOf(FINDING),
   hazards: optional(listOf(HAZARD)),
   rehearsal: optional(REHEARSAL),

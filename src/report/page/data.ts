@@ -49,7 +49,7 @@ export function* dataPieces(report: Report): Generator<string> {
       answer,
       status,
       facts: printable([...facts, ...(stack.error ? [] : [counted(stack.resources, "resource")])].join(", ")),
-      remarks: [...remarks, ...(backup ? [`Backup: ${backup}`] : [])].map(printable),
+      remarks: [...remarks.slice(0, share), ...(backup ? [`Backup: ${backup}`] : [])].map(printable),
       versions: versions.map(indexOf),
       todo: todo.map((step) => [
         step.answer,

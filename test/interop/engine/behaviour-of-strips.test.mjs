@@ -1,6 +1,7 @@
-// Three things that a strip can do on the real engine, and the report's warning about each.
+// What a strip can do on the real engine, and the report's warning about each.
 
-import { deepStrictEqual, equal, match, notEqual } from "node:assert/strict";
+import { deepStrictEqual, doesNotMatch, equal, match, notEqual } from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "uvu";
 import { isolate } from "../support/sandbox.mjs";
 import { deploy, onStack, program, reportOn, shiftProject } from "./steps-shift.mjs";
@@ -77,6 +78,21 @@ test("between a strip and the next `up`, a refresh reports drift, as the report 
   const project = migrated.copy();
   await deploy(project, "3.0.0", RESOURCES, ...REFRESH);
   equal((await drift(project)).status, 0);
+});
+
+test("a strip that the plugin cannot confirm is kept, and the stack is not known to be ready", async () => {
+  const project = original.copy();
+  const state = JSON.parse(readFileSync(project.checkpoint, "utf8"));
+  const { latest } = state.checkpoint;
+  latest.resources = latest.resources.filter(({ type }) => !/Bucket|Gateway/.test(type));
+  // With no stored value to replay, Check's silence about a listed key proves nothing.
+  delete latest.resources.at(-1).inputs.format;
+  writeFileSync(project.checkpoint, JSON.stringify(state));
+
+  const { status, stdout } = await onStack(project, "scan", "--verify", "--fail-on", "unjudged");
+  match(stdout, /^Not known to be ready.*\n.*: 1 not stale\n[^]*could not confirm 1 strip/);
+  doesNotMatch(stdout, /\bclean\b/);
+  equal(status, 2);
 });
 
 test.run();
