@@ -35,7 +35,7 @@ export function errorReport({ source, address }: Stack, error: unknown): StackRe
 }
 
 /** By URN. A deployment that changes nothing may save the resources in another order, but sorts their keys. */
-function inOrder<T extends { urn: string }>(items: T[]): T[] {
+export function inOrder<T extends { urn: string }>(items: T[]): T[] {
   const compare = (a: T, b: T): number => (a.urn === b.urn ? 0 : a.urn < b.urn ? -1 : 1);
   return items.every((item, index) => index === 0 || compare(items[index - 1] as T, item) <= 0)
     ? items

@@ -5,8 +5,11 @@ import type { Migration } from "../../engine/migration";
 import type { ScanResult } from "../../engine/types";
 import { crypto } from "../../files/crypto";
 import { type Edit, editsOf, kindOf, stripOf } from "../edits";
+import { inOrder } from "../reports";
 import type { Draft } from "../steps/step";
 import type { Approval, StackReport } from "../types";
+
+type Place = Pick<Edit, "urn" | "path">;
 
 const DIFFERENCES_SHOWN = 5;
 
@@ -31,10 +34,10 @@ export class Follower {
 
   /** Calls off the strips that were not approved. */
   narrow(migration: Migration): void {
+    const strips = migration.result.findings.filter(({ verdict }) => verdict === "strip");
+    if (inSamePlaces(this.approved, strips)) return;
     const places = new Set(this.approved.map(placeOf));
-    const others = migration.result.findings.filter(
-      (finding) => finding.verdict === "strip" && !places.has(placeOf(finding)),
-    );
+    const others = strips.filter((finding) => !places.has(placeOf(finding)));
     if (others.length === 0) return;
     // Such as those that --verify kept.
     const listed = new Set(this.planned.findings.map(placeOf));
@@ -51,7 +54,7 @@ export class Follower {
     const { planned, approved } = this;
     const edits = editsOf(result);
     if (hash === this.approval.sha256) {
-      const differences = differencesOf(approved, edits, placeOf);
+      const differences = inSamePlaces(approved, edits) ? [] : differencesOf(approved, edits, placeOf);
       if (differences.length === 0) return planned;
       const advice =
         result.sealedBlocks > planned.sealedBlocks ? "Set PULUMI_CONFIG_PASSPHRASE" : "Scan again";
@@ -108,6 +111,13 @@ export class Follower {
   }
 }
 
+/** The usual case, told without making a key for each edit. */
+function inSamePlaces(approved: readonly Place[], found: Place[]): boolean {
+  const matches = ({ urn, path }: Place, index: number): boolean =>
+    urn === approved[index]?.urn && path === approved[index].path;
+  return approved.length === found.length && inOrder(found).every(matches);
+}
+
 /** One URN can be in a state twice, while its replacement waits for a delete. So edits are counted. */
 function differencesOf(
   approved: readonly Edit[],
@@ -130,7 +140,7 @@ function differencesOf(
   ];
 }
 
-function placeOf({ urn, path }: Pick<Edit, "urn" | "path">): string {
+function placeOf({ urn, path }: Place): string {
   return `${urn}\n${path}`;
 }
 
