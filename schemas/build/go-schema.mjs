@@ -2,7 +2,7 @@
 // indentation shows its structure. Every branch of an `if` counts: what is read is all that MAY be declared.
 
 const FIELD =
-  /^(Type|Optional|Required|Computed|ForceNew|MaxItems|Deprecated|Sensitive|Default|DefaultFunc):\s+(.*?),?(?:\s+\/\/[^"`]*)?$/;
+  /^(Type|Optional|Required|Computed|ForceNew|MaxItems|Deprecated|Sensitive|Default|DefaultFunc|DiffSuppressFunc):\s+(.*?),?(?:\s+\/\/[^"`]*)?$/;
 /** `"name": …` in a map, or `schema["block"].Elem.(*Resource).Schema["name"].Default = …` */
 const ENTRY = /^"([a-z]\w*)":\s+(.*)/;
 const ASSIGNMENT = /^[\w.()*]+(\["\w+"\](?:[\w.()*]*\["\w+"\])*)(?:\.(\w+))? = (.*?)(?:\s+\/\/[^"`]*)?$/;

@@ -183,7 +183,9 @@ function attributeOf(node, valueOf) {
     defaults: [...new Set(values.filter((value) => value !== undefined))],
     isOpaque: !type || DefaultFunc.length > 0 || values.includes(undefined) || undefined,
     ...{ required: is("Required"), optional: is("Optional"), computed: is("Computed") },
-    ...{ forceNew: is("ForceNew"), deprecated: is("Deprecated"), sensitive: is("Sensitive") },
+    // Whether a suppressed diff replaces cannot be read here.
+    forceNew: is("DiffSuppressFunc") ? undefined : is("ForceNew"),
+    ...{ deprecated: is("Deprecated"), sensitive: is("Sensitive") },
     maxItems: Number(MaxItems[0]?.text) || undefined,
     ...(Object.keys(attributes).length > 0 ? { attributes } : element && { element: { type: element } }),
   };
