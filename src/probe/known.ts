@@ -53,7 +53,7 @@ export function inherit(schema: Schema, known: Schema): void {
     const old = own(known.pulumi?.types ?? {}, token);
     if (!old) continue;
     // A later release may have raised it, and too low a number would be reported as a certain hazard.
-    if (version === knownVersion && old.schemaVersion !== undefined) type.schemaVersion = old.schemaVersion;
+    if (version === knownVersion && old.schemaVersion !== undefined) type.schemaVersion ??= old.schemaVersion;
     const kept = Object.entries(old.renamedInputs ?? {}).filter(([path, name]) =>
       isStillRenamed(type, path, name),
     );

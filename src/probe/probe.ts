@@ -128,6 +128,10 @@ export async function probe(versions: readonly Version[], options: ProbeOptions)
   };
   const releases = earlier.flatMap(({ release }) => release ?? []);
   if (last.release) schema.pulumi = pulumiPackage(last.release, releases, schema.resources);
+  for (const { token = "", schemaVersion } of Object.values(resources)) {
+    const type = own(schema.pulumi?.types ?? {}, token);
+    if (type && schemaVersion !== undefined) type.schemaVersion = schemaVersion;
+  }
   for (const each of known.toReversed()) inherit(schema, each);
   return { schema, gaps };
 }

@@ -11,8 +11,9 @@ export interface Surveyed extends AttributeSchema {
 export type SurveyedAttributes = Record<string, Surveyed>;
 
 export interface SurveyedResource {
-  /** Known to a Pulumi plugin only. */
+  /** These two are learnt from a Pulumi plugin only. */
   token?: string;
+  schemaVersion?: number | undefined;
   attributes: SurveyedAttributes;
   /** Why some or all of its defaults could not be learnt. */
   gap?: string;

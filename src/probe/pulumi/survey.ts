@@ -16,6 +16,7 @@ import { isInput, MAX_FIELDS, type Progress, type RunOptions, type Survey } from
 import type { Release, Surveyed, SurveyedAttributes, SurveyedResource } from "../survey";
 import { type Mapping, resourcesOf } from "./mapping";
 import { type PackageSpec, releaseOf } from "./package";
+import { schemaVersionAsker } from "./schema-version";
 import { supervisePlugin } from "../../plugins/running";
 
 export async function surveyPlugin(path: string, options: RunOptions, progress: Progress): Promise<Survey> {
@@ -33,7 +34,13 @@ export async function surveyPlugin(path: string, options: RunOptions, progress: 
   const all = Object.values(resources);
   const published = await first.call(GetSchema, {}, { timeoutMs }).catch(whyFailed);
   const release = typeof published === "string" ? undefined : releaseIn(published.schema, all);
-  const answered = await shareOut([first, ...others], all, surveyResource, progress);
+  const askVersion = schemaVersionAsker();
+  async function surveyOne(plugin: Supervisor, resource: SurveyedResource): Promise<boolean> {
+    const isOnSdk = await surveyResource(plugin, resource);
+    if (isOnSdk && release) resource.schemaVersion = await askVersion(plugin, urnOf(resource));
+    return isOnSdk;
+  }
+  const answered = await shareOut([first, ...others], all, surveyOne, progress);
   return {
     resources,
     complete: answered.every(Boolean),
@@ -54,6 +61,10 @@ function releaseIn(json: string, resources: readonly SurveyedResource[]): Releas
   }
 }
 
+function urnOf({ token = "" }: SurveyedResource): string {
+  return `urn:pulumi:${MARK}::${MARK}::${token}::${MARK}`;
+}
+
 /** An attribute that can hold a default, and where it lies in inputs. */
 interface Spot {
   schema: Surveyed;
@@ -71,8 +82,8 @@ interface Inputs {
 
 /** Whether Check answered as it does for a resource built on the SDK. */
 async function surveyResource(plugin: Supervisor, resource: SurveyedResource): Promise<boolean> {
-  const { attributes, token = "" } = resource;
-  const urn = `urn:pulumi:${MARK}::${MARK}::${token}::${MARK}`;
+  const { attributes } = resource;
+  const urn = urnOf(resource);
   async function check(olds: Struct, news: Struct): Promise<Struct | undefined> {
     const answer = await plugin
       .call(Check, { urn, olds, news, randomSeed: Buffer.alloc(32) })

@@ -72,6 +72,10 @@ test("the plugin's own types are recorded, in Pulumi's names and shapes", () => 
   const { inputs, objects } = types["acme:index/firewall:Firewall"];
   equal(objects[inputs.rules.list.object].authTokenUpdateStrategy, "string");
   equal(types["acme:index/cache:Cache"].inputs.port, "number");
+  deepEqual(
+    ["cache:Cache", "queue:Queue"].map((name) => types[`acme:index/${name}`].schemaVersion),
+    [1, 0],
+  );
   equal(types["acme:index/queue:Queue"].inputs.legacyMode, undefined);
 });
 
