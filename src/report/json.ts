@@ -42,7 +42,11 @@ function totals({ answers, providers, bundlesBehind }: Summary): object {
   };
 }
 
-function* stackJson(stack: StackReport, answer: Answer | undefined, outdated: string[]): Generator<string> {
+function* stackJson(
+  stack: StackReport,
+  answer: Answer | undefined,
+  outdated: string[],
+): Generator<string, void, void> {
   const { source, status, findings, ...rest } = stack;
   const fields = Object.assign({ source, status, answer }, rest, { answer, outdated });
   if (findings.length <= FINDINGS_ON_A_LINE) return yield printableJson({ ...fields, findings });

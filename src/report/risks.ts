@@ -12,6 +12,8 @@ interface Risk extends Topic {
 const stripped = ({ verdict }: StateFinding): boolean => verdict === "strip";
 const adopted = (finding: StateFinding): boolean => stripped(finding) && finding.reason === "changed";
 const varied = (finding: StateFinding): boolean => stripped(finding) && finding.defaultVaried === true;
+/** docs/schema.md asks that advice which holds only for some resources begin so. */
+const conditional = ({ advice }: StateFinding): boolean => advice?.startsWith("If ") === true;
 const mayReplace = (finding: StateFinding): boolean => finding.replaceRisk || finding.replaceUnknown === true;
 
 function risk(answer: Answer, fields: Omit<Risk, "chapter" | "answer">): Risk {
@@ -63,7 +65,12 @@ export const RISKS: readonly Risk[] = [
   }),
   risk("needs-change", {
     title: "By the provider's upgrade guide, these resources behave differently without the old default",
-    applies: (finding) => stripped(finding) && finding.advice !== undefined,
+    applies: (finding) => stripped(finding) && finding.advice !== undefined && !conditional(finding),
+    detail: (finding) => finding.advice,
+  }),
+  risk("ready", {
+    title: "The provider's upgrade guide has advice that may apply",
+    applies: (finding) => stripped(finding) && conditional(finding),
     detail: (finding) => finding.advice,
   }),
   risk("ready", {

@@ -179,6 +179,13 @@ test("a type that was not judged gets its true cause, and the cure", () => {
   doesNotMatch(printed, /not covered|say enough/);
 });
 
+test("advice that holds only for some resources is shown, and does not call for a change", () => {
+  const printed = text(
+    report([stack("a", { findings: [finding({ advice: "If it has a token, set it." })] })]),
+  );
+  match(printed, /needs only `destale migrate`[^]*If it has a token/);
+});
+
 test("versions in use: a stack on two counts under both, and those left are named", () => {
   const saved = report([
     stack("a", { providers: [uses("1.9.0", 2), uses("1.10.0", 3), uses("2.0.0", 1)] }),
