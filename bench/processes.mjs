@@ -37,12 +37,16 @@ export async function takingTurns(contenders, { rounds, before, after }) {
   return best;
 }
 
-/** The peak bytes of destale. It is the kernel's own figure: getrusage would count the parent's pages too. */
-export async function peakMemory(args) {
+/**
+ * Runs destale, and gives its output and its peak bytes. That is the kernel's own figure, since getrusage
+ * would count the parent's pages too.
+ */
+export async function withPeakMemory(args) {
   const script = join(temporaryFolder(), "peak.cjs");
   const print = 'require("fs").writeSync(1, require("fs").readFileSync("/proc/self/status"))';
   writeFileSync(script, `process.on("exit", () => ${print})`);
-  return /VmHWM:\s*(\d+)/.exec(await node(["--require", script, CLI, ...args]))[1] * 1024;
+  const output = await node(["--require", script, CLI, ...args]);
+  return { output, peak: /VmHWM:\s*(\d+)/.exec(output)[1] * 1024 };
 }
 
 export function memoryRow(work, peer, used, allowed) {

@@ -6,7 +6,7 @@ import { temporaryFolder } from "../../test/support/places.mjs";
 import { faster, slower } from "../measure.mjs";
 import { leavesTheSame } from "../peers/agree.mjs";
 import { ifAvailable, jq } from "../peers/programs.mjs";
-import { destale, execute, memoryRow, node, peakMemory, peerFile, takingTurns } from "../processes.mjs";
+import { destale, execute, memoryRow, node, peerFile, takingTurns, withPeakMemory } from "../processes.mjs";
 import { largeExport, NO_RECORDINGS, staleKeysFile } from "../workloads/recorded.mjs";
 
 const JQ = "jq 1.8, with a flushed backup and state";
@@ -43,6 +43,6 @@ export default async function* ({ short, scaled }) {
   yield slower(work, "the floor: start Node, replace the file by a flushed copy", ours, floor);
 
   await reset();
-  const used = await peakMemory(["migrate", file, "--yes"]);
-  yield memoryRow(`${work}, peak memory`, "1.3 times the file plus 80 MB", used, 1.3 * bytes.length + 80e6);
+  const { peak } = await withPeakMemory(["migrate", file, "--yes"]);
+  yield memoryRow(`${work}, peak memory`, "1.3 times the file plus 80 MB", peak, 1.3 * bytes.length + 80e6);
 }

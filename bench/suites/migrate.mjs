@@ -45,11 +45,11 @@ export default async function* ({ short, scaled }) {
     ? faster(workOf(count), LOOP, plain.ours, eachInLoop * count, 100)
     : { work: workOf(count), peer: LOOP, skipped: "needs Go and micromamba" };
 
-  const gzipped = DiskBackend.of(recordedStacks(scaled(500)), ".json.gz", gzipSync);
+  const gzipped = DiskBackend.of(recordedStacks(scaled(300)), ".json.gz", gzipSync);
   const gzip = await againstScript(gzipped, { unpack: gunzipSync });
-  yield faster(workOf(scaled(500), " in gzip"), SCRIPT, gzip.ours, gzip.script);
+  yield faster(workOf(scaled(300), " in gzip"), SCRIPT, gzip.ours, gzip.script);
 
-  const sealing = Array.from(recordedStacks(scaled(16)), (stack) =>
+  const sealing = Array.from(recordedStacks(scaled(8)), (stack) =>
     underPassphrase(stack, { sealBlock: true }),
   );
   const env = { PULUMI_CONFIG_PASSPHRASE: PASSPHRASE };

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { ROOT } from "../../test/support/places.mjs";
 import { counted, faster, slower } from "../measure.mjs";
 import { staleResources } from "../peers/agree.mjs";
-import { destale, memoryRow, node, peakMemory, peerFile, takingTurns } from "../processes.mjs";
+import { destale, memoryRow, node, peerFile, takingTurns, withPeakMemory } from "../processes.mjs";
 import { DiskBackend, NO_RECORDINGS, recordedStacks, staleKeysFile } from "../workloads/recorded.mjs";
 
 const SCRIPT = "a Node script: read, parse, walk";
@@ -23,10 +23,14 @@ export default async function* ({ short, scaled }) {
   ]) {
     const folder = times === 1 ? backend.folder : backend.multiplied(times);
     const work = `\`scan\`, ${counted(count * times)} stacks`;
+    let peak = 0;
     const { ours, script, floor } = await takingTurns(
       {
-        ours: async () =>
-          match(await destale(["scan", folder]), new RegExp(`${counted(count * times)} stale`)),
+        async ours() {
+          const run = await withPeakMemory(["scan", folder]);
+          match(run.output, new RegExp(`\\b${counted(count * times)} stale`));
+          peak = Math.max(peak, run.peak);
+        },
         script: async () =>
           equal(Number(await node([peerFile("script.mjs"), "scan", folder, keys])), stale * times),
         floor: () => node([peerFile("floor.cjs"), "read", folder]),
@@ -35,8 +39,7 @@ export default async function* ({ short, scaled }) {
     );
     yield faster(work, SCRIPT, ours, script, goal);
     yield slower(work, "the floor: start Node, read each file", ours, floor);
-    if (times > 1)
-      yield memoryRow(`${work}, peak memory`, "400 MB", await peakMemory(["scan", folder]), 400e6);
+    if (times > 1) yield memoryRow(`${work}, peak memory`, "400 MB", peak, 400e6);
   }
 
   const { ours, bare } = await takingTurns(

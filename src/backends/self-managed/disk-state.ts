@@ -6,8 +6,14 @@ import * as write from "../../files/write";
 import { DiskFile } from "../disk";
 import type { Release, Writer } from "../store";
 import { prepareAttrs } from "./attrs";
-import type { DiskStorage } from "./disk-storage";
 import type { StoredState } from "./storage";
+
+/** What a state needs of the storage that it lies in. */
+interface Folders {
+  pathOf(key: string): string;
+  makeFolder(key: string): Promise<void>;
+  isInLinkedFolder(key: string): boolean;
+}
 
 /** A state in a backend on disk, with its `.attrs`. */
 export class DiskState implements StoredState {
@@ -15,7 +21,7 @@ export class DiskState implements StoredState {
   private readonly attrs: string;
 
   constructor(
-    private readonly storage: DiskStorage,
+    private readonly storage: Folders,
     readonly key: string,
   ) {
     this.file = new DiskFile(storage.pathOf(key));
