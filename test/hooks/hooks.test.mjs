@@ -4,6 +4,7 @@ import { wrapDynamicProvider, wrapProvider } from "destale/hooks";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { schemaOf, thrownBy, TYPE, URN } from "../support/values.mjs";
+import { secret } from "../support/wire.mjs";
 
 const schema = schemaOf({
   zone: { type: "string", forceNew: true },
@@ -66,6 +67,66 @@ test("a provider without a diff gets the engine's, in which a computed output is
 
 test("for a type with no schema, Pulumi is left to compare the inputs", async () => {
   assert.equal(await wrapProvider({}, schema).diff("id", URN.replace("Thing", "Other"), {}, NEWS), {});
+});
+
+test("the engine's diff says that nothing changes only when it is certain", async () => {
+  const partial = { ...schema, complete: false };
+  assert.equal(
+    await wrapProvider({}, partial).diff("id", URN, { zone: "a", unlisted: 1 }, { zone: "a" }),
+    {},
+  );
+
+  const hidden = schemaOf({
+    pin: { type: "string", writeOnly: true },
+    zone: { type: "string", optional: true, computed: true },
+    ports: { type: "set", element: { type: "int" } },
+  });
+  const changes = async (olds, news) => {
+    const wrapped = wrapProvider({}, hidden);
+    const { inputs } = await wrapped.check(URN, olds, news);
+    return (await wrapped.diff("id", URN, { ...olds, pin: undefined }, inputs)).changes;
+  };
+  assert.is(await changes({ ports: [1, 2] }, { ports: [2, 1] }), false);
+  for (const [olds, news] of [
+    [{ pin: "1" }, { pin: "2" }],
+    [{ zone: "a" }, {}],
+    [{ unlisted: 1 }, {}],
+    [{ zone: "a" }, { zone: secret("a") }],
+  ]) {
+    assert.is.not(await changes(olds, news), false, JSON.stringify(olds));
+  }
+});
+
+test("recordDefaults lists the declared defaults that check fills in, and nothing of the program's", async () => {
+  const withDefault = { type: "string", default: { value: "d" } };
+  const declared = schemaOf({
+    mode: withDefault,
+    tier: withDefault,
+    derived: { type: "string" },
+    tags: { type: "map" },
+    rules: { type: "list", name: "rules", attributes: { port: { type: "int" }, protocol: withDefault } },
+  });
+  const fill = (news) => {
+    for (const rule of news.rules) rule.protocol ??= "d";
+    return Object.assign(news, { mode: "d", derived: "x", tags: { by: "robot" } });
+  };
+  const recorded = async (check) => {
+    const news = { tier: "d", rules: [{ port: 1 }, { port: 2, protocol: "d" }] };
+    return (await wrapProvider({ check }, declared, { recordDefaults: true }).check(URN, {}, news)).inputs;
+  };
+  const inputs = await recorded((_urn, _olds, news) => ({ inputs: fill(news) }));
+  assert.equal([inputs.__defaults, inputs.tags], [["mode"], { by: "robot" }]);
+  assert.equal(
+    inputs.rules.map((rule) => rule.__defaults),
+    [["protocol"], []],
+  );
+  const reordered = await recorded((_urn, _olds, news) => ({
+    inputs: { rules: fill(news).rules.reverse() },
+  }));
+  assert.equal(
+    reordered.rules.map((rule) => rule.__defaults),
+    [undefined, undefined],
+  );
 });
 
 test("a provider's error comes through as it is", async () => {

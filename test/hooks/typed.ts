@@ -1,6 +1,7 @@
 import type * as pulumi from "@pulumi/pulumi";
-import type { Inputs, Schema } from "destale";
+import { createEngine, type Inputs, type Schema } from "destale";
 import { type Stripping, wrapDynamicProvider, wrapProvider } from "destale/hooks";
+import imported from "../../examples/hooks/schema.json";
 
 declare const schema: Schema;
 declare const plugin: pulumi.provider.Provider;
@@ -22,3 +23,9 @@ export const withUnstripped: pulumi.provider.Provider = wrapProvider(
 export const update = wrapProvider(plugin, schema).update;
 // @ts-expect-error A provider with no `update` gets none.
 export const none = wrapProvider({}, schema).update;
+
+export const fromJson = [
+  wrapProvider(plugin, imported),
+  wrapDynamicProvider(dynamic, imported),
+  createEngine([imported]),
+];

@@ -10,6 +10,7 @@ import {
   computedDefault,
   type ConfigOf,
   type Context,
+  defineFunction,
   defineProvider,
   defineResource,
   defineSchema,
@@ -22,13 +23,17 @@ import {
   mapDefault,
   objectDefault,
   type PlannedOf,
+  rename,
   requiresReplace,
   requiresReplaceIf,
+  retype,
+  rewrite,
   setDefault,
   type StateOf,
   stringDefault,
   UNKNOWN,
   useStateForUnknown,
+  validate,
 } from "destale/provider";
 
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
@@ -185,3 +190,46 @@ defineProvider({
     }),
   },
 });
+
+const versioned = {
+  host: attr.string({
+    required: true,
+    validators: [validate.length({ max: 9 })],
+    compareBy: (text) => text.trim(),
+  }),
+  kind: attr.enum(["A", "MX"], { ...filled, default: stringDefault.static("A") }),
+  size: attr.enum({ Small: 1, Large: 2 }),
+  body: attr.asset(),
+};
+same<PlannedOf<typeof versioned>["kind"], "A" | "MX">(true);
+same<ConfigOf<typeof versioned>["size"], 1 | 2 | undefined>(true);
+same<NonNullable<ConfigOf<typeof versioned>["body"]>["hash"], string | undefined>(true);
+// error: '"TXT"' is not assignable
+attr.enum(["A", "MX"], { ...filled, default: stringDefault.static("TXT") });
+// error: not assignable
+attr.string({ validators: [validate.range({ min: 1 })] });
+
+const create = () => ({ id: "1", size: null });
+defineResource({
+  attributes: versioned,
+  upgrades: [
+    retype("name", attr.int32(), (old) => old.toFixed()),
+    rename("name", "hostname"),
+    rename("hostname", "host"),
+    rewrite({ mail: attr.bool() }, ({ mail }) => ({ kind: mail ? "MX" : "A" })),
+  ],
+  validators: [{ description: "", validate: ({ host }) => (host.length > 1 ? undefined : "too short") }],
+  create,
+  read: (id) => (id ? { id, host: "h", kind: "A" as const, size: null } : null),
+});
+// error: an upgrade gives a name or a type that the attributes lack
+defineResource({ attributes: versioned, upgrades: [rename("hostname", "hots")], create });
+// error: an upgrade gives a name or a type that the attributes lack
+defineResource({ attributes: versioned, upgrades: [retype("host", attr.string(), Number)], create });
+// error: 'trim' does not exist on type 'number'
+retype("port", attr.int32(), (old) => old.trim());
+
+const lookup = { name: attr.string({ required: true }), arn: attr.string({ computed: true }) };
+defineFunction({ attributes: lookup, invoke: ({ name }) => ({ arn: name.trim() }) });
+// error: not assignable
+defineFunction({ attributes: lookup, invoke: () => ({}) });

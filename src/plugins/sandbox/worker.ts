@@ -1,16 +1,20 @@
 // The process inside the sandbox. The providers that its jobs start inherit its environment.
 
-import { rmSync } from "node:fs";
+import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { messageOf } from "../../base/errors";
 import { environment, startStub } from "./environment";
 import type { JobContext, Jobs, Reply, Request } from "./jobs";
 
 const [file = "", home = ""] = process.argv.slice(2);
 const { jobs } = createRequire(file)(file) as { jobs: Jobs };
+// A provider that is written for Node starts with `#!/usr/bin/env node`, so that one program is on its PATH.
+const bin = mkdtempSync(`${home}-`);
+if (process.platform !== "win32") symlinkSync(process.execPath, join(bin, "node"));
 let refused = 0;
 const stub = startStub(() => refused++).then((url) => {
-  process.env = environment(home, url);
+  process.env = { ...environment(home, url), PATH: bin };
   return url;
 });
 
@@ -32,7 +36,7 @@ process.on("message", (request: Request) => void serve(request));
 for (const event of ["disconnect", "SIGTERM", "SIGINT"]) process.on(event, () => process.exit());
 process.on("exit", () => {
   try {
-    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+    for (const folder of [bin, home]) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   } finally {
     // A provider does not notice that its caller has gone. Those that launch.ts has not already ended
     // are in this process's own group. Windows ends a process's children by itself.

@@ -119,4 +119,61 @@ test("the hooks cure a dynamic provider whose check carries stored defaults over
   );
 });
 
+test("wrapping a provider that has no diff hides no dropped input, whatever the schema says", async () => {
+  const fixture = await createStack();
+  const attributes = { text: { type: "string" }, zone: { type: "string", optional: true, computed: true } };
+  const schemaOf = (complete) => ({
+    format: 1,
+    provider: "notes",
+    complete,
+    resources: { "notes:index:Note": { attributes } },
+  });
+  writeScript(
+    join(fixture.home, "plugins/resource-notes-v1.0.0/pulumi-resource-notes"),
+    `const bare = {
+      version: "1.0.0",
+      create: async (_urn, outs) => ({ id: "1", outs }),
+      update: async (_id, _urn, _olds, outs) => ({ outs }),
+    };
+    const wrapped = ${load("destale/hooks")}.wrapProvider(bare, ${JSON.stringify(schemaOf(false))});
+    ${load("@pulumi/pulumi")}.provider.main(wrapped, process.argv.slice(2));`,
+  );
+  const bare = {
+    create: async (outs) => ({ id: "1", outs }),
+    update: async (_id, _olds, outs) => ({ outs }),
+  };
+  const dynamic = wrapDynamicProvider(bare, schemaOf(true));
+  const use = (dropping) => {
+    fixture.declare = () => {
+      for (const key of ["unlisted", "zone", "none"]) {
+        const inputs = { text: "a", zone: "z", unlisted: "u", ...(dropping && { [key]: undefined }) };
+        new pulumi.CustomResource("notes:index:Note", key, inputs, { version: "1.0.0" });
+        new pulumi.dynamic.Resource(dynamic, key, inputs);
+      }
+    };
+  };
+  use(false);
+  await fixture.stack.up();
+  use(true);
+  deepStrictEqual(changesOf(await fixture.stack.up()), { same: 3, update: 4 });
+});
+
+test("recordDefaults lets the next version strip what a check filled in without a list", async () => {
+  const fixture = await createStack();
+  const two = require("./schema.json");
+  const one = structuredClone(two);
+  one.resources["notes:index:Note"].attributes.overflow = { type: "string", default: { value: "wrap" } };
+  const fills = { ...notes(1), check: async (_olds, news) => ({ inputs: { overflow: "wrap", ...news } }) };
+  const carries = {
+    ...notes(2),
+    check: async (olds, news) => ({ inputs: { overflow: olds.overflow, ...news } }),
+  };
+  const providers = {
+    one: wrapDynamicProvider(fills, one, undefined, { recordDefaults: true }),
+    bare: carries,
+    hooked: wrapDynamicProvider(carries, two, undefined, { recordDefaults: true }),
+  };
+  await upgradeThroughHooks(fixture, (version, inputs) => dynamicNote(providers[version], inputs));
+});
+
 test.run();

@@ -86,4 +86,36 @@ test("config, secrets and a partial failure", async () => {
   await stack.preview({ expectNoChanges: true });
 });
 
+test("an upgrade replaces nothing, and a replacement under the same ID keeps the file", async () => {
+  const { attr, defineProvider, rename, retype, validate } = require("destale/provider");
+  const fs = require("node:fs");
+  const version = (major, attributes, upgrades) =>
+    defineProvider({
+      name: "memo",
+      version: `${major}.0.0`,
+      resources: {
+        Memo: {
+          attributes: { ...attributes, kind: attr.enum(["a", "b"]) },
+          upgrades,
+          create: (planned) => (fs.writeFileSync("memo.json", JSON.stringify(planned)), { id: "memo.json" }),
+          delete: (id) => fs.rmSync(id),
+        },
+      },
+    });
+  const one = version(1, { count: attr.int32({ validators: [validate.range({ min: 1 })] }) });
+  const two = version(2, { size: attr.string({ validators: [validate.matches(/^\d/)] }) }, [
+    rename("count", "size"),
+    retype("size", attr.int32(), String),
+  ]);
+  const stack = await createStack("memo");
+  declare = () => void resource(one, "Memo", "m", { count: 1 });
+  await stack.up();
+  declare = () => ({ size: resource(two, "Memo", "m", { size: "1" }).size });
+  const { summary, outputs } = await stack.up();
+  deepEqual([summary.resourceChanges, outputs.size.value], [{ same: 1, update: 1 }, "1"]);
+  declare = () => void resource(two, "Memo", "m", { size: "2" });
+  equal((await stack.up()).summary.resourceChanges.replace, 1);
+  equal(readFileSync("memo.json", "utf8"), '{"size":"2"}');
+});
+
 test.run();

@@ -1,0 +1,196 @@
+import { deepEqual, equal, match, rejects, throws } from "node:assert/strict";
+import {
+  attr,
+  autoName,
+  block,
+  defineProvider,
+  rename,
+  requiresReplace,
+  retype,
+  rewrite,
+  schemaOf,
+  UNKNOWN,
+} from "destale/provider";
+import { test } from "uvu";
+import { secret } from "../support/wire.mjs";
+import { output, start } from "./served.mjs";
+
+const at = (version) => ({ __meta: `{"schema_version":"${version}","kit":1}` });
+const replacing = { planModifiers: [requiresReplace()] };
+const refuse = () => Promise.reject(new Error("ran"));
+
+const attributes = {
+  name: attr.string({ bridgeDefault: autoName(), ...replacing }),
+  host: attr.string({ required: true, ...replacing }),
+  port: attr.string(replacing),
+  rules: block.set({ protocol: attr.string(replacing) }),
+  key: output(),
+};
+const upgrades = [
+  rename("title", "name"),
+  rename("hostname", "host"),
+  retype("port", attr.int32(), String),
+  rename("rules.proto", "protocol"),
+  rename("token", "key"),
+];
+const OLD = { title: "web-1234567", hostname: "h", port: secret(80), rules: [secret({ proto: "tcp" })] };
+const NEW = { name: "web-1234567", host: "h", port: secret("80"), rules: [secret({ protocol: "tcp" })] };
+const OLD_INPUTS = { ...OLD, __defaults: ["title"] };
+const OLD_OUTPUTS = { ...OLD, token: secret("once") };
+const NEW_OUTPUTS = { ...NEW, key: secret("once"), ...at(5) };
+const PROGRAM = { host: "h", port: NEW.port, rules: NEW.rules };
+
+test("inputs and outputs are upgraded with their secrets and auto-name, and the service hears nothing", async () => {
+  const { call, diff, warnings } = await start(attributes, { upgrades, update: refuse });
+  const { inputs: news } = await call("Check", { olds: OLD_INPUTS, news: PROGRAM });
+  deepEqual([news.name, news.__defaults, news.__meta], [NEW.name, ["name"], at(5).__meta]);
+  const expected = {
+    ...{ title: "delete", hostname: "delete", token: "delete", port: "update", rules: "update" },
+    ...{ name: "add", host: "add", key: "add" },
+  };
+  deepEqual(await diff(OLD_OUTPUTS, news, { oldInputs: OLD_INPUTS }), expected);
+  deepEqual((await call("Update", { olds: OLD_OUTPUTS, news, oldInputs: OLD_INPUTS })).state, NEW_OUTPUTS);
+  deepEqual(await diff(NEW_OUTPUTS, news), {});
+  // A refresh sends the stored inputs as the new ones.
+  deepEqual(await diff(NEW_OUTPUTS, OLD_INPUTS), {});
+  equal((await diff(OLD_OUTPUTS, { ...news, host: "other" })).host, "update-replace");
+  deepEqual(warnings, []);
+});
+
+test("read and delete get the present form, and a resource with no update is not replaced", async () => {
+  const seen = [];
+  const handlers = {
+    upgrades,
+    update: undefined,
+    read: (_id, prior) => prior,
+    delete: (_id, { key }) => seen.push(key),
+  };
+  const { call } = await start(attributes, handlers);
+  const inputs = { ...NEW, __defaults: ["name"], ...at(5) };
+  deepEqual(await call("Read", { olds: OLD_OUTPUTS, inputs: OLD_INPUTS }), {
+    id: "1",
+    state: NEW_OUTPUTS,
+    inputs,
+  });
+  deepEqual((await call("Diff", { olds: OLD_OUTPUTS, news: inputs })).replaces, []);
+  await call("Delete", { olds: OLD_OUTPUTS });
+  deepEqual(seen, ["once"]);
+});
+
+test("each step runs once, even if it keeps the type", async () => {
+  const inMillis = retype("wait", attr.int32(), (seconds) => seconds * 1000);
+  const { call, diff } = await start(
+    { wait: attr.int32() },
+    { upgrades: [inMillis], read: (_id, prior) => prior },
+  );
+  const first = await call("Read", { olds: { wait: 2 }, inputs: { wait: 2 } });
+  deepEqual(first.state, { wait: 2000, ...at(1) });
+  deepEqual(await call("Read", { olds: first.state, inputs: first.inputs }), first);
+  const { inputs } = await call("Check", { news: { wait: 2000 } });
+  deepEqual(await diff((await call("Create", { news: inputs })).state, inputs), {});
+});
+
+test("rewrite splits, merges and adds, and an added output stays out of the inputs", async () => {
+  const split = rewrite({ address: attr.string(), user: attr.string() }, ({ address, user }) => {
+    const [host, port] = address.split(":");
+    return { host, port: Number(port), user, url: `tcp://${address}` };
+  });
+  const now = { host: attr.string(), port: attr.int32(), user: attr.string(), url: output() };
+  const { call } = await start(now, { upgrades: [split] });
+  const olds = { address: secret("h:80"), user: "ada" };
+  const inputs = { host: secret("h"), port: secret(80), user: "ada", ...at(1) };
+  deepEqual(await call("Read", { olds, inputs: olds }), {
+    id: "1",
+    inputs,
+    state: { ...inputs, url: secret("tcp://h:80") },
+  });
+});
+
+test("a program that is not yet edited still works, with advice", async () => {
+  const { call, warnings } = await start(attributes, { upgrades });
+  const checked = async (news) => {
+    const { inputs, failures } = await call("Check", { olds: OLD_INPUTS, news });
+    return failures.length > 0 ? failures.map(({ property }) => property) : [inputs.host, inputs.port];
+  };
+  deepEqual(await checked({ hostname: "h", port: 80 }), ["h", "80"]);
+  match(
+    warnings[0],
+    /older version of the provider: hostname is now called host; port now has another type$/,
+  );
+  deepEqual(await checked({ hostname: UNKNOWN, port: "80" }), [UNKNOWN, "80"]);
+  deepEqual(await checked({ hostname: "a", host: "b" }), ["hostname"]);
+  deepEqual(await checked({ host: "h", port: true }), ["port"]);
+});
+
+test("ignoreChanges holds across a rename, under either name", async () => {
+  const { call, diff } = await start(attributes, { upgrades });
+  // The engine has dropped `host`, since the stored inputs lack it.
+  equal((await call("Check", { olds: OLD_INPUTS, news: {} })).inputs.host, "h");
+  const news = { ...NEW, host: "other", rules: [{ protocol: "tcp" }], ...at(5) };
+  for (const name of ["host", "hostname"])
+    deepEqual(await diff(NEW_OUTPUTS, news, { ignoreChanges: [name] }), {});
+});
+
+test("newer state is refused in every call, and the bridge's version is not ours", async () => {
+  const { call, diff } = await start(
+    { size: attr.int32() },
+    { read: refuse, update: refuse, delete: refuse },
+  );
+  const olds = { size: 1, ...at(2) };
+  for (const name of ["Check", "Diff", "Update", "Read", "Delete"]) {
+    await rejects(
+      call(name, { olds, news: {}, inputs: {} }),
+      /newer version.*state version is 2, and p 1\.0\.0 reads up to 0/,
+    );
+  }
+  deepEqual(await diff({ size: 1, __meta: '{"schema_version":"2"}' }, { size: 1 }), {});
+});
+
+test("an upgrade that fails, or gives what does not fit, stops the deployment", async () => {
+  for (const [convert, message] of [
+    [() => JSON.parse("{"), /the upgrade from state version 0 failed: .*JSON/],
+    [() => ({ port: 80 }), /gave a wrong value: port: expected a string, got a number/],
+    [() => ({ prot: "80" }), /gave a wrong value: prot: no such attribute \(did you mean "port"\?\)/],
+    [async () => ({ port: "80" }), /must return an object, and no promise/],
+  ]) {
+    const { diff } = await start(
+      { port: attr.string() },
+      { upgrades: [rewrite({ old: attr.int32() }, convert)] },
+    );
+    await rejects(diff({ old: 80 }, {}), message);
+  }
+});
+
+const providerWith = (steps) =>
+  defineProvider({
+    name: "p",
+    version: "1.0.0",
+    resources: { Thing: { attributes, upgrades: steps, create: refuse } },
+  });
+
+test("a step that leads nowhere is refused by its place", () => {
+  throws(
+    () => providerWith([rename("a", "hots")]),
+    /upgrades\[0]: "hots": no such attribute \(did you mean "host"\?\)/,
+  );
+  throws(() => providerWith([retype("rules.proto", attr.int32(), String)]), /upgrades\[0]: "proto": no such/);
+  throws(() => providerWith([() => {}]), /upgrades\[0]: expected a step/);
+  providerWith([
+    rename("filters.proto", "protocol"),
+    rename("filters", "rules"),
+    rename("a", "b"),
+    rewrite({ b: attr.string() }, () => ({})),
+  ]);
+});
+
+test("the schema file records the steps and the state version", () => {
+  const schema = schemaOf(providerWith(upgrades.slice(1, 4)));
+  deepEqual(schema.resources["p:index:Thing"].upgrades, [
+    { rename: "hostname", to: "host" },
+    { convert: ["port"] },
+    { rename: "rules.proto", to: "protocol" },
+  ]);
+  equal(schema.pulumi.types["p:index:Thing"].schemaVersion, 3);
+});
+
+test.run();
