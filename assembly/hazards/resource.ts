@@ -12,46 +12,51 @@ import { DataKind, items } from "../document/cursor";
 import { expectContainers } from "../document/ends";
 import { memberValue } from "../document/members";
 import { json } from "../json/cursor";
+import { skipSpace } from "../json/tokens";
 import { failed } from "../memory/header";
 import { job } from "../memory/job";
-import { leadingNumber } from "../memory/text";
+import { byteAt, Char, leadingNumber } from "../memory/text";
 import { noteSealedForHazards } from "../pulumi/ciphertexts";
 import { closeSecrets, openEmbedded, openSecrets, peek } from "../pulumi/special-values";
+import { Block } from "../schema/records";
 import { Resource, ResourceType } from "../state/resources";
-import { markListed } from "./listed";
 import { addHazard } from "./records";
 import { findReplacements } from "./replacements";
 import { checkMembers } from "./shapes";
+import { readSieved } from "./sieve";
 
 /** The two records of a type's shapes. */
 const INPUTS = 0;
 const OUTPUTS = 1;
 
-export function findHazards(resource: Resource, type: ResourceType): void {
+/**
+ * The members of the resource's inputs are the items from `inputs` on, with the listed ones marked. Pulumi
+ * leaves empty inputs out, as after a refresh has deleted an emptied `__defaults`, so none means empty.
+ */
+export function findHazards(resource: Resource, type: ResourceType, inputs: u32): void {
   const checks = job.checks;
-  if (checks & Check.TypeRemoved) addHazard(HazardCode.TypeRemoved);
-
-  // Pulumi leaves empty inputs out, as it does after a refresh has deleted an emptied `__defaults`.
-  const inputs = items.length;
-  if (resource.inputs && checks & (Check.Inputs | Check.Defaults)) {
-    json.read(resource.inputs);
-    markListed(inputs);
-  }
   const outputs = items.length;
-  if (checks & Check.Inputs)
-    checkMembers(inputs, outputs, type.shapes!.attribute(INPUTS).block!, HazardFlag.InInputs);
+  if (checks & Check.TypeRemoved) addHazard(HazardCode.TypeRemoved);
+  if (checks & Check.Inputs) checkMembers(inputs, outputs, shapeOf(type, INPUTS), HazardFlag.InInputs);
+  // With no outputs, as when a creation failed, there is nothing that could differ.
+  if (failed() || !resource.outputs || byteAt(skipSpace(resource.outputs + 1)) == Char.CloseBrace) return;
 
-  if (resource.outputs && !failed()) {
-    expectContainers(resource.outputs, resource.outputsEnd);
+  const schema = type.schema;
+  expectContainers(resource.outputs, resource.outputsEnd);
+  if (checks & Check.Outputs) {
+    readSieved(resource.outputs, shapeOf(type, OUTPUTS), schema ? schema.block : null);
+    checkMembers(outputs, items.length, shapeOf(type, OUTPUTS), 0);
+  } else {
     json.read(resource.outputs);
-    if (checks & Check.Outputs)
-      checkMembers(outputs, items.length, type.shapes!.attribute(OUTPUTS).block!, 0);
-    if (checks & Check.SchemaVersion) checkSchemaVersion(memberValue(outputs, "__meta"), type.schemaVersion);
   }
-  if (checks & Check.Defaults && type.schema!.has(AttributeFlag.HoldsMayReplace) && items.length > outputs) {
-    findReplacements(type.schema!.block!, inputs, outputs);
+  if (checks & Check.SchemaVersion) checkSchemaVersion(memberValue(outputs, "__meta"), type.schemaVersion);
+  if (checks & Check.Defaults && schema!.has(AttributeFlag.HoldsMayReplace)) {
+    findReplacements(schema!.block!, inputs, outputs);
   }
-  items.length = inputs;
+}
+
+@inline function shapeOf(type: ResourceType, side: u32): Block {
+  return type.shapes!.attribute(side).block!;
 }
 
 function checkSchemaVersion(stored: usize, target: u32): void {

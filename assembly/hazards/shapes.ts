@@ -22,6 +22,7 @@ import {
 import { Attribute, Block } from "../schema/records";
 import { isListed, markListed } from "./listed";
 import { addHazard } from "./records";
+import { readSieved } from "./sieve";
 
 /** The members are the items from `first` to `end`. In inputs, the listed ones have been marked. */
 export function checkMembers(first: u32, end: u32, block: Block, side: HazardFlag): void {
@@ -39,6 +40,15 @@ export function checkMembers(first: u32, end: u32, block: Block, side: HazardFla
     else if (!isSecretNull(value)) addHazard(HazardCode.InputRemoved, side);
     leave();
   }
+}
+
+/** Pushes those members of an object that may not fit the block, or all those of a signed object. */
+function readOutputs(at: usize, block: Block): void {
+  const first = items.length;
+  readSieved(at, block, null);
+  if (!signatureOf(first)) return;
+  items.length = first;
+  json.read(at);
 }
 
 function isSecretNull(at: usize): bool {
@@ -71,7 +81,8 @@ function checkValue(at: usize, type: Attribute, side: HazardFlag): void {
   if (plainlyFits(kind, type)) return;
   if (kind < DataKind.Array) return checkScalar(at, kind, type, side);
   const first = items.length;
-  json.read(at);
+  if (!side && kind == DataKind.Object && type.block) readOutputs(at, type.block!);
+  else json.read(at);
   job.depth++;
   if (kind == DataKind.Array) {
     checkElements(first, type, side);

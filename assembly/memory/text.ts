@@ -115,6 +115,7 @@ export const enum Char {
   OpenBracket = 0x5b,
   Backslash = 0x5c,
   CloseBracket = 0x5d,
+  Underscore = 0x5f,
   A = 0x61,
   B = 0x62,
   E = 0x65,

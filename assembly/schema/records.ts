@@ -75,6 +75,11 @@ export class Block {
     return changetype<Attribute>(first + index * offsetof<Attribute>());
   }
 
+  /** The address after its slots. */
+  @inline get end(): usize {
+    return this.slot(0) + this.slotCount * 4;
+  }
+
   /** Whether any attribute holds a block. */
   @inline get hasBlocks(): bool {
     if (!this.indexed) this.index();

@@ -1,17 +1,18 @@
 // The second pass over a state, once the host has given each type its schema.
 
-import { Policy } from "../../src/wasm/abi";
+import { Doubt, Policy } from "../../src/wasm/abi";
+import { markListed } from "../hazards/listed";
 import { findHazards } from "../hazards/resource";
-import { DataKind } from "../document/cursor";
+import { DataKind, items } from "../document/cursor";
 import { expectContainers } from "../document/ends";
 import { job } from "../memory/job";
 import { usePatterns } from "../pulumi/patterns";
 import { failed } from "../memory/header";
 import { json } from "../json/cursor";
 import { skipPlain, skipSpace, skipString } from "../json/tokens";
-import { DEFAULTS_KEY } from "../pulumi/special-values";
+import { DEFAULTS_KEY, signatureOf } from "../pulumi/special-values";
 import { byteAt, Char, spells } from "../memory/text";
-import { walk } from "../strip/walk";
+import { walk, walkObject } from "../strip/walk";
 import { providers, Resource, resources, types } from "./resources";
 
 /** The longest spelling of the key, with its quotes: every character as `\uXXXX`. */
@@ -63,8 +64,22 @@ function walkResource(resource: Resource, index: u32): void {
   job.doubts = 0;
   usePatterns(resource.ignoreChanges, resource.replaceOnChanges);
   expectContainers(resource.inputs, resource.inputsEnd);
-  if (schema && !isNewer) walk(json, resource.inputs, schema.block!, 0, 0);
-  if (job.checks && !failed()) findHazards(resource, type);
+  const block = schema && !isNewer ? schema.block : null;
+  const first = items.length;
+  if (resource.inputs) json.read(resource.inputs);
+  const end = items.length;
+  if (signatureOf(first)) {
+    // Pulumi never makes all of a resource's inputs one secret, so hazards do not look inside.
+    if (block) walk(json, resource.inputs, block, 0, 0);
+    if (job.checks) job.doubts |= Doubt.Sealed;
+  } else {
+    // The walk marks the listed members as it judges them, and hazards go on from the same items.
+    if (block) walkObject(json, resource.inputs, first, block, 0);
+    else markListed(first);
+    items.length = end;
+    if (job.checks && !failed()) findHazards(resource, type, first);
+  }
+  items.length = first;
   type.doubts |= job.doubts;
 }
 

@@ -65,7 +65,7 @@ function walkSecret<C extends Cursor>(
 }
 
 /** The object's members are the items from `first` on. Its list's entries go after them. */
-function walkObject<C extends Cursor>(
+export function walkObject<C extends Cursor>(
   cursor: C,
   at: usize,
   first: u32,

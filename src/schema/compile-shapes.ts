@@ -1,7 +1,8 @@
 // Lays a type's inputs and outputs out for the core, in the same records as src/schema/compile.ts uses.
 
 import { own } from "../base/objects";
-import { AttributeField, ValueType } from "../wasm/abi";
+import { remembered } from "../base/remembered";
+import { AttributeField, SIEVE_BYTES, ValueType } from "../wasm/abi";
 import type { CompiledType } from "../wasm/compiled";
 import { Layout, recordIn } from "./layout";
 import type { Properties, PropertyType, PulumiType } from "./types";
@@ -20,8 +21,11 @@ export function compileShapes({ inputs, outputs, objects = {} }: PulumiType): Co
 
   /** Each object is laid out once, since objects may hold each other. Its records are filled in below. */
   function describeObject(record: number, properties: Properties): void {
-    const block = blocks.get(properties) ?? layout.reserveBlock(Object.keys(properties).length, true);
-    blocks.set(properties, block);
+    const block = remembered(blocks, properties, () => {
+      const at = layout.reserveBlock(Object.keys(properties).length, true);
+      layout.reserve(SIEVE_BYTES / 4);
+      return at;
+    });
     layout.set(record, AttributeField.Type, ValueType.Object);
     layout.link(record, AttributeField.Block, block);
   }
@@ -41,7 +45,8 @@ export function compileShapes({ inputs, outputs, objects = {} }: PulumiType): Co
 
   const root = layout.reserveBlock(2, true);
   describeObject(recordIn(root, 0), inputs);
-  describeObject(recordIn(root, 1), outputs);
+  // A copy, since the core sieves the outermost outputs by more than their shapes.
+  describeObject(recordIn(root, 1), { ...outputs });
   // The map grows while it is read.
   for (const [properties, block] of blocks) {
     Object.entries(properties).forEach(([name, type], index) => {

@@ -4,6 +4,8 @@
 export const MAX_DOCUMENT_BYTES = 1073741824;
 export const MAX_DEPTH = 512;
 export const MAX_SECRET_DEPTH = 16;
+/** The zeroed room after each block of shapes, which the core fills. A power of two. */
+export const SIEVE_BYTES = 256;
 export const UNKNOWN_SCHEMA_VERSION = 2147483647;
 
 export const enum Status {
