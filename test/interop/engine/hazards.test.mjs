@@ -2,8 +2,6 @@
 // its advice cures it.
 
 import { deepStrictEqual, equal, match, notEqual } from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "uvu";
 import { isolate } from "../support/sandbox.mjs";
 import { deploy, onStack, program, reportOn, shiftProject } from "./steps-shift.mjs";
@@ -27,12 +25,6 @@ const RESOURCES = {
 };
 
 const stack = await shiftProject();
-// A Pulumi plugin does not tell its schema versions. A probe of the Terraform provider would have this one.
-const schemaPath = join(stack.folder, "schema.json");
-const schema = JSON.parse(readFileSync(schemaPath, "utf8"));
-schema.pulumi.types["shift:index/ledger:Ledger"].schemaVersion = 0;
-writeFileSync(schemaPath, JSON.stringify(schema));
-
 await deploy(stack, "1.0.0", RESOURCES);
 // The second deployment takes a key under ignoreChanges off the list of defaults.
 await deploy(stack, "1.0.0", RESOURCES);
