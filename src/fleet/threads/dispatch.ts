@@ -9,8 +9,11 @@ import type { Pace } from "./pace";
 import { runTask, type Thread } from "./run-task";
 import { startCore } from "../visit";
 
-/** Stacks start until their texts add up to this. A larger one runs alone. */
-const BYTES_IN_FLIGHT = 128 * 2 ** 20;
+/**
+ * Stacks start until their texts add up to this, and a larger one runs alone. Once every thread has work,
+ * a further stack only hides a wait, which is worth less memory.
+ */
+const BYTES_IN_FLIGHT = { working: 128 * 2 ** 20, waiting: 32 * 2 ** 20 };
 
 const LONGEST_TURN_MS = 1;
 
@@ -41,7 +44,8 @@ export async function dispatch(
     !signal?.aborted &&
     failures < maxFailures &&
     changed + running < limit &&
-    (running === 0 || bytes + (task.size ?? 0) <= BYTES_IN_FLIGHT);
+    (running === 0 ||
+      bytes + (task.size ?? 0) <= BYTES_IN_FLIGHT[running < 2 * pace.threads ? "working" : "waiting"]);
 
   async function start(thread: Thread, task: Task, index: number): Promise<void> {
     thread.free--;
