@@ -1,6 +1,6 @@
 import { DestaleError } from "../base/errors";
 import { computeOnDemand } from "../base/objects";
-import { Policy } from "../wasm/abi";
+import { Policy, TypeField } from "../wasm/abi";
 import type { Core } from "../wasm/core";
 import type { Edits } from "../wasm/edits";
 import { type SavedForm, unwrap, wrap } from "../files/saved-form";
@@ -90,7 +90,7 @@ export class Migration {
       unknown: walked.unknown,
       excluded: picked ? walked.findingCount - picked.length : 0,
       ...this.uncovered(catalog),
-      notes: this.notes(),
+      notes: this.notes(catalog),
       warnings: this.refusals.map(({ message }) => message),
       findings: picked ?? (walked.findingCount <= FEW_FINDINGS ? this.described() : []),
       ...hazards,
@@ -186,7 +186,7 @@ export class Migration {
 
   private hazards({ providers, unjudged }: ChosenChecks, catalog: Catalog): Partial<ScanResult> {
     const { typeNames } = this.state;
-    for (const [token, doubts] of this.state.doubtedTypes()) unjudged.addDoubts(token, doubts);
+    for (const { token, value } of this.state.typesWith(TypeField.Doubts)) unjudged.addDoubts(token, value);
     return {
       hazards: describeHazards(this.walked.hazards, typeNames, catalog),
       providers,
@@ -212,25 +212,19 @@ export class Migration {
   private uncovered(catalog: Catalog): Pick<ScanResult, "uncovered" | "uncoveredTypes"> {
     const providers = new Set<string>();
     const types: string[] = [];
-    this.state.typeNames.forEach((token, type) => {
-      if (!this.state.hasUnjudgedEntries(type)) return;
-      const provider = packageOf(token);
-      if (token.startsWith("pulumi:") || !isChosen(token, this.options)) return;
-      if (catalog.covers(provider)) types.push(token);
-      else providers.add(provider);
-    });
+    for (const { token } of this.state.typesWith(TypeField.HasEntries)) {
+      if (token.startsWith("pulumi:") || !isChosen(token, this.options)) continue;
+      if (catalog.covers(packageOf(token))) types.push(token);
+      else providers.add(packageOf(token));
+    }
     return { uncovered: [...providers].sort(), uncoveredTypes: types.sort() };
   }
 
-  private notes(): string[] {
-    return this.entries.flatMap((entry, type) => {
-      const count = this.state.newerCount(type);
-      if (!entry || count === 0) return [];
-      const { provider, version = "" } = entry.schema;
-      const subject = `${count} ${count === 1 ? "resource" : "resources"} of type ${this.state.typeNames[type] ?? ""}`;
-      return [
-        `left alone: ${subject}, whose provider has a newer major version than the schema (${provider} ${version})`,
-      ];
+  private notes(catalog: Catalog): string[] {
+    return this.state.typesWith(TypeField.Newer).map(({ token, value: count }) => {
+      const { provider = "", version = "" } = catalog.schemaFor(token) ?? {};
+      const subject = `${count} ${count === 1 ? "resource" : "resources"} of type ${token}`;
+      return `left alone: ${subject}, whose provider has a newer major version than the schema (${provider} ${version})`;
     });
   }
 }

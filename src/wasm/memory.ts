@@ -1,4 +1,3 @@
-import { remembered } from "../base/remembered";
 import type { Header } from "./abi";
 import type { CompiledType } from "./compiled";
 import { outOfMemory } from "./failures";
@@ -60,7 +59,9 @@ export class CoreMemory {
   }
 
   place(type: CompiledType): number {
-    return this.resident.get(type) ?? remembered(this.wanted, type, () => this.copyIn(type.bytes).at);
+    let at = this.resident.get(type) ?? this.wanted.get(type);
+    if (at === undefined) this.wanted.set(type, (at = this.copyIn(type.bytes).at));
+    return at;
   }
 
   allocate(length: number): Span {

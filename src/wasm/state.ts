@@ -56,6 +56,8 @@ export class LoadedState {
   private coverage: readonly (Coverage | undefined)[] = [];
   private readonly opened: OpenedSecret[] = [];
   private plaintextsAt = 0;
+  /** The index of the first word of the table of types, which does not move once the state is read. */
+  private readonly firstType: number;
 
   constructor(
     private readonly memory: CoreMemory,
@@ -66,7 +68,8 @@ export class LoadedState {
       input,
       memory.call((core) => core.readState(input.at, input.length)),
     );
-    for (let type = 0; type < memory.countOf(Header.Types); type++) {
+    this.firstType = memory.firstWordOf(Header.Types);
+    for (let type = 0, count = memory.countOf(Header.Types); type < count; type++) {
       const length = this.typeWord(type, TypeField.NameLength);
       this.typeNames.push(memory.text(this.typeWord(type, TypeField.Name), length));
     }
@@ -204,26 +207,17 @@ export class LoadedState {
     return this.parseAt(this.resourceWord(resource, ResourceField.Inputs));
   }
 
-  /** After a walk: how many resources of a type it left alone for their newer provider. */
-  newerCount(type: number): number {
-    return this.typeWord(type, TypeField.Newer);
-  }
-
-  /** After a walk: whether a type with no schema has `__defaults` entries. */
-  hasUnjudgedEntries(type: number): boolean {
-    return this.typeWord(type, TypeField.HasEntries) !== 0;
-  }
-
-  /** After a walk: the types with a resource whose hazards could not be judged in full, and their Doubts. */
-  doubtedTypes(): [token: string, doubts: number][] {
+  /** After a walk: the types for which it left something in this field, and what. */
+  typesWith(
+    field: TypeField.Newer | TypeField.HasEntries | TypeField.Doubts,
+  ): { token: string; value: number }[] {
     const { words } = this.memory;
-    const first = this.memory.firstWordOf(Header.Types) + TypeField.Doubts;
-    const types: [string, number][] = [];
-    this.typeNames.forEach((token, type) => {
-      const doubts = words[first + type * TypeField.Words];
-      if (doubts) types.push([token, doubts]);
-    });
-    return types;
+    const found = [];
+    for (let type = 0; type < this.typeNames.length; type++) {
+      const value = words[this.firstType + type * TypeField.Words + field];
+      if (value) found.push({ token: this.typeNames[type] ?? "", value });
+    }
+    return found;
   }
 
   private member(field: Header): Outline["version"] {
@@ -244,11 +238,11 @@ export class LoadedState {
   }
 
   private typeWord(type: number, field: TypeField): number {
-    return this.memory.word(this.memory.firstWordOf(Header.Types) + type * TypeField.Words + field);
+    return this.memory.word(this.firstType + type * TypeField.Words + field);
   }
 
   private setTypeWord(type: number, field: TypeField, value: number): void {
-    this.memory.words[this.memory.firstWordOf(Header.Types) + type * TypeField.Words + field] = value;
+    this.memory.words[this.firstType + type * TypeField.Words + field] = value;
   }
 
   private resourceWord(resource: number, field: ResourceField): number {

@@ -8,13 +8,21 @@ import { isOlder } from "../../schema/version";
 import type { LoadedState } from "../../wasm/state";
 import { isChosen } from "../selection";
 import type { ProviderUse, StateOptions } from "../types";
-import { choiceFor, NO_CHECKS } from "./choice";
+import { type Choice, chooserFor, NO_CHECKS } from "./choice";
 import { Unjudged } from "./unjudged";
 
 export interface ChosenChecks {
   providers: ProviderUse[];
   /** What is known to be beyond the schemas before the walk. */
   unjudged: Unjudged;
+}
+
+/** One of a state's providers. */
+interface Provider {
+  version: string | null;
+  choose: (token: string, flags: number) => Choice;
+  /** The row that its last resource counted for. */
+  use: ProviderUse | undefined;
 }
 
 /** What was chosen for the last resource of a type. The next mostly has the same provider and flags. */
@@ -26,41 +34,34 @@ interface Last {
 }
 
 export function chooseChecks(state: LoadedState, catalog: Catalog, options: StateOptions): ChosenChecks {
-  const versions = state.providerVersions();
   const unjudged = new Unjudged();
-  const providers: ProviderUse[] = [];
-  const usesByVersion = new Map<string | null, Map<string, ProviderUse>>();
+  const uses = new Map<string, ProviderUse>();
+  const providers = state
+    .providerVersions()
+    .map((version): Provider => ({ version, choose: chooserFor(catalog, version), use: undefined }));
   const lastOfType = new Array<Last | undefined>(state.typeNames.length).fill(undefined);
 
-  function useOf(name: string, version: string | null): ProviderUse {
-    return remembered(
-      remembered(usesByVersion, version, () => new Map()),
+  /** The resources that name no provider share one record, whichever package they are of. */
+  function useOf(provider: Provider, name: string): ProviderUse {
+    const { version, use } = provider;
+    if (use?.name === name) return use;
+    return (provider.use = remembered(uses, `${name}:${version ?? ""}`, () => ({
       name,
-      () => {
-        const use = { name, version, resources: 0 };
-        providers.push(use);
-        return use;
-      },
-    );
+      version,
+      resources: 0,
+    })));
   }
 
-  function choose(type: number, provider: number, flags: number, resource: number): Last {
+  function choose(type: number, index: number, flags: number, resource: number): Last {
     const token = state.typeNames[type] ?? "";
-    const version = versions[provider] ?? null;
-    const choice = isChosen(token, options) ? choiceFor(catalog, token, version, flags) : NO_CHECKS;
+    const provider = providers[index];
+    const choice = provider && isChosen(token, options) ? provider.choose(token, flags) : NO_CHECKS;
     if (choice.target) state.setTarget(type, choice.target.shapes, choice.target.schemaVersion);
-    if (
-      choice.unjudged !== undefined &&
-      (!choice.onlyWithSettings || hasSettings(state.inputsOf(resource)))
-    ) {
-      unjudged.add(...choice.unjudged);
+    if (choice.unjudged && (!choice.onlyWithSettings || hasSettings(state.inputsOf(resource)))) {
+      unjudged.add(choice.unjudged[0], choice.unjudged[1]);
     }
-    return {
-      provider,
-      flags,
-      checks: choice.checks,
-      use: choice.provider === undefined ? undefined : useOf(choice.provider, version),
-    };
+    const use = provider && choice.provider !== undefined ? useOf(provider, choice.provider) : undefined;
+    return { provider: index, flags, checks: choice.checks, use };
   }
 
   state.setChecks((type, provider, flags, resource) => {
@@ -70,7 +71,7 @@ export function chooseChecks(state: LoadedState, catalog: Catalog, options: Stat
     if (last.use) last.use.resources++;
     return last.checks;
   });
-  return { providers: providers.sort(byNameAndVersion), unjudged };
+  return { providers: [...uses.values()].sort(byNameAndVersion), unjudged };
 }
 
 function hasSettings(inputs: unknown): boolean {

@@ -34,13 +34,21 @@ export const NO_CHECKS: Choice = {
   onlyWithSettings: false,
 };
 
-/** By type, then version, then flags. The stacks of a fleet have nearly all of these in common. */
-const choices = new WeakMap<Catalog, Map<string, Map<string | null, Choice[]>>>();
+/** By version, then type, then flags. The stacks of a fleet have nearly all of these in common. */
+const choices = new WeakMap<Catalog, Map<string | null, Map<string, Choice[]>>>();
 
-export function choiceFor(catalog: Catalog, token: string, version: string | null, flags: number): Choice {
-  const byType = remembered(choices, catalog, () => new Map());
-  const byVersion = remembered(byType, token, () => new Map());
-  return (remembered(byVersion, version, () => [])[flags] ??= choose(catalog, token, version, flags));
+/** Chooses for the resources on one version of a provider. */
+export function chooserFor(
+  catalog: Catalog,
+  version: string | null,
+): (token: string, flags: number) => Choice {
+  const byVersion = remembered(choices, catalog, () => new Map());
+  const byType = remembered(byVersion, version, () => new Map());
+  return (token, flags) => {
+    let byFlags = byType.get(token);
+    if (!byFlags) byType.set(token, (byFlags = []));
+    return (byFlags[flags] ??= choose(catalog, token, version, flags));
+  };
 }
 
 function choose(catalog: Catalog, token: string, version: string | null, flags: number): Choice {
