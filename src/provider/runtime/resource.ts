@@ -8,7 +8,7 @@ import { read } from "../../planning/read";
 import { hideSensitive, isSensitive, keepSecrets } from "../../planning/secrets";
 import type { Spec } from "../../planning/spec";
 import { childAt, keyOf } from "../../planning/values";
-import { UNKNOWN, type Values } from "../../planning/wire";
+import { holds, isSecret, UNKNOWN, type Values } from "../../planning/wire";
 import { formatPath } from "../../pulumi/property-paths";
 import { check } from "../check/check";
 import type { CheckContext, CheckOptions, CheckResult } from "../check/types";
@@ -222,7 +222,8 @@ export class ResourceRuntime {
 
     // The engine keeps the old outputs of an unchanged resource. So it takes an update to store them in an
     // upgraded form, or to hide a value that has become secret. The real resource need not hear of that.
-    const becomesSecret = (name: string) => countOpen(own(after, name)) < countOpen(own(before, name));
+    const becomesSecret = (name: string) =>
+      holds(own(after, name), isSecret) && countOpen(own(after, name)) < countOpen(own(before, name));
     const rewritten = [
       ...changedKeys(change.olds, olds),
       ...(change.areOpened ? [] : Object.keys(after).filter(becomesSecret)),

@@ -97,8 +97,15 @@ test("version 1 creates, and the service's own spelling and order are no change"
 });
 
 test("schema diff, hazards and a rehearsal all say that the upgrade is safe", async () => {
-  const diff = JSON.parse((await project.destale("schema", "diff", "v1.json", "v2.json", "--json")).stdout);
-  deepEqual(diff.changes, []);
+  const diff = JSON.parse(
+    (await project.destale("schema", "diff", "v1.json", "v2.json", "--json", "--fail-on", "breaking")).stdout,
+  );
+  deepEqual([diff.changes, diff.unjudged], [[], []]);
+  deepEqual(diff.breaks.map(({ change, attribute }) => `${attribute} ${change}`).sort(), [
+    "hostname renamed",
+    "port converted",
+    "token renamed",
+  ]);
   const target = project.env.PULUMI_BACKEND_URL;
   const scanned = await scan("v2.json");
   deepEqual([scanned.status, scanned.hazards, scanned.unjudged], ["clean", [], []]);
@@ -108,7 +115,7 @@ test("schema diff, hazards and a rehearsal all say that the upgrade is safe", as
   deepEqual(rehearsal.counts, { same: 0, update: 2, replace: 0, error: 0, unknown: 0 });
 });
 
-test("without its upgrade steps, the same release is stopped by both gates", async () => {
+test("without its upgrade steps, the same release is stopped by each gate", async () => {
   const bundle = readFileSync(join(source, "dist/v2/pulumi-resource-uptime"), "utf8");
   const plugin = join(project.home, "plugins/resource-uptime-v2.0.1/pulumi-resource-uptime");
   mkdirSync(dirname(plugin));
@@ -123,8 +130,16 @@ test("without its upgrade steps, the same release is stopped by both gates", asy
     "--fail-on",
     "possible-hazard",
   );
+  const diffed = await project.tryDestale(
+    "schema",
+    "diff",
+    "v1.json",
+    "forgetful.json",
+    "--fail-on",
+    "breaking",
+  );
   const rehearsed = await project.tryDestale("rehearse", target, "--to", "uptime@2.0.1");
-  deepEqual([scanned.status, rehearsed.status], [2, 2], scanned.output + rehearsed.output);
+  deepEqual([diffed.status, scanned.status, rehearsed.status], [2, 2, 2], scanned.output + rehearsed.output);
   rmSync(dirname(plugin), { recursive: true });
 });
 
