@@ -60,7 +60,7 @@ export class HandlerCall {
     } catch (error) {
       const message = this.secrets.redact(explain(error));
       if (mayFailPartly && isPartialFailure(error)) return { result: error.outputs, failure: message };
-      throw isRecord(error) && error.message === message ? error : new Error(message);
+      throw error instanceof Error && error.message === message ? error : new Error(message);
     }
   }
 

@@ -5,7 +5,7 @@
 // the inputs. Paths go down to single values, or the CLI would draw `__defaults` among the changes.
 
 import { own } from "../../base/objects";
-import type { DiffKind, PropertyDiff } from "../../engine/types";
+import type { PropertyDiff } from "../../engine/types";
 import { grewFrom, pairElements } from "../../planning/pairing";
 import { read } from "../../planning/read";
 import type { Spec } from "../../planning/spec";
@@ -53,7 +53,7 @@ export function diffStates(
   const keysOf = (some: Change[]) => [...new Set(some.map(({ shown }) => String(shown[0])))];
   const entries = changes.map(({ shown, kind, replaces }): [string, PropertyDiff] => [
     formatPath(shown),
-    { kind: (replaces ? `${kind}-replace` : kind) as DiffKind, inputDiff: false },
+    { kind: replaces ? `${kind}-replace` : kind, inputDiff: false },
   ]);
   return {
     detailedDiff: Object.fromEntries(entries),
