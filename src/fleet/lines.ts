@@ -19,7 +19,7 @@ export function* linesOf(chunks: Iterable<Uint8Array>): Generator<string, void> 
   const decoder = new StringDecoder("utf8");
   let begun = "";
   for (const chunk of chunks) {
-    const lines = decoder.write(chunk as Buffer).split("\n");
+    const lines = decoder.write(chunk).split("\n");
     lines[0] = begun + lines[0];
     begun = lines.pop() ?? "";
     yield* lines;

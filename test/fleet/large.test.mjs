@@ -1,4 +1,5 @@
 import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { test } from "uvu";
 import { linesOf } from "../../dist/fleet/lines.js";
@@ -11,7 +12,7 @@ import { checkpoint, defaults, filesIn, resource, stackNames, Workspace } from "
 const plain = (value) => JSON.parse(JSON.stringify(value));
 const words = fc.oneof(
   fc.constantFrom("a", "b", '"findings": [', "},", "é\u202e"),
-  fc.string({ unit: "binary" }),
+  fc.string({ unit: fc.constantFrom(...'a"\\\n[]{},😀') }),
 );
 const item = fc.record(
   {
@@ -77,6 +78,7 @@ test("more findings than the heap could hold as text are planned, applied, repor
   const before = filesIn(space.path("state/.pulumi/stacks"));
   // The plan has about 70 MB.
   space.env.NODE_OPTIONS = "--max-old-space-size=80";
+  const hashes = new Set();
   for (const args of [
     ["scan", "state", "--plan", "plan.json"],
     ["migrate", "--plan", "plan.json", "--yes"],
@@ -85,7 +87,9 @@ test("more findings than the heap could hold as text are planned, applied, repor
     const { status, stdout, stderr } = await space.run(args);
     equal(status, 0, stderr);
     match(stdout, /200,000 stale defaults/);
+    hashes.add(/SHA-256 (\w+)/.exec(stdout)[1]);
   }
+  deepEqual([...hashes], [createHash("sha256").update(space.read("plan.json")).digest("hex")]);
   ok(Object.values(filesIn(space.env.HOME)).join("").length < 1e6);
   equal((await space.run(["rollback", "latest", "--yes"])).status, 0);
   deepEqual(filesIn(space.path("state/.pulumi/stacks")), before);

@@ -7,7 +7,6 @@ import { PROVIDER_TYPE } from "../../rehearsal/state/resources";
 import type { RehearsalRules } from "../../rehearsal/types";
 import type { Catalog } from "../../schema/catalog";
 import type { Note } from "../modes/mode";
-import type { StackReport } from "../types";
 import type { Step } from "./step";
 
 /** A large state takes minutes, in which the count of stacks would stand still. */
@@ -27,9 +26,7 @@ export function rehearseStep(
       let allows: EditFilter = (edit) => edit.type.startsWith(PROVIDER_TYPE) || selection.picks(edit);
       if (planned) {
         // A plan is a file that anyone can edit, so its repairs and pins are proved again, and no others tried.
-        const approved = new Set(
-          editsIn((planned.result as StackReport).rehearsal).map((edit) => JSON.stringify(edit)),
-        );
+        const approved = new Set(editsIn(planned.result.rehearsal).map((edit) => JSON.stringify(edit)));
         if (approved.size === 0) return draft;
         allows = (edit) => approved.has(JSON.stringify(edit));
       }
