@@ -28,15 +28,20 @@ interface Texts {
 
 /** One line, without the values of this resource or of its provider's settings. */
 export function masked(message: string, resource: Resource, settings: Struct = {}): string {
-  const { urn, id, inputs, outputs } = resource;
+  const { urn, type, id, inputs, outputs } = resource;
   const texts: Texts = { plain: new Set(), secret: new Set(), names: new Set() };
   collect([id, inputs, outputs, settings], texts, false);
 
   const text = oneLine(
-    message.replaceAll(urn, "the resource").replace(/\d+ errors? occurred:\s*\*?/g, ""),
+    message
+      .replaceAll(urn, "the resource")
+      .replaceAll(type, "this type")
+      .replace(/\d+ errors? occurred:\s*\*?/g, ""),
   ).slice(0, MAX_READ);
   const lower = folded(text);
   const hidden = new Uint8Array(text.length);
+  // A value that was cut off here may be too short to recognise.
+  if (text.length === MAX_READ) hidden.fill(1, -STRETCH.plain);
   for (const kind of ["plain", "secret"] as const) {
     for (const value of texts[kind])
       hideOccurrences(lower, value, hidden, kind === "plain" || value.length < 3);

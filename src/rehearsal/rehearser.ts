@@ -54,6 +54,12 @@ interface Subject {
   migrated: Entry;
 }
 
+interface Result {
+  provider: string;
+  report: RehearsedResource;
+  splices: Splice[];
+}
+
 /** Whether a repair or a pin may be tried. */
 export type EditFilter = (edit: RehearsedEdit) => boolean;
 
@@ -80,7 +86,8 @@ export class Rehearser {
     allows: EditFilter = () => true,
     progress?: (done: number, total: number) => void,
   ): Promise<Rehearsed> {
-    const read: Read = (text) => readResource(text, texts.cipher);
+    const cipher = failingOnce(texts.cipher);
+    const read: Read = (text) => readResource(text, cipher);
     const entries = entriesOf(texts.stored);
     const migratedEntries = texts.migrated === texts.stored ? entries : entriesOf(texts.migrated);
     const subjects = entries.flatMap((stored, index): Subject[] => {
@@ -251,8 +258,15 @@ export class Rehearser {
   }
 }
 
-interface Result {
-  provider: string;
-  report: RehearsedResource;
-  splices: Splice[];
+/** Remembers a failure, since finding out that a passphrase is wrong takes half a second. */
+function failingOnce<T>(get: () => T): () => T {
+  let failure: { error: unknown } | undefined;
+  return () => {
+    try {
+      if (!failure) return get();
+    } catch (error) {
+      failure = { error };
+    }
+    throw failure.error;
+  };
 }

@@ -170,6 +170,9 @@ test("no value of a state appears in any output, and a secret that stays sealed 
     [3, 2, []],
   );
 
+  const wrong = await stage.rehearse(["a.json"], { env: { PULUMI_CONFIG_PASSPHRASE: "guess" } });
+  deepStrictEqual([wrong.status, /wrong passphrase/.test(wrong.stderr)], [1, true]);
+
   const options = { env: { PULUMI_CONFIG_PASSPHRASE: "open up", NODE_DEBUG: "destale" } };
   const target = ["a.json", "--to", "demo@2"];
   const runs = [
@@ -191,7 +194,9 @@ test("no value of a state appears in any output, and a secret that stays sealed 
 
 test("with no schema, the strips are those that the plugin's Check shows", async () => {
   const stage = new Stage({ "a.json": stateOf([cache("stale", STALE)]) });
-  const [{ rehearsal }] = (await stage.json(["rehearse", "a.json", "--to", "demo@2"])).report.stacks;
+  const [{ rehearsal }] = (
+    await stage.json(["rehearse", "-", "--to", "demo@2"], { input: stage.read("a.json") })
+  ).report.stacks;
   deepStrictEqual(
     [rehearsal.resources[0].stored, rehearsal.counts.same, rehearsal.withoutSchema],
     ["error", 1, ["demo"]],

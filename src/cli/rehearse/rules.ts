@@ -1,12 +1,10 @@
 // From the flags to the plugins to ask.
 
 import { usage } from "../../base/errors";
-import { isRecord } from "../../base/objects";
-import { parseJson } from "../../files/json";
-import { readNamedFile } from "../../files/named";
 import { targetPlugins } from "../../rehearsal/targets";
 import { DEFAULT_TIMEOUT_SECONDS, type RehearsalRules } from "../../rehearsal/types";
 import type { Flags } from "../states/flags";
+import { readSettings } from "../settings-file";
 import { say } from "../terminal";
 
 export function rehearsalRules({ to = [], pin, repair, config, timeout, provider }: Flags): RehearsalRules {
@@ -15,10 +13,7 @@ export function rehearsalRules({ to = [], pin, repair, config, timeout, provider
   const unversioned = pin?.find((name) => !name.includes("@"));
   if (unversioned)
     throw usage(`--pin ${unversioned} lacks the version to record, as in ${unversioned}@1.2.3`);
-  const plugins = targetPlugins(
-    names,
-    config === undefined ? undefined : readNamedFile(config, "usage", parseSettings),
-  );
+  const plugins = targetPlugins(names, readSettings(config));
   const unasked = provider && plugins.find(({ name }) => !provider.includes(name));
   if (unasked) throw usage(`--provider leaves out ${unasked.name}, which is to be rehearsed`);
   for (const { name, version } of plugins) say(`rehearsing with the plugin ${name} ${version}`);
@@ -28,10 +23,4 @@ export function rehearsalRules({ to = [], pin, repair, config, timeout, provider
     repair,
     pin: pin?.map((name) => name.split("@", 1)[0] ?? ""),
   };
-}
-
-function parseSettings(saved: Uint8Array): Record<string, unknown> {
-  const settings = parseJson(saved);
-  if (isRecord(settings)) return settings;
-  throw new Error("expected an object of provider settings");
 }

@@ -4,19 +4,17 @@ import { dirname, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { messageOf, usage } from "../../base/errors";
 import { readNamedFile } from "../../files/named";
-import { isRecord } from "../../base/objects";
 import { printable, printableJson } from "../../base/printable";
-import { parseJson } from "../../files/json";
 import { findBinary } from "../../plugins/binaries";
 import { everyAttribute } from "../../probe/merge";
 import { probe, type Probed, type Version } from "../../probe/probe";
-import type { RunOptions } from "../../probe/survey";
 import { counted, number } from "../../report/words";
 import { parseSchema } from "../../schema/parse";
 import { validateSchema } from "../../schema/validate";
 import { writeResult, writeStandardOutput } from "../../files/write";
 import { progress } from "../probe-progress";
 import { Outputs } from "../overwriting";
+import { readSettings } from "../settings-file";
 import { say } from "../terminal";
 
 export interface ProbeFlags {
@@ -44,7 +42,7 @@ export async function runProbe(args: readonly string[], flags: ProbeFlags): Prom
     version,
     jobs: flags.jobs ?? Math.min(availableParallelism(), 4),
     timeoutMs: flags.timeout * 1000,
-    config: flags.config === undefined ? undefined : readNamedFile(flags.config, "usage", parseSettings),
+    config: readSettings(flags.config),
     progress,
     warn: say,
   });
@@ -84,12 +82,6 @@ function checkWritable(out: string): void {
   } catch (error) {
     throw usage(`cannot write ${out}: ${messageOf(error)}`);
   }
-}
-
-function parseSettings(saved: Uint8Array): RunOptions["config"] {
-  const settings = parseJson(saved);
-  if (isRecord(settings)) return settings as RunOptions["config"];
-  throw new Error("expected an object of provider settings");
 }
 
 function reportGaps({ gaps }: Probed, verbose: boolean): void {

@@ -58,12 +58,11 @@ export class Pool {
     this.running.set(key, session);
     const refusals = this.network.refusals();
     let loss: ReturnType<typeof lossOf>;
-    const call: Connection["call"] = (method, value, options) => {
-      return session.call(method, value, options).catch((error: unknown) => {
+    const call: Connection["call"] = (method, value, options) =>
+      session.call(method, value, options).catch((error: unknown) => {
         loss ??= lossOf(error);
         throw loss ? new Lost() : error;
       });
-    };
     const value = await work({ setup: session.setup, accepts: session.accepts, call }).catch(
       (error: unknown) => {
         if (!(error instanceof Lost)) throw error;

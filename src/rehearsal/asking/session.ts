@@ -6,6 +6,7 @@ import { Code, RpcError } from "../../plugins/grpc/status";
 import { launchPlugin, type RunningPlugin } from "../../plugins/launch";
 import { Configure } from "../../pulumi/protocol/provider";
 import type { Struct } from "../../pulumi/protocol/struct";
+import { opened } from "../../pulumi/special-values";
 import { STUB } from "../settings";
 
 /** A plugin and its settings. Without any, it is not configured. */
@@ -90,7 +91,8 @@ const PANIC = /^(?:panic|fatal error): .*\n/m;
 /** A stack's configuration is text, and JSON text for whatever is not a string. */
 export function asConfig(settings: Struct): Record<string, string> {
   const texts = Object.entries(settings).map(
-    ([key, value]) => [key, typeof value === "string" ? value : JSON.stringify(value)] as const,
+    ([key, value]) =>
+      [key, typeof value === "string" ? value : JSON.stringify(value, (_, each) => opened(each))] as const,
   );
   return Object.fromEntries(texts);
 }

@@ -75,6 +75,12 @@ export function testOnBridge(program) {
     match(panicked.message, /crashed: panic: cannot convert \[value]/);
 
     keep(ANSWERED);
+    // Here it is the CLI that opens the secrets.
+    const throughCli = await engine.json("rehearse", "pulumi:", "--to", "depot@2");
+    deepStrictEqual(
+      outcomesOf(throughCli.report.stacks[0], namesOf(ANSWERED), ({ stored }) => stored),
+      rehearsed,
+    );
     deepStrictEqual(await engine.outcomes(ANSWERED, V2, REFRESHING), rehearsed);
     // Only a refresh sends the stale default, unless ignoreChanges copies it.
     deepStrictEqual(await engine.outcomes(ANSWERED, V2), { ...rehearsed, cache: "same" });

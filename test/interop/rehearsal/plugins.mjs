@@ -15,7 +15,14 @@ export function installPlugin(home, name, version, program, env = {}) {
   writeFileSync(join(folder, `pulumi-resource-${name}`), script, { mode: 0o755 });
 }
 
-const TERRAFORM = { aws: "terraform-provider-aws=6.46.0", gcp: "terraform-provider-google=7.33.0" };
+const TERRAFORM = {
+  aws: "terraform-provider-aws=6.46.0",
+  gcp: "terraform-provider-google=7.33.0",
+  azure: "terraform-provider-azurerm=4.74.0",
+};
+
+/** Where the official plugin gives a setting another shape than the bridge would. */
+const SETTINGS = { azure: { features: { maxItemsOne: true } } };
 
 /**
  * The real bridge over a real Terraform provider, with the tokens and names of the bundled schema. It fetches
@@ -33,7 +40,10 @@ export function standIn(name) {
         described[terraformName] = { token, fields: fieldsOf(attributes) };
     }
     const file = join(home, `${name}.json`);
-    writeFileSync(file, JSON.stringify({ name, version, binary, resources: described }));
+    writeFileSync(
+      file,
+      JSON.stringify({ name, version, binary, settings: SETTINGS[name], resources: described }),
+    );
     installPlugin(home, name, version, program, { STAND_IN: file });
     return version;
   };

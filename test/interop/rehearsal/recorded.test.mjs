@@ -1,4 +1,4 @@
-// Stacks recorded from real deployments, on the real AWS and Google providers behind the stand-in.
+// Stacks recorded from real deployments, on the real AWS, Google and Azure providers behind the stand-in.
 
 import { deepStrictEqual, equal, match } from "node:assert/strict";
 import { copyFileSync, readFileSync } from "node:fs";
@@ -10,7 +10,7 @@ import { Engine, rehomed } from "./engine.mjs";
 import { standIn } from "./plugins.mjs";
 import { MADE_UP, resourcesIn } from "./recorded.mjs";
 
-const INSTALL = { aws: standIn("aws"), gcp: standIn("gcp") };
+const INSTALL = { aws: standIn("aws"), gcp: standIn("gcp"), azure: standIn("azure") };
 isolate();
 
 /**
@@ -104,5 +104,24 @@ testWithSharedData("Google: a repair cures a forwarding rule", async () => {
   deepStrictEqual([migrated, repaired], ["error", "update"]);
   deepStrictEqual(repairs, [{ in: "outputs", path: "serviceDirectoryRegistrations", kind: "drop-empty" }]);
 });
+
+testWithSharedData(
+  "Azure: the built-in settings configure the provider, which answers for each resource",
+  async () => {
+    const engine = new Engine();
+    const file = join(SHARED_DATA, "more-states/azure-servicebus-5.89.0.json");
+    const version = INSTALL.azure(
+      engine.home,
+      resourcesIn(file, "azure").map(({ type }) => type),
+    );
+    const [{ rehearsal }] = (await engine.json("rehearse", file, "--to", `azure@${version}`)).report.stacks;
+    deepStrictEqual(rehearsal.counts, { same: 4, update: 0, replace: 2, error: 0, unknown: 0 });
+    // The queue and the topic set `enablePartitioning`, which has this name now.
+    deepStrictEqual(
+      rehearsal.resources.flatMap(({ paths }) => paths),
+      ["partitioningEnabled", "partitioningEnabled"],
+    );
+  },
+);
 
 test.run();

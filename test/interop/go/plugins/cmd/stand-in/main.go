@@ -17,6 +17,7 @@ import (
 
 type description struct {
 	Name, Version, Binary string
+	Settings              map[string]field
 	// By Terraform name.
 	Resources map[string]struct {
 		Token  tokens.Type
@@ -47,6 +48,7 @@ func main() {
 		P:            proto.New(ctx, provider),
 		Name:         described.Name,
 		Version:      described.Version,
+		Config:       overlays(described.Settings),
 		Resources:    map[string]*tfbridge.ResourceInfo{},
 		MetadataInfo: tfbridge.NewProviderMetadata([]byte("{}")),
 	}
