@@ -6,6 +6,7 @@ import {
   BlockField,
   ChangeField,
   CodeField,
+  CohortField,
   EditField,
   FindingField,
   HazardField,
@@ -22,7 +23,7 @@ import { Hazard } from "../hazards/records";
 import { Plaintext } from "../pulumi/ciphertexts";
 import { Step } from "../pulumi/path";
 import { Attribute, Block } from "../schema/records";
-import { Provider, Resource, ResourceType } from "../state/resources";
+import { Cohort, Provider, Resource, ResourceType } from "../state/resources";
 import { Finding } from "../strip/findings";
 
 if (
@@ -99,6 +100,7 @@ if (
   offsetof<ResourceType>("shapes") != TypeField.Shapes * 4 ||
   offsetof<ResourceType>("schemaVersion") != TypeField.SchemaVersion * 4 ||
   offsetof<ResourceType>("doubts") != TypeField.Doubts * 4 ||
+  offsetof<ResourceType>("lastCohort") != TypeField.LastCohort * 4 ||
   offsetof<ResourceType>() != TypeField.Words * 4
 ) {
   ERROR("ResourceType does not match TypeField");
@@ -115,7 +117,7 @@ if (
   offsetof<Resource>("ignoreChanges") != ResourceField.IgnoreChanges * 4 ||
   offsetof<Resource>("replaceOnChanges") != ResourceField.ReplaceOnChanges * 4 ||
   offsetof<Resource>("flags") != ResourceField.Flags * 4 ||
-  offsetof<Resource>("checks") != ResourceField.Checks * 4 ||
+  offsetof<Resource>("cohort") != ResourceField.Cohort * 4 ||
   offsetof<Resource>() != ResourceField.Words * 4
 ) {
   ERROR("Resource does not match ResourceField");
@@ -168,4 +170,16 @@ if (
   offsetof<Attribute>() != AttributeField.Words * 4
 ) {
   ERROR("Attribute does not match AttributeField");
+}
+
+if (
+  offsetof<Cohort>("type") != CohortField.Type * 4 ||
+  offsetof<Cohort>("provider") != CohortField.Provider * 4 ||
+  offsetof<Cohort>("flags") != CohortField.Flags * 4 ||
+  offsetof<Cohort>("firstResource") != CohortField.FirstResource * 4 ||
+  offsetof<Cohort>("count") != CohortField.Count * 4 ||
+  offsetof<Cohort>("checks") != CohortField.Checks * 4 ||
+  offsetof<Cohort>() != CohortField.Words * 4
+) {
+  ERROR("Cohort does not match CohortField");
 }

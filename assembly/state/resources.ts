@@ -40,6 +40,17 @@ export class Resource {
   ignoreChanges: usize;
   replaceOnChanges: usize;
   flags: ResourceFlag;
+  cohort: u32;
+}
+
+/** Resources that the host can treat as one when it chooses their checks and counts their providers. */
+@unmanaged
+export class Cohort {
+  type: u32;
+  provider: u32;
+  flags: ResourceFlag;
+  firstResource: u32;
+  count: u32;
   checks: Check;
 }
 
@@ -53,6 +64,7 @@ export class ResourceType {
   shapes: Block | null;
   schemaVersion: u32;
   doubts: Doubt;
+  lastCohort: u32;
 }
 
 @unmanaged
@@ -65,6 +77,7 @@ export class Provider {
 export const resources = changetype<Vector<Resource>>(HEADER + Header.Resources * 4);
 export const types = changetype<Vector<ResourceType>>(HEADER + Header.Types * 4);
 export const providers = changetype<Vector<Provider>>(HEADER + Header.Providers * 4);
+export const cohorts = changetype<Vector<Cohort>>(HEADER + Header.Cohorts * 4);
 const typeSlots = changetype<Vector<Word>>(scratch(Scratch.TypeSlots));
 const providerSlots = changetype<Vector<Word>>(scratch(Scratch.ProviderSlots));
 
@@ -152,6 +165,24 @@ function finishResource(resource: Resource, at: usize): void {
   const isLast = resources.length > 1 && sameText(providers.at(last).name, providerName);
   resource.provider = isLast ? last : intern(providers, providerSlots, providerName);
   if (resource.inputs && beginsWith(typeName, "pulumi:providers:")) recordProvider(resource);
+  if (!failed()) joinCohort(resource);
+}
+
+/** A resource mostly has the provider and the flags of the last one of its type, so only that one is tried. */
+function joinCohort(resource: Resource): void {
+  const type = types.at(resource.type);
+  let cohort = cohorts.at(type.lastCohort - 1);
+  if (!type.lastCohort || cohort.provider != resource.provider || cohort.flags != resource.flags) {
+    if (!cohorts.extend(1)) return;
+    type.lastCohort = cohorts.length;
+    cohort = cohorts.at(cohorts.length - 1);
+    cohort.type = resource.type;
+    cohort.provider = resource.provider;
+    cohort.flags = resource.flags;
+    cohort.firstResource = resources.length - 1;
+  }
+  cohort.count++;
+  resource.cohort = type.lastCohort - 1;
 }
 
 function recordProvider(resource: Resource): void {

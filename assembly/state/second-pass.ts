@@ -13,7 +13,7 @@ import { skipPlain, skipSpace, skipString } from "../json/tokens";
 import { DEFAULTS_KEY, signatureOf } from "../pulumi/special-values";
 import { byteAt, Char, spells } from "../memory/text";
 import { walk, walkObject } from "../strip/walk";
-import { providers, Resource, resources, types } from "./resources";
+import { cohorts, providers, Resource, resources, types } from "./resources";
 
 /** The longest spelling of the key, with its quotes: every character as `\uXXXX`. */
 const LONGEST_DEFAULTS_KEY: usize = 62;
@@ -54,7 +54,7 @@ function walkResource(resource: Resource, index: u32): void {
   if (schema && isNewer) type.newer++;
   if (!type.schema && !type.hasEntries)
     type.hasEntries = <u32>listsDefaults(resource.inputs, resource.inputsEnd);
-  job.checks = job.policy & Policy.Hazards ? resource.checks : 0;
+  job.checks = job.policy & Policy.Hazards ? cohorts.at(resource.cohort).checks : 0;
   if (!job.checks && (!schema || isNewer)) return;
 
   job.resource = index;

@@ -63,6 +63,7 @@ export const enum Header {
   Hazards = 39,
   /** As Sealed, for the ciphertexts that only hazards needed opened. */
   SealedForHazards = 42,
+  Cohorts = 45,
   Words = 48,
 }
 
@@ -237,6 +238,8 @@ export const enum TypeField {
   SchemaVersion,
   /** The Doubts of all its resources. */
   Doubts,
+  /** The cohort of its last resource, plus one. */
+  LastCohort,
   Words,
 }
 
@@ -254,6 +257,17 @@ export const enum ResourceField {
   ReplaceOnChanges,
   /** ResourceFlags. */
   Flags,
+  Cohort,
+  Words,
+}
+
+/** Resources that have one type, one provider and the same flags. Two cohorts may have all three in common. */
+export const enum CohortField {
+  Type,
+  Provider,
+  Flags,
+  FirstResource,
+  Count,
   /** Set by the host: Checks. */
   Checks,
   Words,

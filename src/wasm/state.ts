@@ -1,4 +1,5 @@
 import {
+  CohortField,
   Header,
   PlaintextField,
   ProviderField,
@@ -36,6 +37,23 @@ export interface Coverage {
   type: CompiledType;
   /** Resources whose provider has a higher major version are left alone. */
   major: number;
+}
+
+export interface Cohort {
+  /** The index of its first word in the core's memory. */
+  record: number;
+  /** These two are indexes into `typeNames` and `providerVersions`. */
+  type: number;
+  provider: number;
+  /** ResourceFlags. */
+  flags: number;
+  firstResource: number;
+  count: number;
+}
+
+export interface Target {
+  shapes?: CompiledType;
+  schemaVersion: number | undefined;
 }
 
 export interface StateWalk {
@@ -105,20 +123,29 @@ export class LoadedState {
     });
   }
 
-  /**
-   * Sets the Checks of each resource. Those of inputs and outputs need `setTarget`, and those of defaults
-   * need the type covered. `type` and `provider` are indexes, and `flags` are ResourceFlags.
-   */
-  setChecks(choose: (type: number, provider: number, flags: number, resource: number) => number): void {
-    const { memory, resourceCount } = this;
-    let record = memory.firstWordOf(Header.Resources);
-    for (let resource = 0; resource < resourceCount; resource++, record += ResourceField.Words) {
-      const { words } = memory;
-      const type = words[record + ResourceField.Type] ?? 0;
-      const provider = words[record + ResourceField.Provider] ?? 0;
-      const checks = choose(type, provider, words[record + ResourceField.Flags] ?? 0, resource);
-      memory.words[record + ResourceField.Checks] = checks;
+  /** The resources, in groups that have one type, one provider and the same flags. */
+  cohorts(): Cohort[] {
+    const { words } = this.memory;
+    const cohorts: Cohort[] = [];
+    const count = this.memory.countOf(Header.Cohorts);
+    for (let at = this.memory.firstWordOf(Header.Cohorts); cohorts.length < count; at += CohortField.Words) {
+      cohorts.push({
+        record: at,
+        type: words[at + CohortField.Type] ?? 0,
+        provider: words[at + CohortField.Provider] ?? 0,
+        flags: words[at + CohortField.Flags] ?? 0,
+        firstResource: words[at + CohortField.FirstResource] ?? 0,
+        count: words[at + CohortField.Count] ?? 0,
+      });
     }
+    return cohorts;
+  }
+
+  /** Gives a cohort its Checks, and its type what they are made against. Those of defaults need `cover` too. */
+  setChecks({ record, type }: Cohort, checks: number, { shapes, schemaVersion }: Target): void {
+    this.setTypeWord(type, TypeField.Shapes, shapes ? this.memory.place(shapes) : 0);
+    this.setTypeWord(type, TypeField.SchemaVersion, schemaVersion ?? UNKNOWN_SCHEMA_VERSION);
+    this.memory.words[record + CohortField.Checks] = checks;
   }
 
   /** Each provider's recorded version. */
@@ -131,12 +158,6 @@ export class LoadedState {
       versions.push(length === 0 ? null : memory.text(memory.word(at + ProviderField.Version), length));
     }
     return versions;
-  }
-
-  /** Gives a type what its resources' hazards are judged by. */
-  setTarget(type: number, shapes: CompiledType | undefined, schemaVersion = UNKNOWN_SCHEMA_VERSION): void {
-    this.setTypeWord(type, TypeField.Shapes, shapes ? this.memory.place(shapes) : 0);
-    this.setTypeWord(type, TypeField.SchemaVersion, schemaVersion);
   }
 
   /** `vetoes` has a byte for each finding of an earlier walk with this policy: 1 to leave it be. */

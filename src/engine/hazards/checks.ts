@@ -1,14 +1,13 @@
 // Tells the core what to look for in each resource of a state, and counts the providers' versions on the way.
 
 import { isRecord } from "../../base/objects";
-import { remembered } from "../../base/remembered";
 import type { Catalog } from "../../schema/catalog";
 import { ENGINE_SETTINGS } from "../../schema/target";
 import { isOlder } from "../../schema/version";
 import type { LoadedState } from "../../wasm/state";
 import { isChosen } from "../selection";
 import type { ProviderUse, StateOptions } from "../types";
-import { type Choice, chooserFor, NO_CHECKS } from "./choice";
+import { choiceFor } from "./choice";
 import { Unjudged } from "./unjudged";
 
 export interface ChosenChecks {
@@ -17,60 +16,24 @@ export interface ChosenChecks {
   unjudged: Unjudged;
 }
 
-/** One of a state's providers. */
-interface Provider {
-  version: string | null;
-  choose: (token: string, flags: number) => Choice;
-  /** The row that its last resource counted for. */
-  use: ProviderUse | undefined;
-}
-
-/** What was chosen for the last resource of a type. The next mostly has the same provider and flags. */
-interface Last {
-  provider: number;
-  flags: number;
-  checks: number;
-  use: ProviderUse | undefined;
-}
-
 export function chooseChecks(state: LoadedState, catalog: Catalog, options: StateOptions): ChosenChecks {
   const unjudged = new Unjudged();
+  const versions = state.providerVersions();
   const uses = new Map<string, ProviderUse>();
-  const providers = state
-    .providerVersions()
-    .map((version): Provider => ({ version, choose: chooserFor(catalog, version), use: undefined }));
-  const lastOfType = new Array<Last | undefined>(state.typeNames.length).fill(undefined);
-
-  /** The resources that name no provider share one record, whichever package they are of. */
-  function useOf(provider: Provider, name: string): ProviderUse {
-    const { version, use } = provider;
-    if (use?.name === name) return use;
-    return (provider.use = remembered(uses, `${name}:${version ?? ""}`, () => ({
-      name,
-      version,
-      resources: 0,
-    })));
-  }
-
-  function choose(type: number, index: number, flags: number, resource: number): Last {
-    const token = state.typeNames[type] ?? "";
-    const provider = providers[index];
-    const choice = provider && isChosen(token, options) ? provider.choose(token, flags) : NO_CHECKS;
-    if (choice.target) state.setTarget(type, choice.target.shapes, choice.target.schemaVersion);
-    if (choice.unjudged && (!choice.onlyWithSettings || hasSettings(state.inputsOf(resource)))) {
+  for (const cohort of state.cohorts()) {
+    const token = state.typeNames[cohort.type] ?? "";
+    if (!isChosen(token, options)) continue;
+    const version = versions[cohort.provider] ?? null;
+    const choice = choiceFor(catalog, token, version, cohort.flags);
+    if (choice.target) state.setChecks(cohort, choice.checks, choice.target);
+    if (choice.unjudged && (!choice.onlyWithSettings || hasSettings(state.inputsOf(cohort.firstResource)))) {
       unjudged.add(choice.unjudged[0], choice.unjudged[1]);
     }
-    const use = provider && choice.provider !== undefined ? useOf(provider, choice.provider) : undefined;
-    return { provider: index, flags, checks: choice.checks, use };
+    if (!choice.use) continue;
+    const use = uses.get(choice.use.key);
+    if (use) use.resources += cohort.count;
+    else uses.set(choice.use.key, { name: choice.use.name, version, resources: cohort.count });
   }
-
-  state.setChecks((type, provider, flags, resource) => {
-    let last = lastOfType[type];
-    if (last?.provider !== provider || last.flags !== flags)
-      last = lastOfType[type] = choose(type, provider, flags, resource);
-    if (last.use) last.use.resources++;
-    return last.checks;
-  });
   return { providers: [...uses.values()].sort(byNameAndVersion), unjudged };
 }
 

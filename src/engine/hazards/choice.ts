@@ -12,8 +12,8 @@ export interface Choice {
   checks: number;
   /** What the checks are made against. */
   target: TargetType | undefined;
-  /** The provider that the resource counts for. Components and providers themselves count for none. */
-  provider: string | undefined;
+  /** The provider that it counts for, with a key for that and its version. Components and providers have none. */
+  use: { name: string; key: string } | undefined;
   /** The provider or type that goes into `unjudged`, and why. */
   unjudged: [string, UnjudgedCause] | undefined;
   /** It is a provider, and goes into `unjudged` only if it has settings. */
@@ -26,10 +26,10 @@ type Standing = "older" | "unrecorded" | "on-target" | "newer";
 /** The engine's own provider and the dynamic ones have no version to move to. */
 const BUILT_IN = ["pulumi", "pulumi-nodejs", "pulumi-python"];
 
-export const NO_CHECKS: Choice = {
+const NO_CHECKS: Choice = {
   checks: 0,
   target: undefined,
-  provider: undefined,
+  use: undefined,
   unjudged: undefined,
   onlyWithSettings: false,
 };
@@ -37,18 +37,16 @@ export const NO_CHECKS: Choice = {
 /** By version, then type, then flags. The stacks of a fleet have nearly all of these in common. */
 const choices = new WeakMap<Catalog, Map<string | null, Map<string, Choice[]>>>();
 
-/** Chooses for the resources on one version of a provider. */
-export function chooserFor(
-  catalog: Catalog,
-  version: string | null,
-): (token: string, flags: number) => Choice {
+export function choiceFor(catalog: Catalog, token: string, version: string | null, flags: number): Choice {
+  return (
+    choices.get(catalog)?.get(version)?.get(token)?.[flags] ?? chooseOnce(catalog, token, version, flags)
+  );
+}
+
+function chooseOnce(catalog: Catalog, token: string, version: string | null, flags: number): Choice {
   const byVersion = remembered(choices, catalog, () => new Map());
   const byType = remembered(byVersion, version, () => new Map());
-  return (token, flags) => {
-    let byFlags = byType.get(token);
-    if (!byFlags) byType.set(token, (byFlags = []));
-    return (byFlags[flags] ??= choose(catalog, token, version, flags));
-  };
+  return (remembered(byType, token, () => [])[flags] = choose(catalog, token, version, flags));
 }
 
 function choose(catalog: Catalog, token: string, version: string | null, flags: number): Choice {
@@ -60,7 +58,7 @@ function choose(catalog: Catalog, token: string, version: string | null, flags: 
   const isPassedOver = !standing || standing === "on-target" || (flags & ResourceFlag.Deleted) !== 0;
   if (isProviderType(token))
     return isPassedOver || standing === "newer" ? NO_CHECKS : forSettings(catalog, token);
-  const unchecked = { ...NO_CHECKS, provider: name };
+  const unchecked = { ...NO_CHECKS, use: { name, key: `${name}:${version ?? ""}` } };
   if (isPassedOver) return schema ? unchecked : { ...unchecked, unjudged: [name, "no-schema"] };
 
   const target = catalog.targetOf(token);
