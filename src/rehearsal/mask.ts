@@ -1,6 +1,7 @@
 // Providers quote values in their errors: whole, escaped, cut short or in pieces. No report may hold one.
 
 import { isRecord } from "../base/objects";
+import { RESERVED_KEYS } from "../planning/wire";
 import { valueAt } from "../pulumi/listed-defaults";
 import { formatPath, parsePath } from "../pulumi/property-paths";
 import type { Struct } from "../pulumi/protocol/struct";
@@ -15,9 +16,6 @@ const MAX_SHOWN = 600;
 const STRETCH = { plain: 12, secret: 5 };
 
 const WORD = /[\p{L}\p{N}]/u;
-
-/** These hold the names of attributes. */
-const RESERVED = [SIGNATURE_KEY, "__defaults", "__meta", "__pulumi_raw_state_delta"];
 
 interface Texts {
   plain: Set<string>;
@@ -83,7 +81,8 @@ function collect(value: unknown, texts: Texts, inSecret: boolean): void {
   else if (isRecord(value)) {
     for (const [key, member] of Object.entries(value)) {
       if (!inSecret) texts.names.add(folded(key));
-      if (!RESERVED.includes(key)) collect(inSecret ? [key, member] : member, texts, inSecret);
+      if (key !== SIGNATURE_KEY && !RESERVED_KEYS.has(key))
+        collect(inSecret ? [key, member] : member, texts, inSecret);
     }
   } else if (
     typeof value === "string" ||

@@ -1,5 +1,6 @@
+import { isProviderType, packageOf } from "../pulumi/urn";
 import { parse, shifted, spanAt, type Splice } from "./state/json-text";
-import { type Entry, PROVIDER_TYPE, valuesIn } from "./state/resources";
+import { type Entry, valuesIn } from "./state/resources";
 import type { Pin, TargetPlugin } from "./types";
 
 /**
@@ -11,7 +12,7 @@ export function pinsOf(
   { name, version: to }: TargetPlugin,
 ): { pin: Pin; splices: Splice[] }[] {
   return entries.flatMap(({ urn, type, text, offset }) => {
-    if (type !== PROVIDER_TYPE + name) return [];
+    if (!isProviderType(type) || packageOf(type) !== name) return [];
     const [input, output] = (["inputs", "outputs"] as const).map((side) =>
       spanAt(text, valuesIn(text, side), ["version"]),
     );

@@ -2,7 +2,9 @@
 
 import { defined } from "../base/objects";
 import type { StateTexts } from "../engine/migration";
+import { holds, isUnknown } from "../planning/wire";
 import { hasNamespaces, NO_NAMESPACE, Sandbox } from "../plugins/sandbox/sandbox";
+import { isProviderType } from "../pulumi/urn";
 import type { Catalog } from "../schema/catalog";
 import type { jobs } from "./asking/jobs";
 import type { Answer } from "./asking/question";
@@ -15,15 +17,7 @@ import { misfitsOf } from "./repair/misfits";
 import { type Proof, prove, repairOf } from "./repair/prove";
 import { settingsFor } from "./settings";
 import { shifted, type Splice } from "./state/json-text";
-import {
-  entriesOf,
-  type Entry,
-  holdsUnknown,
-  PROVIDER_TYPE,
-  providerNameOf,
-  readResource,
-  type Resource,
-} from "./state/resources";
+import { entriesOf, type Entry, providerNameOf, readResource, type Resource } from "./state/resources";
 import {
   finalOutcome,
   isWorse,
@@ -92,7 +86,7 @@ export class Rehearser {
     const migratedEntries = texts.migrated === texts.stored ? entries : entriesOf(texts.migrated);
     const subjects = entries.flatMap((stored, index): Subject[] => {
       const plugin = this.rules.plugins.find(({ name }) => name === providerNameOf(stored));
-      const isAsked = plugin && stored.isManaged && !stored.type.startsWith(PROVIDER_TYPE);
+      const isAsked = plugin && stored.isManaged && !isProviderType(stored.type);
       return isAsked ? [{ plugin, stored, migrated: migratedEntries[index] ?? stored }] : [];
     });
 
@@ -140,7 +134,7 @@ export class Rehearser {
     const { name, version, path } = plugin;
     const setup = { name, version, path, settings, timeoutMs: this.rules.timeoutMs };
     const from = inputs.version;
-    if (!entry || typeof from !== "string" || from === version || holdsUnknown(settings))
+    if (!entry || typeof from !== "string" || from === version || holds(settings, isUnknown))
       return { setup, isReplaced: false };
     return {
       setup,
@@ -149,7 +143,7 @@ export class Rehearser {
   }
 
   private async ask({ setup, isReplaced }: Provider, resource: Resource): Promise<Answer> {
-    if (holdsUnknown([resource.inputs, resource.outputs, setup.settings])) return SEALED;
+    if (holds([resource.inputs, resource.outputs, setup.settings], isUnknown)) return SEALED;
     const answer = await this.open().run("ask", { setup, resource });
     const message = answer.message && masked(answer.message, resource, setup.settings);
     if (isReplaced && isWorse("replace", answer.outcome)) return { outcome: "replace", paths: ["provider"] };

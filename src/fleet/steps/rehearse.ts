@@ -1,9 +1,9 @@
 import type { Selection } from "../../engine/selection";
 import { wrap } from "../../files/saved-form";
+import { isProviderType } from "../../pulumi/urn";
 import { type EditFilter, Rehearser } from "../../rehearsal/rehearser";
 import { editsIn } from "../../rehearsal/edits";
 import { spliced } from "../../rehearsal/state/json-text";
-import { PROVIDER_TYPE } from "../../rehearsal/state/resources";
 import type { RehearsalRules } from "../../rehearsal/types";
 import type { Catalog } from "../../schema/catalog";
 import type { Note } from "../modes/mode";
@@ -23,7 +23,7 @@ export function rehearseStep(
   return {
     async revise(draft, migration, visit) {
       const { planned, source } = visit.task;
-      let allows: EditFilter = (edit) => edit.type.startsWith(PROVIDER_TYPE) || selection.picks(edit);
+      let allows: EditFilter = (edit) => isProviderType(edit.type) || selection.picks(edit);
       if (planned) {
         // A plan is a file that anyone can edit, so its repairs and pins are proved again, and no others tried.
         const approved = new Set(editsIn(planned.result.rehearsal).map((edit) => JSON.stringify(edit)));

@@ -3,6 +3,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { isRecord, withMembers } from "../../base/objects";
+import { isFile } from "../../planning/wire";
 import { RpcError } from "../../plugins/grpc/status";
 import { listOf, mapBlocks } from "../../pulumi/listed-defaults";
 import { coversPath, formatPath, parsePath } from "../../pulumi/property-paths";
@@ -10,7 +11,8 @@ import type { Decoded } from "../../pulumi/protocol/messages";
 import { Check, Diff, DIFF_CHANGES, DIFF_KINDS, DiffConfig } from "../../pulumi/protocol/provider";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { isSecret, SIGNATURE_KEY } from "../../pulumi/special-values";
-import { PROVIDER_TYPE, type Resource } from "../state/resources";
+import { typeOfUrn } from "../../pulumi/urn";
+import type { Resource } from "../state/resources";
 import { isWorse, type RehearsalOutcome } from "../types";
 import { asConfig, type Connection } from "./session";
 
@@ -21,7 +23,6 @@ export interface Answer {
   message?: string;
 }
 
-const ASSETS = ["c44067f5952c0a294b673a41bacd8c17", "0def7320c3a5731c473e5ecbe6d01bc7"];
 const RESOURCE_REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e";
 
 /** Inputs that a provider writes without listing them as defaults. No program sets them. */
@@ -58,9 +59,9 @@ export async function askAbout(plugin: Connection, stored: Resource): Promise<An
 
 /** Whether the new version counts as another provider, which replaces all of its resources. */
 export async function replacesProvider(plugin: Connection, urn: string, from: string): Promise<boolean> {
-  const { name, version, settings = {} } = plugin.setup;
+  const { version, settings = {} } = plugin.setup;
   const olds = { ...asConfig(settings), version: from };
-  const request = { urn, type: PROVIDER_TYPE + name, olds, oldInputs: olds, news: { ...olds, version } };
+  const request = { urn, type: typeOfUrn(urn), olds, oldInputs: olds, news: { ...olds, version } };
   // The settings are made up, so a refusal of them tells nothing.
   const { outcome } = await plugin
     .call(DiffConfig, request)
@@ -75,7 +76,7 @@ export function asSent(values: Struct, { accepts }: Connection): Struct {
     if (!accepts.secrets && isSecret(value)) return visit(value.value);
     if (!isRecord(value)) return value;
     const signature = value[SIGNATURE_KEY];
-    if (ASSETS.includes(signature as string) && value.hash)
+    if ((isFile(value, "asset") || isFile(value, "archive")) && value.hash)
       return { [SIGNATURE_KEY]: signature, hash: value.hash };
     if (signature === RESOURCE_REFERENCE && !accepts.resources) return value.id || value.urn;
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, visit(member)]));

@@ -2,6 +2,7 @@
 // These are only proposals: prove.ts asks the plugin.
 
 import { isRecord } from "../../base/objects";
+import { holds } from "../../planning/wire";
 import type { Steps } from "../../pulumi/listed-defaults";
 import { isSecret, isSigned } from "../../pulumi/special-values";
 import { isFlattened, isSequence } from "../../schema/names";
@@ -43,7 +44,7 @@ function inBlock(
     if (isEmpty(value)) return [{ steps: at, kind: "drop-empty" }];
     // Only the provider can bring a value back, so it must be one that it computes.
     const isReadAgain =
-      side === "outputs" && attribute.computed && !attribute.sensitive && !holdsSecret(value);
+      side === "outputs" && attribute.computed && !attribute.sensitive && !holds(value, isSecret);
     return isReadAgain ? [{ steps: at, kind: "drop-output" }] : [];
   });
 }
@@ -96,10 +97,4 @@ function all(parts: (Edit[] | undefined)[]): Edit[] | undefined {
 
 function isEmpty(value: unknown): boolean {
   return value === "" || (Array.isArray(value) && value.length === 0);
-}
-
-function holdsSecret(value: unknown): boolean {
-  return (
-    isSecret(value) || (typeof value === "object" && value !== null && Object.values(value).some(holdsSecret))
-  );
 }

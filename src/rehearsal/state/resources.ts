@@ -2,11 +2,9 @@
 
 import { isRecord } from "../../base/objects";
 import type { Struct } from "../../pulumi/protocol/struct";
-import { UNKNOWN } from "../../pulumi/special-values";
 import { type Cipher, toWireForm } from "../../pulumi/stored-secrets";
+import { packageOf, typeOfUrn } from "../../pulumi/urn";
 import { field, itemsOf, parse, rootOf, type Span } from "./json-text";
-
-export const PROVIDER_TYPE = "pulumi:providers:";
 
 /** What the engine knows of a resource when it asks the provider. The values are in wire form. */
 export interface Resource {
@@ -82,13 +80,7 @@ export function valuesIn(text: Buffer, side: "inputs" | "outputs"): Span | undef
 
 /** The name of the provider that serves a resource, which need not be the first part of its type. */
 export function providerNameOf({ provider, type }: Entry): string {
-  return /(?:::|\$)pulumi:providers:([^:]+)::/.exec(provider)?.[1] ?? type.split(":", 1)[0] ?? "";
-}
-
-export function holdsUnknown(value: unknown): boolean {
-  return typeof value === "object" && value !== null
-    ? Object.values(value).some(holdsUnknown)
-    : value === UNKNOWN;
+  return packageOf(typeOfUrn(provider) || type);
 }
 
 function textOf(value: unknown): string {

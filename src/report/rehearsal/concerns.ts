@@ -1,6 +1,7 @@
 // A rehearsal's outcomes, as concerns that every form of the report groups by their cause.
 
 import type { StackReport } from "../../fleet/types";
+import { packageOf } from "../../pulumi/urn";
 import { repairEdit } from "../../rehearsal/edits";
 import { passes, type Rehearsal, type RehearsedResource, type Repair } from "../../rehearsal/types";
 import type { Concern, Topic } from "../concern";
@@ -104,7 +105,7 @@ function concernsOf(
     return { topic, urn, type, path, attribute, detail: REPAIRS[repair.kind] };
   });
   if (!passes(stored) && stored !== "unknown" && passes(migrated)) {
-    const isByExec = withoutSchema?.includes(type.split(":", 1)[0] ?? "");
+    const isByExec = withoutSchema?.includes(packageOf(type));
     concerns.push(whole(isByExec ? CURABLE_BY_EXEC : isWritten ? CURED : CURABLE));
   }
   const outcome = repaired ?? migrated;
