@@ -120,6 +120,7 @@ test("a plugin starts once for each place, with made-up credentials and none of 
     ["eu-west-1", defaultTags],
     ["nowhere", ""],
   ]);
+  // None is started to learn a schema from, since `migrate --to aws@7` would go by the bundled one.
   equal(callsOf(calls, "start").length, 3);
   equal(callsOf(calls, "Configure")[0].variables["aws:config:skipCredentialsValidation"], "true");
   doesNotMatch(JSON.stringify(calls), /stored-/);

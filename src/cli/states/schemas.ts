@@ -27,7 +27,11 @@ export function schemasFor(
   const covered = given.map(({ schema }) => schema.provider);
   // In a rehearsal `--to` names the plugin to ask, so it may go with a schema file.
   const rehearsed = rehearsal?.plugins.filter(({ name }) => !covered.includes(name));
-  const targets = targetsOf(rehearsed?.map(({ name, version }) => `${name}@${version}`) ?? to, covered, warn);
+  // The version goes as it was typed, so that `migrate` with the same `--to` makes the strips that were rehearsed.
+  const wanted = rehearsed?.map(
+    ({ name, version }) => to.find((each) => each.startsWith(`${name}@`)) ?? `${name}@${version}`,
+  );
+  const targets = targetsOf(wanted ?? to, covered, warn);
 
   return async (tasks) => {
     const choice = { given, to: [] as string[], without: undefined as string[] | undefined };
