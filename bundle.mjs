@@ -1,6 +1,7 @@
 // The build's last step, after `asc` and `tsc`.
 
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -15,26 +16,45 @@ await build({
   outfile: "dist/wasm/binary.js",
 });
 
-// Finding and loading a scan's modules one by one takes longer than the scan. So the command and its
-// threads are one file each, with the two small packages that every run needs.
+// Finding and loading a scan's modules one by one takes longer than the scan. So the command is one
+// file, with the two small packages that every run needs. src/cli/bundle.ts runs it.
 const INCLUDED = ["commander", "@assemblyscript/loader"];
+const licence = readFileSync("node_modules/commander/LICENSE", "utf8");
+const coreFromItsFile = `
+  import { readFileSync } from "node:fs";
+  import { packageFile } from "../base/package";
+  export default readFileSync(packageFile("dist/wasm/destale.wasm"));`;
 await build({
   ...common,
-  entryPoints: { main: "src/cli/main.ts", thread: "src/fleet/threads/worker.ts" },
-  outdir: "dist/cli",
+  entryPoints: ["src/cli/entries.ts"],
+  outfile: "dist/cli/bundled.js",
   bundle: true,
   minifyWhitespace: true,
   minifySyntax: true,
   external: Object.keys(dependencies).filter((name) => !INCLUDED.includes(name)),
   supported: { "dynamic-import": false },
   banner: {
-    js: `/*! Includes @assemblyscript/loader (Apache-2.0), and commander:\n${readFileSync("node_modules/commander/LICENSE", "utf8")}*/`,
+    js: `/*! Includes @assemblyscript/loader (Apache-2.0), and commander:\n${licence}*/\n(function (module, require, __dirname) {`,
   },
+  footer: { js: "})" },
   plugins: [
     {
       name: "core",
-      setup: ({ onResolve }) =>
-        onResolve({ filter: /^\.\/binary$/ }, () => ({ path: "../wasm/binary.js", external: true })),
+      setup({ onResolve, onLoad }) {
+        onResolve({ filter: /^\.\/binary$/ }, ({ path }) => ({ path, namespace: "core" }));
+        onLoad({ filter: /^/, namespace: "core" }, () => ({
+          contents: coreFromItsFile,
+          resolveDir: "src/wasm",
+        }));
+      },
     },
   ],
 });
+
+// V8 compiles a function when it first runs, so its code is taken after a scan.
+writeFileSync("dist/cli/bundled.cache", "");
+const training = `
+  const { entries, script } = require("./dist/cli/bundle.js").loadBundle();
+  process.on("exit", () => fs.writeFileSync("dist/cli/bundled.cache", script.createCachedData()));
+  entries.command();`;
+execFileSync(process.execPath, ["-e", training, "scan", "examples/stack.json"]);

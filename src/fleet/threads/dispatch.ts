@@ -96,9 +96,9 @@ function thisThread(mode: Mode, { lanes }: Pace): Thread {
     free: lanes,
     async run(task) {
       // Reading a local file never yields, and workers' results, timers and signals need their turn.
-      if (lanes > 1 || performance.now() - yieldedAt > LONGEST_TURN_MS) {
+      if (lanes > 1 || Date.now() - yieldedAt > LONGEST_TURN_MS) {
         await new Promise(setImmediate);
-        yieldedAt = performance.now();
+        yieldedAt = Date.now();
       }
       return runTask(mode, task);
     },

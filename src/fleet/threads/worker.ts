@@ -22,7 +22,7 @@ async function serve({ job, lanes, core }: WorkerData): Promise<void> {
 
   function send(): void {
     parentPort?.postMessage(encodeReplies(replies.splice(0)));
-    sentAt = performance.now();
+    sentAt = Date.now();
   }
 
   async function work(): Promise<void> {
@@ -30,7 +30,7 @@ async function serve({ job, lanes, core }: WorkerData): Promise<void> {
     for (let assignment; (assignment = queue.shift());) {
       replies.push([assignment[0], await runTask(mode, assignment[1])]);
       // Sending while as much again is queued gives the main thread time to hand out more.
-      if (replies.length >= queue.length || performance.now() - sentAt > LONGEST_WAIT_MS) send();
+      if (replies.length >= queue.length || Date.now() - sentAt > LONGEST_WAIT_MS) send();
     }
     freeLanes++;
   }

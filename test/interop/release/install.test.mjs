@@ -114,7 +114,8 @@ test("the README's command installs it globally", () => {
 
 test("the package holds only what users need", () => {
   const files = run(clone, ["tar", "-tzf", tarball]).trim().split("\n");
-  const needed = /^package\/(dist\/.*\.(js|d\.ts|wasm)|schemas\/\w+\.bin|package\.json|README\.md|LICENSE)$/;
+  const needed =
+    /^package\/(dist\/.*\.(js|d\.ts|wasm|cache)|schemas\/\w+\.bin|package\.json|README\.md|LICENSE)$/;
   assert.equal(
     files.filter((file) => !needed.test(file)),
     [],

@@ -1,0 +1,3 @@
+import { loadBundle } from "./bundle";
+
+void loadBundle().entries.thread();
