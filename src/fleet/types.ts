@@ -28,6 +28,8 @@ export interface StackReport extends ScanResult {
   error?: string;
   /** Where the state was written, when not in place. */
   out?: string;
+  /** `out` is a copy of a backend's state, which is still as it was. */
+  copyOnly?: true;
   /** Where the former state is, when it was changed in place. */
   backup?: string;
   /** Migrated by an earlier wave, and not by the command that made this report. */
@@ -57,6 +59,8 @@ export interface Report {
   /** Their sources. Reports of 0.1.0 lack them. */
   unreached?: string[];
   stacks: StackReport[];
+  /** When a plan is applied: its stacks that have no edits, as its scan saw them. They count in the answer. */
+  untouched?: StackReport[];
 }
 
 /** `index` counts from 1. */

@@ -7,7 +7,7 @@ import { packageOf } from "../pulumi/urn";
 import { finalOutcome, passes, type Rehearsal } from "../rehearsal/types";
 import { type Answer, byAnswer } from "./answer";
 import type { Concern } from "./concern";
-import { type Doubt, doubtsAbout } from "./doubts";
+import { type Doubt, doubtsAbout, NO_PROVIDER } from "./doubts";
 import { hazardConcern } from "./hazards";
 import { rehearsalConcerns } from "./rehearsal/concerns";
 import { REPLACED_ON_CHANGE, REPLACED_REGARDLESS, RISKS } from "./risks";
@@ -28,7 +28,27 @@ export interface Assessment {
   outdated: string[];
 }
 
-export function assess(stack: StackReport, { schemas }: Pick<Report, "schemas">): Assessment {
+/** The stacks that a report answers for. */
+export function everyStack({ stacks, untouched = [] }: Report): StackReport[] {
+  return [...stacks, ...untouched];
+}
+
+const strays = new WeakMap<Report, string[]>();
+
+/** What `--provider` names that no stack uses and no schema covers, which is likely a misspelling. */
+export function strayProvidersOf(report: Report): string[] {
+  const isKnown = (name: string): boolean =>
+    report.schemas.some(({ provider }) => provider === name) ||
+    everyStack(report).some(({ providers }) => providers?.some((each) => each.name === name));
+  if (!strays.has(report))
+    strays.set(
+      report,
+      (report.onlyProviders ?? []).filter((name) => !isKnown(name)),
+    );
+  return strays.get(report) ?? [];
+}
+
+export function assess(stack: StackReport, report: Report): Assessment {
   const { findings, hazards } = stack;
   const passed = passedIn(stack.rehearsal);
   const concerns = [
@@ -39,12 +59,16 @@ export function assess(stack: StackReport, { schemas }: Pick<Report, "schemas">)
     ),
   ];
   const doubts = doubtsAbout(stack, findings, hazards);
+  const names = strayProvidersOf(report);
+  if (names.length === report.onlyProviders?.length && names.length > 0)
+    doubts.push({ kind: NO_PROVIDER, count: 1, names });
   const strips = countStrips(findings);
-  const stale = strips > 0 && stack.status !== "migrated" && (stack.backup ?? stack.out) === undefined;
+  const written = stack.status === "migrated" || (stack.backup ?? stack.out) !== undefined;
+  const stale = strips > 0 && (!written || stack.copyOnly === true);
 
   let answer: Answer = doubts.length > 0 ? "unjudged" : stale ? "needs-migrate" : "ready";
   for (const { topic } of concerns) if (byAnswer(topic.answer, answer) < 0) answer = topic.answer;
-  const outdated = outdatedIn(stack, schemas);
+  const outdated = outdatedIn(stack, report.schemas);
   return { stack, answer, findings, hazards: hazards ?? [], concerns, doubts, strips, stale, outdated };
 }
 

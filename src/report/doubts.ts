@@ -1,7 +1,9 @@
 // Every reason why a stack cannot be called ready although nothing wrong was found in it.
 
 import { own } from "../base/objects";
+import { countStrips } from "../engine/findings";
 import type { Hazard, UnjudgedCause } from "../engine/types";
+import { hasEdits } from "../fleet/edits";
 import type { Finding, StackReport } from "../fleet/types";
 import { packageOf } from "../pulumi/urn";
 import { counted, someOf } from "./words";
@@ -31,9 +33,16 @@ const UNREAD: DoubtKind = {
     `${counted(count, "stack")} failed or ${count === 1 ? "was" : "were"} skipped. Remove the cause, and run again.`,
 };
 
-const ROLLED_BACK: DoubtKind = {
+export const ROLLED_BACK: DoubtKind = {
   brief: () => "rolled back since",
   explain: () => "The migration was rolled back, so what it stripped is there again. Scan again.",
+  gates: true,
+};
+
+export const NO_PROVIDER: DoubtKind = {
+  brief: () => "nothing judged",
+  explain: ({ names }) =>
+    `--provider names only ${someOf(names, 5)}, which no stack uses. Check its spelling.`,
 };
 
 export const HAZARDS_NOT_SOUGHT: DoubtKind = {
@@ -105,9 +114,9 @@ const BY_CAUSE: Record<UnjudgedCause, DoubtKind> = {
   ),
 };
 
-const LEFT_ALONE: DoubtKind = {
-  brief: () => "resources left alone",
-  explain: () => "Some resources were left alone. A note, shown with the stack, says why.",
+const NOTED: DoubtKind = {
+  brief: () => "has a note",
+  explain: () => "A note, shown with the stack, says what was not judged.",
   gates: true,
 };
 
@@ -120,11 +129,17 @@ const UNKNOWN: DoubtKind = {
   brief: ({ count }) => `${counted(count, "entry", "entries")} unknown`,
   explain: ({ count }) =>
     `The schema says too little about ${counted(count, "entry", "entries")} of __defaults, which --all lists.`,
+  gates: true,
 };
 
 const EXCLUDED: DoubtKind = {
   brief: ({ count }) => `${counted(count, "finding")} left out`,
-  explain: ({ count }) => `--only or --exclude left out ${counted(count, "finding")}.`,
+  explain: ({ count }) => `--only, --exclude or an edit of the plan left out ${counted(count, "finding")}.`,
+};
+
+const EMPTIED: DoubtKind = {
+  brief: () => "strips left out",
+  explain: () => "Every edit of the stack was deleted from the plan, so it stays stale.",
 };
 
 /** `findings` and `hazards` are the stack's own. They are passed in since reading them from it may be costly. */
@@ -146,10 +161,11 @@ export function doubtsAbout(
     some(SEALED, stack.sealedBlocks),
     some(UNCONFIRMED, findings.filter(({ unverified }) => unverified).length),
     ...unjudgedIn(stack, isOpen),
-    some(LEFT_ALONE, stack.notes.length),
+    some(NOTED, stack.notes.length),
     some(UNWRITABLE, stack.warnings.length),
     some(UNKNOWN, allRehearsed ? 0 : stack.unknown),
     some(EXCLUDED, stack.excluded),
+    some(EMPTIED, stack.status === "stale" && countStrips(findings) === 0 && !hasEdits(stack) ? 1 : 0),
   ].filter(({ count }) => count > 0);
 }
 

@@ -1,13 +1,14 @@
 // What `--fail-on` can fail on.
 
 import type { Assessment } from "./assess";
-import { HAZARDS_NOT_SOUGHT } from "./doubts";
+import { HAZARDS_NOT_SOUGHT, ROLLED_BACK } from "./doubts";
 
-/** A result that was saved before hazards and versions were looked for cannot pass a gate on them. */
-const unchecked = ({ doubts }: Assessment): boolean => doubts.some(({ kind }) => kind === HAZARDS_NOT_SOUGHT);
+/** A result with no record of hazards and versions cannot pass a gate on them. */
+const unchecked = ({ doubts }: Assessment): boolean =>
+  doubts.some(({ kind }) => kind === HAZARDS_NOT_SOUGHT || kind === ROLLED_BACK);
 
 export const GATES = {
-  stale: ({ stale }) => stale,
+  stale: ({ stale, stack }) => stale || stack.status === "restored" || stack.status === "stale",
   hazard: (stack) => stack.hazards.some(({ certain }) => certain) || unchecked(stack),
   "possible-hazard": (stack) => stack.hazards.length > 0 || unchecked(stack),
   unjudged: ({ doubts }) => doubts.some(({ kind }) => kind.gates),

@@ -10,12 +10,12 @@ const FINDINGS_ON_A_LINE = 1000;
 
 /** A report as JSON with a line for each stack, in pieces, since a fleet's may not fit one string. */
 export function* jsonPieces(summary: Summary): Generator<string> {
-  const { format, command, stacks, ...rest } = summary.report;
+  const { format, command, stacks, untouched = [], ...rest } = summary.report;
   // The summary leads, and takes the place of one that a saved report came with.
   const head = Object.assign({ format, command, summary: {} }, rest, { summary: totals(summary) });
   let piece = `${printableJson(head).slice(0, -1)},"stacks":[`;
-  for (const [index, stack] of stacks.entries()) {
-    piece += index > 0 ? ",\n" : "\n";
+  for (const [index, stack] of [...stacks, ...untouched].entries()) {
+    piece += index === stacks.length ? '\n],"untouched":[\n' : index > 0 ? ",\n" : "\n";
     for (const part of stackJson(stack, summary.answerOf[index], outdatedIn(stack, rest.schemas))) {
       piece += part;
       if (piece.length < PIECE_LENGTH) continue;

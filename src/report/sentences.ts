@@ -40,14 +40,19 @@ export function headline({ report, answers, answerOf, strayProviders }: Summary)
   );
   if (remaining > 0) breakdown.push({ answer: "unjudged", count: remaining, text: "not reached" });
   const answer = breakdown[0]?.answer ?? (missingShards.length > 0 ? "unjudged" : "ready");
-  const upgrade = onlyProviders.length > 0 ? `upgrade ${onlyProviders.join(" and ")}` : "upgrade";
+  const judged = onlyProviders.filter((name) => !strayProviders.includes(name));
+  const upgrade = judged.length > 0 ? `upgrade ${judged.join(" and ")}` : "upgrade";
   const gap = missingShards.length > 0 ? `. The report of shard ${someOf(missingShards, 5)} is missing` : "";
 
-  if (answer === "ready" && strayProviders.length > 0 && strayProviders.length === onlyProviders.length)
+  if (
+    strayProviders.length > 0 &&
+    judged.length === 0 &&
+    report.stacks.every(({ error }) => error === undefined)
+  )
     return {
       answer: "unjudged",
       text: `Nothing was judged: no stack uses ${strayProviders.join(" or ")}`,
-      breakdown,
+      breakdown: [],
     };
   if (total === 0) return { answer, text: `There is no stack to judge${gap}`, breakdown };
   if (total === 1 && !remaining) {
@@ -73,8 +78,11 @@ export function statusCounts({ statuses, earlier, report }: Summary): string {
   }
   const counts = [...words].map(([word, count]) => `${number(count)} ${word}`);
   if (report.remaining) counts.push(`and ${number(report.remaining)} more not reached`);
-  const waves = earlier > 0 ? ` (${number(earlier)} migrated by an earlier wave)` : "";
-  return (counts.join(", ") || "nothing to do") + waves;
+  const asides = [
+    earlier > 0 && `${number(earlier)} migrated by an earlier wave`,
+    report.untouched?.length && `${number(report.untouched.length)} not read since the plan's scan`,
+  ].filter(Boolean);
+  return (counts.join(", ") || "nothing to do") + (asides.length > 0 ? ` (${asides.join(", ")})` : "");
 }
 
 export function schemasUsed({ schemas }: Report): string {
@@ -146,8 +154,11 @@ const OLD_PROVIDER = "A deployment with an older provider stores that version's 
 export function nextSteps(summary: Summary, { apply, exports, asking }: Hints): NextStep[] {
   const { report, answers, statuses, gates, kept, strips } = summary;
   const migrated = report.command === "migrate";
-  const stripped = migrated && strips.length > 0;
-  const written = stripped || (migrated && statuses.has("migrated"));
+  const copied = gates.stale.count > 0 && report.stacks.some(({ copyOnly }) => copyOnly);
+  const stripped = migrated && !copied && strips.length > 0;
+  const written = stripped || (migrated && !copied && statuses.has("migrated"));
+  const undone =
+    statuses.has("restored") && report.stacks.every(({ status, backup }) => !backup || status === "restored");
   const aws7 = report.schemas.some(
     ({ provider, version }) => provider === "aws" && version?.startsWith("7."),
   );
@@ -155,7 +166,7 @@ export function nextSteps(summary: Summary, { apply, exports, asking }: Hints): 
     answers["may-be-replaced"].count + answers["needs-change"].count > 0 &&
       "Before you upgrade, deal with what may be replaced or needs a change: a migration does not cure that.",
     migrated &&
-      (report.remaining !== undefined || statuses.has("failed") || statuses.has("skipped")) &&
+      (report.remaining !== undefined || report.stacks.some(({ error }) => error !== undefined)) &&
       "Not every stack is done. The same command, without --canary if it had that, goes on with the rest.",
     migrated &&
       statuses.has("partial") &&
@@ -163,6 +174,8 @@ export function nextSteps(summary: Summary, { apply, exports, asking }: Hints): 
     !migrated &&
       (gates.stale.count > 0 || summary.notices.some(({ topic }) => topic.answer === "needs-migrate")) &&
       !asking && { text: `Migrate right before you upgrade the provider. ${OLD_PROVIDER}`, command: apply },
+    copied &&
+      "These are copies, and the backend is as it was. Leave out --out to migrate the stacks themselves.",
     written && exports === true && "Bring each migrated export back with `pulumi stack import --file FILE`.",
     written && `Upgrade the provider and run \`pulumi preview\`. ${OLD_PROVIDER}`,
     stripped &&
@@ -174,7 +187,7 @@ export function nextSteps(summary: Summary, { apply, exports, asking }: Hints): 
       !asking &&
       summary.providers.some(({ left }) => left.count > 0) &&
       "Schemas do not show all that an upgrade does. `destale rehearse` asks the new plugin itself.",
-    ...(report.runs ?? []).map((run) => `To undo: destale rollback ${shellWord(run)}`),
+    ...(undone ? [] : (report.runs ?? [])).map((run) => `To undo: destale rollback ${shellWord(run)}`),
   ];
   return steps
     .filter((step) => step !== false)

@@ -3,19 +3,20 @@
 
 import { type Finding, type Report, STATUSES } from "../fleet/types";
 import { type Answer, ANSWERS } from "./answer";
-import { assess, statusWord } from "./assess";
+import { assess, everyStack, statusWord, strayProvidersOf } from "./assess";
 import { type Doubt, DoubtTally } from "./doubts";
 import { type Gate, GATE_NAMES, GATES } from "./gate";
 import { ConcernGroups, FindingGroups, type Group, type Notice, Sample, withSharedAdvice } from "./groups";
 import { briefOf, type StackBrief } from "./todo";
 import { bundlesBehind, type ProviderVersions, VersionTally } from "./versions";
+import { counted } from "./words";
 
 /** Of each answer, this many stacks are described. */
 export const STACKS_DESCRIBED = 20;
 
 export interface Summary {
   report: Report;
-  /** Each stack's answer, in the report's order. */
+  /** Each stack's answer, in the order of `everyStack`. */
   answerOf: Answer[];
   answers: Record<Answer, { count: number; described: StackBrief[] }>;
   /** How many stacks have each status, by the word that people are shown. */
@@ -30,7 +31,6 @@ export interface Summary {
   kept: Group<Finding>[];
   doubts: (Doubt & { stacks: number })[];
   providers: ProviderVersions[];
-  /** What `--provider` names that no stack uses and no schema covers, which is likely a misspelling. */
   strayProviders: string[];
   /** A sentence for each bundled schema that is older than a version in use. */
   bundlesBehind: string[];
@@ -48,7 +48,7 @@ export function summarize(report: Report): Summary {
   const [doubts, versions] = [new DoubtTally(), new VersionTally(report.schemas)];
   let [resources, earlier] = [0, 0];
 
-  for (const stack of report.stacks) {
+  for (const stack of everyStack(report)) {
     const assessment = assess(stack, report);
     const tally = answers[assessment.answer];
     answerOf.push(assessment.answer);
@@ -67,8 +67,10 @@ export function summarize(report: Report): Summary {
   }
 
   const providers = versions.providers();
-  const known = [...providers.map(({ name }) => name), ...report.schemas.map(({ provider }) => provider)];
-  const strayProviders = (report.onlyProviders ?? []).filter((name) => !known.includes(name));
+  const strayProviders = strayProvidersOf(report);
+  // No exit status tells of these stacks.
+  for (const { source, error } of report.untouched ?? []) if (error !== undefined) gates.unjudged.add(source);
+  if (report.remaining) gates.unjudged.add(`${counted(report.remaining, "stack")} not reached`);
   for (const name of strayProviders) gates.unjudged.add(`--provider ${name}`);
   return {
     report,

@@ -31,7 +31,7 @@ const CASES = {
   "an uncovered type": [{ uncoveredTypes: ["demo:index:Old"] }, "unjudged", "unjudged"],
   "an unconfirmed strip": [{ findings: [kept({ unverified: true })] }, "unjudged", "unjudged"],
   "an excluded finding": [{ excluded: 1 }, "unjudged", ""],
-  "an unknown entry": [{ unknown: 1 }, "unjudged", ""],
+  "an unknown entry": [{ unknown: 1 }, "unjudged", "unjudged"],
   "a sealed block": [{ sealedBlocks: 1, status: "partial" }, "unjudged", ""],
   "a resource left alone": [{ notes: ["newer than the schema"] }, "unjudged", "unjudged"],
   "pending operations": [{ warnings: ["pending operations"] }, "unjudged", ""],
@@ -61,7 +61,7 @@ const CASES = {
   "a replacement among other things": [
     { hazards: [hazard("input-removed", true), hazard("replacement", true)], unknown: 1 },
     "may-be-replaced",
-    "hazard possible-hazard",
+    "hazard possible-hazard unjudged",
   ],
 };
 

@@ -71,8 +71,10 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
 
   const changedAny =
     writes.size > 0 || worked.outcomes.some(({ change }) => change && change !== "abandoned");
-  const report = { ...worked.report, planSha256, runs: changedAny ? [run.name] : undefined };
+  const report: Report = { ...worked.report, planSha256, runs: changedAny ? [run.name] : undefined };
   if (previewed) report.schemas = previewed.preview.schemas;
+  if (planned?.untouched.length) report.untouched = planned.untouched;
+  if (planned) (await import("./from-plan")).noteEarlierRisks(report, tasks);
   const finished = !report.remaining && report.stacks.every(({ error }) => error === undefined);
   if (finished && !changedAny && run.logs.length === 0 && flags.run === undefined) attempt.discard();
   else await attempt.end(worked.outcomes, report, finished, say);

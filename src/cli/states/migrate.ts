@@ -12,6 +12,14 @@ export async function migrate(targets: string[], flags: Flags): Promise<number> 
   const { rules, tasks: stacks, found } = await requestOf(targets, flags);
   const tasks = withOutputs(stacks, targets, out, outputsFor(found, flags));
   const { report, interrupted } = await work({ mode: "copy", rules }, tasks, flags);
-  const status = await show(report, flags, { exports: true }, out === "-" ? process.stderr : process.stdout);
+  const live = new Set(tasks.filter(({ address }) => address.kind === "backend").map(({ source }) => source));
+  for (const stack of report.stacks)
+    if (stack.out !== undefined && live.has(stack.source)) stack.copyOnly = true;
+  const status = await show(
+    report,
+    flags,
+    { exports: live.size < tasks.length },
+    out === "-" ? process.stderr : process.stdout,
+  );
   return interrupted ? 1 : status;
 }

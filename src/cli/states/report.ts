@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { usage } from "../../base/errors";
 import { localArchive } from "../../fleet/runs/local";
 import { reportOfRun } from "../../fleet/runs/report";
 import { History } from "../../fleet/runs/history";
@@ -6,6 +7,7 @@ import { isRunName, Run } from "../../fleet/runs/run";
 import { mergeReports } from "../../fleet/saved-plans/merge";
 import { readReport } from "../../fleet/saved-plans/read";
 import type { Report } from "../../fleet/types";
+import { shellWord } from "../../report/words";
 import { say } from "../terminal";
 import type { Flags } from "./flags";
 import { outputsFor } from "./outputs";
@@ -24,7 +26,10 @@ export async function report(names: string[], flags: Flags): Promise<number> {
   }
   const merged = mergeReports(saved);
   for (const { source, error } of merged.stacks) if (error) say(`${source}: ${error}`);
-  const status = await show(merged, flags, {});
+  const [name = "", only] = saved.length === 1 ? (saved[0] ?? []) : [];
+  const apply =
+    only && "plan" in only && name !== "-" ? `destale migrate --plan ${shellWord(name)}` : undefined;
+  const status = await show(merged, flags, { apply });
   if (!merged.missingShards) return status;
   say(`the report is incomplete: there is none for shard ${merged.missingShards.join(", ")}`);
   return 1;
@@ -33,7 +38,11 @@ export async function report(names: string[], flags: Flags): Promise<number> {
 /** A file of the same name comes first. */
 async function runNamed(name: string): Promise<Run | undefined> {
   if (existsSync(name) || !isRunName(name)) return undefined;
-  if (name === "latest") return (await (await History.open(undefined, say)).list())[0]?.run;
-  const run = await Run.open(name, localArchive());
-  return run.logs.length > 0 ? run : undefined;
+  const run =
+    name === "latest"
+      ? (await (await History.open(undefined, say)).list())[0]?.run
+      : await Run.open(name, localArchive());
+  if (run?.logs.length) return run;
+  if (name.includes(".")) return undefined;
+  throw usage(`${name}: no such file, and ${localArchive().label} has no such run`);
 }

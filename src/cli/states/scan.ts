@@ -40,7 +40,10 @@ export async function scan(targets: string[], flags: Flags): Promise<number> {
     );
   }
   const words = plan === undefined ? migrateArguments(targets, curing(report, flags)) : ["--plan", plan];
-  return show(report, flags, { apply: `destale migrate ${words.map(shellWord).join(" ")}` });
+  const apply = `destale migrate ${words.map(shellWord).join(" ")}`;
+  // Pasted bare, it would wait for input, and then print the state.
+  const piped = `pulumi stack export | ${apply} --out migrated${targets.length === 1 ? ".json" : ""}`;
+  return show(report, flags, { apply: targets.includes("-") ? piped : apply });
 }
 
 /** The flags of the migration that cures the most. Only one that repairs or pins asks a plugin. */

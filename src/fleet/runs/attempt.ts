@@ -97,6 +97,8 @@ export class Attempt {
         if (report && (!isLogged || report.error))
           journal.append({ event: "outcome", report: toStored(report) });
       });
+      for (const stack of report.untouched ?? [])
+        journal.append({ event: "untouched", report: toStored(stack) });
       journal.append({ event: "summary", schemas: report.schemas, unreached: report.unreached });
       journal.append({ ...whole, event });
       await journal.flush();

@@ -46,6 +46,8 @@ export type LogRecord =
   | Settled
   /** Of a stack whose report no `writing` record has. */
   | { event: "outcome"; report: StoredReport }
+  /** Of a plan's stack that has no edits. */
+  | { event: "untouched"; report: StoredReport }
   | ({ event: "summary" } & Pick<Report, "schemas" | "unreached">)
   | End;
 
@@ -74,6 +76,7 @@ const SHAPES = new Map<unknown, Shape>([
   ["written", atLeast(ADDRESSED)],
   ["abandoned", atLeast(ADDRESSED)],
   ["outcome", atLeast(REPORTED)],
+  ["untouched", atLeast(REPORTED)],
 ]);
 
 /** `file` is for errors. */

@@ -49,6 +49,7 @@ async function reportOfLog(log: Log, sources: Map<string, string>): Promise<Repo
     if (record.event === "summary")
       Object.assign(report, { schemas: record.schemas, unreached: record.unreached ?? [] });
     else if (record.event === "outcome") stacks.set(record.report.source, held(fromStored(record.report)));
+    else if (record.event === "untouched") (report.untouched ??= []).push(held(fromStored(record.report)));
     else if (record.event === "writing") {
       const source = (record.report.source = sources.get(keyOf(record.address)) ?? record.report.source);
       sources.set(keyOf(record.address), source);

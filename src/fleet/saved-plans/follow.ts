@@ -51,7 +51,10 @@ export class Follower {
     hash: string,
     allowMoved: boolean,
   ): ScanResult & Pick<StackReport, "earlier" | "rehearsal"> {
-    const { planned, approved } = this;
+    const { approved, unlisted } = this;
+    // A strip that was deleted from the plan is still stale. An older plan has counted its unlisted ones.
+    const deleted = this.approval.olderPlan ? 0 : unlisted.length;
+    const planned = { ...this.planned, excluded: this.planned.excluded + deleted };
     const edits = editsOf(result);
     if (hash === this.approval.sha256) {
       const differences = inSamePlaces(approved, edits) ? [] : differencesOf(approved, edits, placeOf);
@@ -78,7 +81,7 @@ export class Follower {
     const differences = [...news, ...differencesOf(approved, edits, (edit) => placeOf(edit) + edit.action)];
     if (differences.length === 0 && allowMoved) {
       notes.push(
-        "it had changed since the plan, with the same edits. Its hazards are those that the plan found",
+        "it had changed since the plan, with the same edits. Its hazards are those that the plan found: a new scan judges them again",
       );
       return { ...planned, notes, resources: result.resources };
     }

@@ -3,7 +3,7 @@
 
 import { isRecord } from "../../base/objects";
 
-const LIST_START = /"(stacks|findings|hazards)": ?\[\s*$/;
+const LIST_START = /"(stacks|untouched|findings|hazards)": ?\[\s*$/;
 /** Stands for a list's items in the text around it. */
 const LIFTED = "\0lifted";
 

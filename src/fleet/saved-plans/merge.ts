@@ -36,6 +36,10 @@ export function mergeReports(named: readonly [string, Report][]): Report {
   };
   const plans = new Set(reports.map(({ planSha256 }) => planSha256));
   const unreached = union(({ unreached }) => unreached)?.filter((source) => !stacks.has(source)) ?? [];
+  const untouched = new Map(
+    reports.flatMap((report) => report.untouched ?? []).map((stack) => [stack.source, stack]),
+  );
+  for (const source of [...stacks.keys(), ...unreached]) untouched.delete(source);
   return {
     format: 1,
     command: first.command,
@@ -49,6 +53,7 @@ export function mergeReports(named: readonly [string, Report][]): Report {
     remaining: unreached.length + unnamedRemaining(reports, waves) || undefined,
     unreached: unreached.length > 0 ? unreached : undefined,
     stacks: [...stacks.values()].map(({ stack }) => stack).sort((a, b) => (a.source < b.source ? -1 : 1)),
+    untouched: untouched.size > 0 ? [...untouched.values()] : undefined,
   };
 }
 

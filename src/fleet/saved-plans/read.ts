@@ -57,7 +57,8 @@ const HAZARD = atLeast({
 });
 
 const STACK = atLeast({
-  ...{ source: text, status: oneOf(STATUSES), earlier: optional(oneOf([true])) },
+  ...{ source: text, status: oneOf(STATUSES) },
+  ...{ earlier: optional(oneOf([true])), copyOnly: optional(oneOf([true])) },
   ...{ error: optional(text), out: optional(text), backup: optional(text) },
   ...{ resources: number, sealedBlocks: number, unknown: number, excluded: number },
   ...{ uncovered: texts, uncoveredTypes: texts, notes: texts, warnings: texts, unjudged: optional(texts) },
@@ -76,6 +77,7 @@ const REPORT = atLeast({
   schemas: listOf(atLeast({ provider: text, version: optional(text), source: text })),
   ...{ remaining: optional(number), unreached: optional(texts) },
   stacks: listOf(anything),
+  untouched: optional(listOf(STACK)),
 });
 
 /** `refine` checks what else the file must hold, and its errors get the file's name too. */

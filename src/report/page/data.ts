@@ -2,7 +2,7 @@
 
 import { printable } from "../../base/printable";
 import type { Report } from "../../fleet/types";
-import { assess } from "../assess";
+import { assess, everyStack } from "../assess";
 import { explain } from "../groups";
 import { briefOf, subjectOf } from "../todo";
 import { counted } from "../words";
@@ -22,10 +22,11 @@ export function* dataPieces(report: Report): Generator<string> {
     if (!texts.has(text)) texts.set(text, texts.size);
     return texts.get(text) ?? 0;
   };
-  const share = Math.max(FEWEST_ROWS_OF_A_STACK, Math.floor(MOST_ROWS / report.stacks.length));
+  const stacks = everyStack(report);
+  const share = Math.max(FEWEST_ROWS_OF_A_STACK, Math.floor(MOST_ROWS / stacks.length));
 
   yield '{"stacks":[';
-  for (const [index, stack] of report.stacks.entries()) {
+  for (const [index, stack] of stacks.entries()) {
     const assessment = assess(stack, report);
     const { source, answer, status, facts, remarks, backup, todo } = briefOf(assessment);
     const { concerns, findings } = assessment;

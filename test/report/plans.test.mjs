@@ -1,0 +1,138 @@
+// What is said when a plan is applied, and afterwards: none of it may sound better than the plan's scan.
+
+import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
+import { test } from "uvu";
+import { checkpoint, CLEAN, defaults, exported, resource, STALE, Workspace } from "../support/stacks.mjs";
+
+const APPLY = ["migrate", "--plan", "plan.json", "--yes"];
+const GONE = "demo:index/gone:Gone";
+
+const answersIn = ({ stacks, untouched = [] }) =>
+  Object.fromEntries([...stacks, ...untouched].map(({ source, answer }) => [source.split("#")[1], answer]));
+
+/** web/stale has a strip, web/fine has nothing, and db/gone has a type that no schema covers. */
+async function planned(...flags) {
+  const space = Workspace.withBackend(["web/stale"]);
+  space.deploy("web/fine", checkpoint("web/fine", CLEAN));
+  const gone = resource(CLEAN, { type: GONE, urn: `urn:pulumi:dev::db::${GONE}::x` });
+  space.deploy("db/gone", checkpoint("db/gone", CLEAN, { resources: [gone] }));
+  await space.run(["scan", "file://./state", "--plan", "plan.json", ...flags]);
+  return space;
+}
+
+function editPlan(space, edit) {
+  const plan = JSON.parse(space.read("plan.json"));
+  edit(plan.stacks.find(({ source }) => source.endsWith("web/stale")));
+  space.write("plan.json", JSON.stringify(plan));
+}
+
+test("a plan's stacks without edits count in the answer of its migration, of its run and of its waves", async () => {
+  const space = await planned();
+  const expected = { "web/stale": "ready", "web/fine": "ready", "db/gone": "unjudged" };
+  const applied = await space.json([...APPLY, "--fail-on", "unjudged", "--html", "page.html"]);
+  deepEqual([applied.status, applied.statuses], [2, { "web/stale": "migrated" }]);
+  deepEqual(answersIn(applied.report), expected);
+  match(space.read("page.html"), /"source":"[^"]*db\/gone"/);
+  space.write("wave-1.json", applied.stdout);
+  space.write("wave-2.json", (await space.json(APPLY)).stdout);
+  for (const names of [["latest"], ["wave-1.json", "wave-2.json"]]) {
+    const { status, report } = await space.json(["report", ...names, "--fail-on", "unjudged"]);
+    deepEqual([status, answersIn(report), report.summary.answers.ready], [2, expected, 2]);
+  }
+  match(
+    (await space.run(["report", "latest", "--markdown"])).stdout,
+    /^## 2 of 3 stacks are ready[^]*2 not read since the plan's scan/,
+  );
+  match((await space.run(["report", "lastest"])).stderr, /lastest: no such file, and .* has no such run/);
+});
+
+test("the flags that choose stacks choose among those without edits too, and each is in one shard", async () => {
+  const space = await planned();
+  const sources = async (...flags) => Object.keys(answersIn((await space.json([...APPLY, ...flags])).report));
+  deepEqual(await sources("--project", "web"), ["web/stale", "web/fine"]);
+  deepEqual(await sources("state"), ["web/stale", "db/gone", "web/fine"]);
+  const shards = [...(await sources("--shard", "1/2")), ...(await sources("--shard", "2/2"))];
+  deepEqual(shards.sort(), ["db/gone", "web/fine", "web/stale"]);
+});
+
+test("a stack that the plan's scan could not read, or did not reach, is not judged, and fails nothing", async () => {
+  const space = Workspace.withBackend(["b/first", "c/later"]);
+  space.deploy("a/broken", "{");
+  await space.run(["scan", "state", "--plan", "plan.json", "--limit", "1"]);
+  const { status, report } = await space.json(APPLY);
+  deepEqual(
+    [status, answersIn(report)],
+    [0, { "b/first": "ready", "a/broken": "unjudged", "c/later": "unjudged" }],
+  );
+  match(
+    (await space.run(["report", "latest", "--fail-on", "unjudged"])).stderr,
+    /unjudged: \S+broken, \S+later/,
+  );
+});
+
+test("a stack is not ready while a strip that was deleted from the plan is still there", async () => {
+  const space = Workspace.withBackend([]);
+  space.deploy(
+    "web/stale",
+    checkpoint("web/stale", defaults({ engine: "redis", port: 6379, strategy: "ROTATE" })),
+  );
+  await space.run(["scan", "state", "--plan", "plan.json"]);
+  editPlan(space, (stack) => stack.findings.pop());
+  const [stack] = (await space.json(APPLY)).report.stacks;
+  deepEqual([stack.status, stack.answer, stack.excluded], ["migrated", "unjudged", 1]);
+
+  editPlan(space, (each) => each.findings.pop());
+  for (const command of [APPLY, ["report", "plan.json"]]) {
+    const { status, report } = await space.json([...command, "--fail-on", "stale"]);
+    deepEqual([status, answersIn(report)], [2, { "web/stale": "unjudged" }]);
+  }
+});
+
+test("applying a plan again does not clear a stack whose strip may replace a resource", async () => {
+  const space = Workspace.withBackend([]);
+  space.deploy("web/stale", checkpoint("web/stale", defaults({ port: 6379, sku: "basic" })));
+  await space.run(["scan", "state", "--plan", "plan.json", "--adopt-changed", "--allow-replace"]);
+  deepEqual(answersIn((await space.json(APPLY)).report), { "web/stale": "may-be-replaced" });
+  match((await space.run(APPLY)).stdout, /^Not known to be ready[^]*made earlier, and had risks/);
+});
+
+test("a run that was rolled back fails the gates, and is not offered for undoing again", async () => {
+  const space = await planned("--project", "web");
+  await space.run([...APPLY, "--run", "up"]);
+  await space.run(["rollback", "up", "--yes"]);
+  const { status, stdout, stderr } = await space.run(["report", "up", "--fail-on", "stale,hazard,unjudged"]);
+  deepEqual([status, stderr.match(/--fail-on \w+/g).length], [2, 3]);
+  doesNotMatch(stdout, /To undo/);
+});
+
+test("stacks that a run did not reach fail --fail-on unjudged", async () => {
+  const space = Workspace.withBackend(["web/a", "web/b"]);
+  const { status, stderr } = await space.run(["scan", "state", "--limit", "1", "--fail-on", "unjudged"]);
+  equal(status, 2);
+  match(stderr, /--fail-on unjudged: 1 stack not reached/);
+});
+
+test("copying a backend's stacks leaves them in need of a migration", async () => {
+  const space = Workspace.withBackend(["web/a"]);
+  const { status, stdout } = await space.run(["migrate", "state", "--out", "copies", "--fail-on", "stale"]);
+  equal(status, 2);
+  match(stdout, /^Not ready[^]*the backend is as it was/);
+  doesNotMatch(stdout, /stack import|Upgrade the provider/);
+});
+
+test("under a misspelt --provider no stack is ready or clean", async () => {
+  const space = Workspace.withBackend(["web/a"]);
+  deepEqual(answersIn((await space.json(["scan", "state", "--provider", "dmeo"])).report), {
+    "web/a": "unjudged",
+  });
+  doesNotMatch((await space.run(["scan", "state", "--provider", "dmeo"])).stdout, /ready|clean/i);
+});
+
+test("the command that is suggested for standard input, or for a saved plan, is whole", async () => {
+  const space = await planned();
+  const piped = await space.run(["scan", "-"], { input: exported(STALE) });
+  match(piped.stdout, /^ +pulumi stack export \| destale migrate - --schema \S+ --out migrated\.json$/m);
+  match((await space.run(["report", "plan.json"])).stdout, /^ +destale migrate --plan plan\.json$/m);
+});
+
+test.run();
