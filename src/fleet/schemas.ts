@@ -55,10 +55,12 @@ export function openCatalog(choice: SchemaChoice): Catalog {
   return new Catalog(schemasOf(choice));
 }
 
-export function describeSchemas(choice: SchemaChoice): SchemaUse[] {
+/** A bundled schema that nobody asked for is listed, and its file read, only if its provider `isUsed`. */
+export function describeSchemas(choice: SchemaChoice, isUsed = (_provider: string) => true): SchemaUse[] {
+  const bundled = bundledFor(choice).filter(({ provider, asked }) => asked !== undefined || isUsed(provider));
   return [
     ...choice.given.map(({ schema: { provider, version }, source }) => ({ provider, version, source })),
-    ...bundledFor(choice).map(({ provider, version, asked }): SchemaUse => ({
+    ...bundled.map(({ provider, version, asked }): SchemaUse => ({
       provider,
       version,
       source: "bundled",

@@ -70,8 +70,23 @@ export function tablesOf(
   };
 }
 
-/** A copy of the findings' tables, to be read at any later time. */
-export function copyOfFindings(memory: CoreMemory): Tables {
+/** Up to this many findings are read at once, which is quicker than copying their tables. */
+export const FEW_FINDINGS = 32;
+
+/** Gives the last walk's findings at any later time. Many stay as tables, since a caller may never ask. */
+export function findingsReader(
+  memory: CoreMemory,
+  types: readonly (CompiledType | undefined)[],
+): () => RawFinding[] {
+  if (memory.countOf(Header.Findings) <= FEW_FINDINGS) {
+    const findings = readFindings(tablesOf(memory, Header.Findings), types);
+    return () => findings;
+  }
+  const tables = copyOfFindings(memory);
+  return () => readFindings(tables, types);
+}
+
+function copyOfFindings(memory: CoreMemory): Tables {
   const { count, words, firstRecord, firstStep, firstText } = tablesOf(memory, Header.Findings);
   const recordWords = count * FindingField.Words;
   const stepWords = memory.countOf(Header.Steps) * StepField.Words;

@@ -14,14 +14,7 @@ import { jsonFailure } from "./failures";
 import type { CompiledType } from "./compiled";
 import type { CoreMemory, Span } from "./memory";
 import { type OpenedSecret, resealedSlices } from "./opened-secrets";
-import {
-  copyOfFindings,
-  type RawFinding,
-  type RawHazard,
-  readEdits,
-  readFindings,
-  readHazards,
-} from "./results";
+import { findingsReader, type RawFinding, type RawHazard, readEdits, readHazards } from "./results";
 
 /** What the top of a document says. Places are offsets into its text. */
 export interface Outline {
@@ -64,7 +57,7 @@ export interface StateWalk {
   sealedForHazards: number;
   hazards: RawHazard[];
   findingCount: number;
-  /** Works from a copy, and so also after the core's next job. */
+  /** It also works after the core's next job. */
   readFindings: () => RawFinding[];
 }
 
@@ -168,7 +161,6 @@ export class LoadedState {
       core.walkState(policy, vetoesAt, this.plaintextsAt, this.opened.length),
     );
     checkJsonStatus(memory, input, status);
-    const tables = copyOfFindings(memory);
     const types = this.coverage.map((covered) => covered?.type);
     return {
       edits: readEdits(memory, input),
@@ -176,8 +168,8 @@ export class LoadedState {
       sealed: memory.countOf(Header.Sealed),
       sealedForHazards: memory.countOf(Header.SealedForHazards),
       hazards: readHazards(memory, types),
-      findingCount: tables.count,
-      readFindings: () => readFindings(tables, types),
+      findingCount: memory.countOf(Header.Findings),
+      readFindings: findingsReader(memory, types),
     };
   }
 

@@ -136,10 +136,9 @@ export async function work(
   if (sawAll) for (const glob of unmatched ?? []) say(`warning: no finding matches ${glob}`);
   const command = job.mode !== "scan" ? "migrate" : flags.rehearse ? "rehearse" : "scan";
   const onlyProviders = rules?.options.providers?.slice();
-  const schemas = (rules ? describeSchemas(rules.schemas) : []).filter(
-    ({ provider, assumed }) =>
-      !assumed || (providers.has(provider) && onlyProviders?.includes(provider) !== false),
-  );
+  const isUsed = (provider: string): boolean =>
+    providers.has(provider) && onlyProviders?.includes(provider) !== false;
+  const schemas = rules ? describeSchemas(rules.schemas, isUsed) : [];
   // Under a misspelt name nothing would be judged, and every stack would be called clean.
   const wanted = onlyProviders ?? rules?.rehearsal?.plugins.map(({ name }) => name) ?? [];
   if (sawAll && !flags.shard && stacks.some(({ error }) => error === undefined)) {
