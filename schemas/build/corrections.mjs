@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { everyAttribute } from "../../dist/probe/merge.js";
 import { attributeAt } from "../../dist/probe/survey.js";
+import { siblingsOf } from "../../dist/schema/target.js";
 
 export function correctionsOf(provider) {
   return JSON.parse(readFileSync(new URL(`../corrections/${provider}.json`, import.meta.url), "utf8"));
@@ -32,6 +33,24 @@ export function correct(resources, corrections, major) {
     }
   }
   return missing;
+}
+
+/** Applies the `inputs` entries to a schema's Pulumi types. An entry that no longer fits is an error. */
+export function correctInputs(types, { inputs = [] }, major) {
+  for (const { majors, type: token, undeclared, successors = {} } of inputs) {
+    if (!majors.includes(major)) continue;
+    const type = types[token];
+    if (undeclared) type.undeclaredInputs = [...new Set([...(type.undeclaredInputs ?? []), ...undeclared])];
+    for (const [path, successor] of Object.entries(successors)) {
+      const keys = path.split(".");
+      const siblings = siblingsOf(type, keys);
+      if (siblings[keys.at(-1)] || (successor && !siblings[successor])) {
+        throw new Error(`${token}: ${path} is still an input, or ${successor} is none`);
+      }
+      if (successor) (type.renamedInputs ??= {})[path] = successor;
+      else delete type.renamedInputs?.[path];
+    }
+  }
 }
 
 function at(resources, place) {

@@ -11,7 +11,7 @@ import { bundledSchema } from "../../dist/schema/bundled.js";
 import { Catalog } from "../../dist/schema/catalog.js";
 import { validateSchema } from "../../dist/schema/validate.js";
 import { majorOf } from "../../dist/schema/version.js";
-import { correct, correctionsOf, doubtUnreviewed, fixedTokens } from "./corrections.mjs";
+import { correct, correctInputs, correctionsOf, doubtUnreviewed, fixedTokens } from "./corrections.mjs";
 import { absorb, keepConfirmed } from "./history.mjs";
 import { overlay } from "./overlay.mjs";
 import { pack } from "./pack.mjs";
@@ -133,6 +133,7 @@ async function schemaOf(name, target, older) {
     sdkVersions.filter((each) => majorOf(each) < major).map((each) => sdkOf(name, each)),
   );
   schema.pulumi = pulumiPart(schema, sdk, earlier, await outlineOf(provider, binary));
+  correctInputs(schema.pulumi.types, corrections, major);
   validateSchema(schema);
   const catalog = new Catalog([schema]);
   for (const token of Object.keys(resources)) catalog.find(token);

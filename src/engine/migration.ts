@@ -184,11 +184,11 @@ export class Migration {
     }
   }
 
-  private hazards({ providers, unjudged }: ChosenChecks, catalog: Catalog): Partial<ScanResult> {
+  private hazards({ providers, unjudged, unversioned }: ChosenChecks, catalog: Catalog): Partial<ScanResult> {
     const { typeNames } = this.state;
     for (const { token, value } of this.state.typesWith(TypeField.Doubts)) unjudged.addDoubts(token, value);
     return {
-      hazards: describeHazards(this.walked.hazards, typeNames, catalog),
+      hazards: describeHazards(this.walked.hazards, typeNames, catalog, unversioned),
       providers,
       ...unjudged.fields(),
     };

@@ -130,8 +130,9 @@ function newestBundleUpTo({ name, version }: InstalledPlugin): BundledSchema | u
 }
 
 /** A hang or a crash may be the machine's doing, as when it runs out of memory. */
-function wasNeverCutShort({ resources }: Survey): boolean {
-  return !Object.values(resources).some(({ gap = "" }) => /the provider (hung|crashed)$/.test(gap));
+function wasNeverCutShort({ resources, warnings }: Survey): boolean {
+  const gaps = Object.values(resources).map(({ gap = "" }) => gap);
+  return ![...gaps, ...warnings].some((each) => /the provider (hung|crashed)$/.test(each));
 }
 
 /** Check tells nothing of a Plugin Framework resource's defaults, so there the bundle judges, as it does with no plugin. */

@@ -15,11 +15,12 @@ export interface Target {
   plugin: InstalledPlugin | undefined;
 }
 
-/** `covered` are the providers that have a schema file. */
+/** `covered` are the providers that have a schema file. With `isVerifying`, the verifier says how to get a plugin. */
 export function targetsOf(
   to: readonly string[],
   covered: readonly string[],
   warn: (message: string) => void,
+  isVerifying = false,
 ): Target[] {
   const providers = new Set(covered);
   return to.map((wanted) => {
@@ -44,8 +45,8 @@ export function targetsOf(
       );
     }
     warn(
-      `the plugin ${provider} ${version} is not installed, so the bundled schema of ${bundle.version} judges in its place. ` +
-        `To judge by that very release: ${install}`,
+      `the plugin ${provider} ${version} is not installed, so the bundled schema of ${bundle.version} judges in its place` +
+        (isVerifying ? "" : `. To judge by that very release: ${install}`),
     );
     return { wanted, provider, bundle, plugin };
   });

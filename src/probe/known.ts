@@ -6,6 +6,7 @@ import { majorOf } from "../schema/version";
 import { namesSandbox } from "./mark";
 import { propertiesIn } from "./pulumi/objects";
 import { renamedInputs } from "./pulumi/renames";
+import { addFilledInputs } from "./pulumi/types";
 import type { Release, Survey, Surveyed, SurveyedAttributes } from "./survey";
 
 /** The schema as the survey of an earlier version, under the target's Terraform names. */
@@ -52,6 +53,7 @@ export function inherit(schema: Schema, known: Schema): void {
   for (const [token, type] of Object.entries(schema.pulumi?.types ?? {})) {
     const old = own(known.pulumi?.types ?? {}, token);
     if (!old) continue;
+    addFilledInputs(type, old);
     // A later release may have raised it, and too low a number would be reported as a certain hazard.
     if (version === knownVersion && old.schemaVersion !== undefined) type.schemaVersion ??= old.schemaVersion;
     const kept = Object.entries(old.renamedInputs ?? {}).filter(([path, name]) =>

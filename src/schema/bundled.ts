@@ -138,6 +138,14 @@ export class BundledSchema implements SchemaSource {
     return this.entry("aliases", token);
   }
 
+  earlierTypes(token: string): PulumiType[] {
+    const pack = packOf(this.provider);
+    return pack.header.schemas
+      .map(({ version }) => majorOf(version))
+      .filter((major) => major < majorOf(this.version))
+      .flatMap((major) => pack.entry("types", token, major) ?? []);
+  }
+
   whole(): Schema {
     const { provider, exhaustive } = this;
     const [pack, major] = [packOf(provider), majorOf(this.version)];

@@ -4,6 +4,7 @@ import { own } from "../base/objects";
 import { type Follow, follower } from "./diff-upgrades";
 import { isFlattened, isSequence } from "./names";
 import { isOutputOnly, type Resolved, type ResolvedBlock, resolveResource } from "./resolve";
+import { isUndeclared } from "./target";
 import type { Properties, PropertyType, PulumiType, Schema } from "./types";
 
 export interface Break {
@@ -19,6 +20,8 @@ export interface Break {
   to?: string | number;
   /** The type or the input that takes its place. */
   successor?: string;
+  /** Only the declarations have lost the input: the provider still takes it. */
+  undeclared?: true;
 }
 
 export interface Breaks {
@@ -59,7 +62,7 @@ export function breaksBetween(old: Schema, next: Schema): Breaks {
       result.breaks.push({ change: "type-removed", type, attribute: "", ...(successor && { successor }) });
       continue;
     }
-    const comparison = new Comparison(type, follower(before, after), typeAfter?.renamedInputs ?? {});
+    const comparison = new Comparison(type, follower(before, after), typeAfter);
     for (const side of ["inputs", "outputs"] as const) {
       if (typeBefore && typeAfter) {
         comparison.compare(
@@ -92,7 +95,7 @@ class Comparison {
   constructor(
     private readonly type: string,
     private readonly follow: Follow,
-    private readonly renamedInputs: Readonly<Record<string, string>>,
+    private readonly target: PulumiType | undefined,
   ) {}
 
   /** Level by level, so that the paths which are listed are the shortest. */
@@ -128,7 +131,8 @@ class Comparison {
     const next = after.values.get(name);
     if (!next) {
       if (side === "outputs") return undefined;
-      const successor = own(this.renamedInputs, attribute);
+      if (isUndeclared(this.target, path)) return add("input-removed", { undeclared: true });
+      const successor = own(this.target?.renamedInputs ?? {}, attribute);
       if (after.lacks(name)) return add("input-removed", successor ? { successor } : {});
       this.isUnjudged = true;
       return undefined;

@@ -14,6 +14,8 @@ export interface PulumiFacts {
   readonly exhaustive?: boolean | undefined;
   pulumiType?(token: string): PulumiType | undefined;
   successor?(token: string): string | undefined;
+  /** The type in each earlier major version that has it, if the schema knows those. */
+  earlierTypes?(token: string): PulumiType[];
 }
 
 export interface TargetType {
@@ -32,6 +34,7 @@ export const ENGINE_SETTINGS = ["version", "pluginDownloadURL"];
 /** Inputs that a provider or its SDK fills in without listing them, so that the program never set them. */
 const UNLISTED_FILLINGS: Record<string, { resources?: string[]; settings?: string[] }> = {
   aws: { resources: ["tagsAll"], settings: ["skipGetEc2Platforms"] },
+  azure: { settings: ["metadataUrl"] },
   cloudflare: { settings: ["apiClientLogging", "maxBackoff", "minBackoff", "retries", "rps"] },
 };
 
@@ -57,6 +60,19 @@ export function targetTypeOf(
   const inputs: Record<string, PropertyType> = { ...pulumi.inputs };
   for (const name of notSetByPrograms(token)) inputs[name] = "any";
   return { removed: false, pulumi, shapes: compileShapes({ ...pulumi, inputs }), schemaVersion };
+}
+
+/** The properties of the object that holds the input at this path, which has no indexes. */
+export function siblingsOf({ inputs, objects = {} }: PulumiType, keys: readonly string[]): Properties {
+  const inside = (type: PropertyType | undefined): Properties | undefined => {
+    if (typeof type !== "object") return undefined;
+    return "object" in type ? own(objects, type.object) : inside("list" in type ? type.list : type.map);
+  };
+  return keys.slice(0, -1).reduce((outer, key) => inside(own(outer, key)) ?? {}, inputs);
+}
+
+export function isUndeclared(type: PulumiType | undefined, keys: readonly string[]): boolean {
+  return type?.undeclaredInputs?.includes(keys.slice(-2).join(".")) ?? false;
 }
 
 function notSetByPrograms(token: string): string[] {

@@ -87,6 +87,10 @@ export interface PulumiType {
   schemaVersion?: number;
   /** From the path of an input that is gone, without indexes, to the name of the input that replaces it. */
   renamedInputs?: Readonly<Record<string, string>>;
+  /** Inputs that the provider takes though `objects` lacks them, each as the last two keys of its paths. */
+  undeclaredInputs?: readonly string[];
+  /** A provider's settings that have had a default, which is stored as if the program had set it. */
+  filledInputs?: readonly string[];
 }
 
 export interface PulumiPackage {

@@ -146,6 +146,8 @@ const pulumiTypeFields = atMost<PulumiType>(
     objects: recordOf(properties),
     schemaVersion: count,
     renamedInputs: recordOf(name),
+    undeclaredInputs: listOf(name),
+    filledInputs: listOf(name),
   },
   ["inputs", "outputs"],
 );

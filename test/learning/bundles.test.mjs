@@ -126,4 +126,9 @@ test("--verify gives the command for a missing plugin once, however many stacks 
   );
 });
 
+test("--verify of a release that is not installed gives the command once too", async () => {
+  const { status, stderr } = await scan("aws@7.1.0", {}, "6.50.0", ["--verify"]);
+  deepStrictEqual([status, stderr.match(/pulumi plugin install resource aws 7\.1\.0/g).length], [1, 1]);
+});
+
 test.run();

@@ -80,9 +80,16 @@ function breakSectionsOf({ breaks }: SchemaDiff) {
   }).filter(({ rows }) => rows.length > 0);
 }
 
-function detailOf({ from, to, successor, output }: Break, quote: Quote): string {
+function detailOf({ from, to, successor, output, undeclared }: Break, quote: Quote): string {
   const change = to === undefined ? "" : `${from ?? "no limit"} -> ${to}`;
-  return [change, successor && `use ${quote(successor)}`, output && "(an output)"].filter(Boolean).join(" ");
+  return [
+    change,
+    successor && `use ${quote(successor)}`,
+    output && "(an output)",
+    undeclared && "(only from the SDK: the provider takes it)",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 const UNJUDGED_SHOWN = 5;

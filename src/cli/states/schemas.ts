@@ -31,7 +31,7 @@ export function schemasFor(
   const wanted = rehearsed?.map(
     ({ name, version }) => to.find((each) => each.startsWith(`${name}@`)) ?? `${name}@${version}`,
   );
-  const targets = targetsOf(wanted ?? to, covered, warn);
+  const targets = targetsOf(wanted ?? to, covered, warn, flags.verify);
 
   return async (tasks) => {
     const choice = { given, to: [] as string[], without: undefined as string[] | undefined };

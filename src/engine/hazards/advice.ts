@@ -4,8 +4,8 @@ import { own } from "../../base/objects";
 import { formatPath } from "../../pulumi/property-paths";
 import { isProviderType } from "../../pulumi/urn";
 import { pluralize } from "../../schema/plural";
-import type { TargetType } from "../../schema/target";
-import type { AttributeSchema, Properties, PropertyType, PulumiType } from "../../schema/types";
+import { siblingsOf, type TargetType } from "../../schema/target";
+import type { AttributeSchema, PulumiType } from "../../schema/types";
 import { HazardCode, HazardFlag, ValueType } from "../../wasm/abi";
 import type { RawHazard } from "../../wasm/results";
 
@@ -17,9 +17,11 @@ export interface Subject {
   target: TargetType;
   /** For a hazard that is about a default. */
   attribute: AttributeSchema | undefined;
-  /** An input that the target has only as an output. */
-  isOutputNow: boolean;
+  /** Why what the target seems to lack may be no fault of the program's. */
+  excuse: Excuse | undefined;
 }
+
+export type Excuse = "output-now" | "filled" | "undeclared" | "may-be-newer";
 
 const NOUNS: Record<number, string> = {
   [ValueType.String]: "a string",
@@ -35,11 +37,16 @@ const REHEARSE = "The provider may or may not convert what is stored: `destale r
 export function adviceFor(subject: Subject): string {
   const { raw, keys, target, attribute } = subject;
   const name = `\`${formatPath(keys)}\``;
+  if (subject.excuse === "may-be-newer") {
+    const what =
+      raw.code === HazardCode.NewerState ? "its schema version" : keys.length > 0 ? name : "this type";
+    return `The state does not record its provider's version, and ${what} may be newer than the bundled schema. Name the release that you move to with \`--to\`, or rehearse, before you change anything.`;
+  }
   switch (raw.code) {
     case HazardCode.TypeRemoved:
       return target.successor
-        ? `Change the type to \`${target.successor}\` in the program. It has the old type as an alias, so it takes the resource over.`
-        : "The target has no such type, and none takes it over. Before upgrading, delete the resource, or take it out of the state with `pulumi state delete` and import it as another type.";
+        ? `Change the type to \`${target.successor}\` in the program. It has the old type as an alias, so it takes the resource over. Its inputs may differ: go on only if the preview replaces nothing.`
+        : "The target has no such type, and none takes it over. Before upgrading, take it out of the state with `pulumi state delete`, which leaves the real resource as it is, and then out of the program. Import it if another type can manage it.";
     case HazardCode.InputRemoved:
       return removedInputAdvice(subject, name);
     case HazardCode.WrongType:
@@ -60,31 +67,30 @@ export function adviceFor(subject: Subject): string {
   }
 }
 
-function removedInputAdvice({ raw, token, keys, target, isOutputNow }: Subject, name: string): string {
+function removedInputAdvice({ raw, token, keys, target, excuse }: Subject, name: string): string {
+  if (excuse === "undeclared") {
+    return `Keep ${name} in the program: the provider takes it, though the target's SDK does not declare it. If the program does not compile, try the newest release, or cast the value.`;
+  }
   const where = isProviderType(token)
     ? "the provider's arguments or the stack's configuration"
     : "the program";
+  if (excuse === "filled") {
+    return `The target has no setting ${name}, which the provider may have filled in itself. If it is in ${where}, see the provider's upgrade guide.`;
+  }
   const ignored = raw.flags & HazardFlag.Ignored ? " Take it out of `ignoreChanges` too." : "";
   const other = target.pulumi && replacementFor(target.pulumi, keys);
-  if (other) return `The target has no input ${name}. Use \`${other}\` in its place in ${where}.${ignored}`;
-  if (isOutputNow)
+  if (other)
+    return `The target has no input ${name}. Use \`${other}\` in its place in ${where}. The value may need converting, so check the preview.${ignored}`;
+  if (excuse === "output-now")
     return `The target has ${name} only as an output. If ${where} sets it, remove it.${ignored}`;
-  return `The target has no input ${name}. Remove it from ${where}: the provider's upgrade guide says what takes its place.${ignored}`;
+  return `The target has no input ${name}. Look in the provider's upgrade guide for the input or resource that takes its place in ${where}: removing it alone may undo what it set.${ignored}`;
 }
 
 /** The schema's own word, or else a sibling that differs only in number, as when `maxItems` changes. */
-function replacementFor(
-  { inputs, objects = {}, renamedInputs = {} }: PulumiType,
-  keys: string[],
-): string | undefined {
-  const inside = (type: PropertyType | undefined): Properties | undefined => {
-    if (typeof type !== "object") return undefined;
-    return "object" in type ? own(objects, type.object) : inside("list" in type ? type.list : type.map);
-  };
-  const siblings = keys.slice(0, -1).reduce((outer, key) => inside(own(outer, key)) ?? {}, inputs);
+function replacementFor(type: PulumiType, keys: string[]): string | undefined {
   const last = keys.at(-1) ?? "";
   const twin = (sibling: string): boolean => pluralize(sibling) === last || pluralize(last) === sibling;
-  return own(renamedInputs, keys.join(".")) ?? Object.keys(siblings).find(twin);
+  return own(type.renamedInputs ?? {}, keys.join(".")) ?? Object.keys(siblingsOf(type, keys)).find(twin);
 }
 
 function shapeAdvice({ code, flags, expected, found, steps }: RawHazard, name: string): string {
@@ -108,8 +114,11 @@ function lostDefaultAdvice(
       ? former[0]
       : `the value that the resource has now${former.length ? ` (${former.join(" or ")})` : ""}`;
   const outcome = flags & HazardFlag.Doubtful ? "may replace" : "replaces";
-  const guide = attribute?.advice ? ` ${attribute.advice}` : "";
-  return `Set ${name} to ${value} in the program. The target has no default for it, and losing the value ${outcome} the resource, with or without a strip.${guide}`;
+  const cause = `and losing the value ${outcome} the resource, with or without a strip.`;
+  const guide = attribute?.advice;
+  // The target may refuse the former value, so advice that holds for every resource stands alone.
+  if (guide && !/^If\b/.test(guide)) return `The target has no default for ${name}, ${cause} ${guide}`;
+  return `Set ${name} to ${value} in the program. The target has no default for it, ${cause}${guide ? ` ${guide}` : ""}`;
 }
 
 function literal(value: unknown): string {

@@ -14,17 +14,21 @@ export interface ChosenChecks {
   providers: ProviderUse[];
   /** What is known to be beyond the schemas before the walk. */
   unjudged: Unjudged;
+  /** The types, by index, that have a resource whose provider's version is not recorded. */
+  unversioned: Set<number>;
 }
 
 export function chooseChecks(state: LoadedState, catalog: Catalog, options: StateOptions): ChosenChecks {
   const unjudged = new Unjudged();
   const versions = state.providerVersions();
+  const unversioned = new Set<number>();
   const uses = new Map<string, ProviderUse>();
   for (const cohort of state.cohorts()) {
     const token = state.typeNames[cohort.type] ?? "";
     if (!isChosen(token, options)) continue;
     const version = versions[cohort.provider] ?? null;
     const choice = choiceFor(catalog, token, version, cohort.flags);
+    if (version === null) unversioned.add(cohort.type);
     if (choice.target) state.setChecks(cohort, choice.checks, choice.target);
     if (choice.unjudged && (!choice.onlyWithSettings || hasSettings(state.inputsOf(cohort.firstResource)))) {
       unjudged.add(choice.unjudged[0], choice.unjudged[1]);
@@ -34,7 +38,7 @@ export function chooseChecks(state: LoadedState, catalog: Catalog, options: Stat
     if (use) use.resources += cohort.count;
     else uses.set(choice.use.key, { name: choice.use.name, version, resources: cohort.count });
   }
-  return { providers: [...uses.values()].sort(byNameAndVersion), unjudged };
+  return { providers: [...uses.values()].sort(byNameAndVersion), unjudged, unversioned };
 }
 
 function hasSettings(inputs: unknown): boolean {

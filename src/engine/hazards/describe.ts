@@ -2,12 +2,14 @@
 
 import { own } from "../../base/objects";
 import { coversPath, formatPath } from "../../pulumi/property-paths";
-import type { Catalog } from "../../schema/catalog";
+import type { Catalog, SchemaSource } from "../../schema/catalog";
+import { isUndeclared, siblingsOf } from "../../schema/target";
+import type { PulumiType } from "../../schema/types";
 import { upgradedPaths } from "../../schema/upgraded-paths";
 import { HazardCode, HazardFlag } from "../../wasm/abi";
 import type { RawHazard } from "../../wasm/results";
 import type { Hazard, HazardKind } from "../types";
-import { adviceFor, type Subject } from "./advice";
+import { adviceFor, type Excuse, type Subject } from "./advice";
 
 const KINDS: Record<HazardCode, [kind: HazardKind, certain: boolean]> = {
   [HazardCode.TypeRemoved]: ["type-removed", true],
@@ -25,10 +27,11 @@ export function describeHazards(
   raws: readonly RawHazard[],
   tokens: readonly string[],
   catalog: Catalog,
+  unversioned: ReadonlySet<number>,
 ): Hazard[] {
   const hazards = new Map<string, Hazard>();
   for (const raw of raws) {
-    const subject = subjectOf(raw, tokens[raw.type] ?? "", catalog);
+    const subject = subjectOf(raw, tokens[raw.type] ?? "", catalog, unversioned.has(raw.type));
     if (isUpgradedByProvider(subject, catalog)) continue;
     const [kind, certain] = KINDS[raw.code];
     const path = formatPath(raw.steps).replaceAll('["*"]', "[*]");
@@ -36,7 +39,7 @@ export function describeHazards(
     if (hazards.has(`${kind} ${place}`)) continue;
     // The advice for a removed input covers its being ignored.
     if (kind === "input-removed") hazards.delete(`ignored-default ${place}`);
-    const isDoubtful = subject.isOutputNow || (raw.flags & HazardFlag.Doubtful) !== 0;
+    const isDoubtful = subject.excuse !== undefined || (raw.flags & HazardFlag.Doubtful) !== 0;
     const hazard: Hazard = {
       urn: raw.urn,
       type: subject.token,
@@ -51,20 +54,31 @@ export function describeHazards(
   return [...hazards.values()];
 }
 
-function subjectOf(raw: RawHazard, token: string, catalog: Catalog): Subject {
+function subjectOf(raw: RawHazard, token: string, catalog: Catalog, isUnversioned: boolean): Subject {
   const keys = raw.steps.filter((step): step is string => typeof step === "string" && step !== "*");
   const target = catalog.targetOf(token);
-  const isTopInput = raw.code === HazardCode.InputRemoved && keys.length === 1;
+  const attribute = catalog.find(token)?.type.attributes[raw.attribute];
+  const subject: Subject = { raw, token, keys, target, attribute, excuse: undefined };
+  if (raw.code === HazardCode.InputRemoved) subject.excuse = excuseForInput(target.pulumi, keys);
+  if (isUnversioned && mayBeNewer(subject, catalog.schemaFor(token))) subject.excuse ??= "may-be-newer";
+  return subject;
+}
+
+function excuseForInput(type: PulumiType | undefined, keys: string[]): Excuse | undefined {
+  if (isUndeclared(type, keys)) return "undeclared";
+  if (type?.filledInputs?.includes(keys.join("."))) return "filled";
   // Providers write some of their outputs into the inputs, so the program may not be the one that set it.
-  const isOutputNow = isTopInput && own(target.pulumi?.outputs ?? {}, keys[0] ?? "") !== undefined;
-  return {
-    raw,
-    token,
-    keys,
-    target,
-    attribute: catalog.find(token)?.type.attributes[raw.attribute],
-    isOutputNow,
-  };
+  return keys.length === 1 && own(type?.outputs ?? {}, keys[0] ?? "") ? "output-now" : undefined;
+}
+
+/** A bundle stands for releases that it has not seen. What it lacks is surely gone only if an earlier one had it. */
+function mayBeNewer({ raw, token, keys, target }: Subject, schema: SchemaSource | undefined): boolean {
+  if (!schema?.standsForMajor || target.successor) return false;
+  if (raw.code === HazardCode.NewerState) return true;
+  if (raw.code === HazardCode.TypeRemoved) return schema.earlierTypes?.(token).length === 0;
+  if (raw.code !== HazardCode.InputRemoved) return false;
+  if (own(target.pulumi?.renamedInputs ?? {}, keys.join("."))) return false;
+  return !schema.earlierTypes?.(token).some((type) => own(siblingsOf(type, keys), keys.at(-1) ?? ""));
 }
 
 /** The provider's own state upgrades rename or convert the value, and its Check takes the old spelling. */

@@ -3,6 +3,7 @@
 
 import { own } from "../../base/objects";
 import { pulumiName } from "../../schema/names";
+import { isOutputOnly } from "../../schema/resolve";
 import type { Attributes, Properties, PropertyType, PulumiType } from "../../schema/types";
 
 /** The objects of a whole package, by the names that its properties use. */
@@ -42,10 +43,12 @@ export function selfContained(
     count = byContent.size;
   }
   const objects = [...reached].map(([object, each]) => [nameOf(object), rewritten(each, nameOf)] as const);
+  const undeclaredInputs = [...new Set(undeclaredIn(inputs, all, attributes))];
   return {
     inputs: rewritten(inputs, nameOf),
     outputs: rewritten(outputs, nameOf),
     ...(objects.length > 0 && { objects: Object.fromEntries(objects) }),
+    ...(undeclaredInputs.length > 0 && { undeclaredInputs }),
   };
 }
 
@@ -72,6 +75,26 @@ function reachedFrom(roots: readonly Properties[], all: Objects): Map<string, Pr
     }
   }
   return reached;
+}
+
+/**
+ * Objects are named by their path, so resource `WebAcl`'s `rule` and resource `WebAclRule` claim the same
+ * names, and one is published with the other's properties. Terraform's attributes show what it really takes.
+ */
+function* undeclaredIn(
+  properties: Properties,
+  all: Objects,
+  attributes: Attributes,
+  holder?: string,
+): Generator<string> {
+  for (const [terraformName, attribute] of Object.entries(attributes)) {
+    if (attribute.removed || isOutputOnly(attribute)) continue;
+    const key = pulumiName(terraformName, attribute, attributes);
+    const type = own(properties, key);
+    if (holder && !type) yield `${holder}.${key}`;
+    const inner = propertiesIn(type, all);
+    if (inner && attribute.attributes) yield* undeclaredIn(inner, all, attribute.attributes, key);
+  }
 }
 
 /** A list that several places share keeps a limit only if they agree on it. */

@@ -10,6 +10,9 @@ interface TypeSpec {
   items?: TypeSpec;
   additionalProperties?: TypeSpec;
   oneOf?: TypeSpec[];
+  default?: unknown;
+  /** Names the environment variables that give a default. */
+  defaultInfo?: unknown;
   deprecationMessage?: string;
 }
 
@@ -65,10 +68,19 @@ export function releaseOf(spec: PackageSpec): Release {
   }
 
   const settings: ResourceSpec = { inputProperties: { ...config?.variables, ...provider?.inputProperties } };
-  const all = Object.entries({ ...resources, [`pulumi:providers:${name}`]: settings });
+  const providerType = `pulumi:providers:${name}`;
+  const filledInputs = [config?.variables, provider?.inputProperties]
+    .flatMap((specs) => Object.entries(specs ?? {}))
+    .filter(([, each]) => each.default !== undefined || each.defaultInfo)
+    .map(([key]) => key);
+  const all = Object.entries({ ...resources, [providerType]: settings });
   const resourceTypes = all.map(([token, { inputProperties, properties }]): [string, PulumiType] => [
     token,
-    { inputs: propertiesOf(inputProperties, token), outputs: propertiesOf(properties) },
+    {
+      inputs: propertiesOf(inputProperties, token),
+      outputs: propertiesOf(properties),
+      ...(token === providerType && { filledInputs }),
+    },
   ]);
   const objects = Object.entries(types).map(
     ([token, { properties }]) => [token, propertiesOf(properties, token)] as const,

@@ -37,7 +37,7 @@ export function renamedInputs(token: string, old: Release, next: Release): Recor
 /** "Use `db_name` instead", where that is the one name offered and is an input beside the old one. */
 function byNotice(notice: string | undefined, after: Properties): string | undefined {
   const offer =
-    /\b(?:use|using|favou?r of|replaced (?:by|with)|superseded by|renamed(?: to)?) (?:the )?(?:new )?(?:(?:property|attribute|argument|field) )?[`'"]?(\w+)[`'"]?(?:\.?$|[.,]? (?!(?:and|or|resources?|within|in the|under)\b))/gi;
+    /\b(?:use|using|favou?r of|replaced (?:by|with)|superseded by|renamed(?: to)?) (?:the )?(?:new )?(?:(?:property|attribute|argument|field) )?[`'"]?(\w+)[`'"]?(?:\.?$|[.,]? (?![`'"]|(?:and|or|resources?|within|in the|under)\b))/gi;
   const offered = [...(notice ?? "").matchAll(offer)].flatMap(([, word = ""]) =>
     [camelCase(word), camelCase(pluralize(word))].filter((name) => own(after, name)).slice(0, 1),
   );

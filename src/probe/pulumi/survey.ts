@@ -41,13 +41,14 @@ export async function surveyPlugin(path: string, options: RunOptions, progress: 
     return isOnSdk;
   }
   const answered = await shareOut([first, ...others], all, surveyOne, progress);
+  const cause = typeof published === "string" ? `: ${published}` : "";
   return {
     resources,
     complete: answered.every(Boolean),
     provider: all[0]?.token?.split(":")[0],
     version: (typeof info === "string" ? "" : info.version) || mapping.version,
     release,
-    warnings: release ? [] : ["GetSchema did not list its types, so the schema cannot show hazards"],
+    warnings: release ? [] : [`GetSchema did not list its types, so the schema cannot show hazards${cause}`],
   };
 }
 

@@ -15,7 +15,9 @@ export function pulumiPackage(
   const types = Object.entries(release.types).map(([token, published]): [string, PulumiType] => {
     const type = selfContained(published, release.objects, own(resources, token)?.attributes);
     const renames = earlier.flatMap((old) => Object.entries(renamedInputs(token, old, release)));
-    return [token, renames.length > 0 ? { ...type, renamedInputs: Object.fromEntries(renames) } : type];
+    if (renames.length > 0) type.renamedInputs = Object.fromEntries(renames);
+    for (const { types } of [...earlier, release]) addFilledInputs(type, own(types, token));
+    return [token, type];
   });
   // Where twins have the same alias, the one that is not deprecated comes last, and wins.
   const aliases = release.aliases
@@ -23,4 +25,9 @@ export function pulumiPackage(
     .sort((a, b) => Number(b.deprecated) - Number(a.deprecated))
     .map(({ from, to }) => [from, to] as const);
   return { exhaustive: true, types: Object.fromEntries(types), aliases: Object.fromEntries(aliases) };
+}
+
+export function addFilledInputs(type: PulumiType, from: PulumiType | undefined): void {
+  if (!from?.filledInputs?.length) return;
+  type.filledInputs = [...new Set([...(type.filledInputs ?? []), ...from.filledInputs])];
 }

@@ -30,8 +30,8 @@ test("a lost default replaces, before and after migrate, with or without an old 
 test("the advice gives the value to set from the schema, and never from the state", () => {
   const adviceOf = (attributes) => scanOf(attributes, { outputs: { zone: "b" } }).hazards[0].advice;
   assert.match(
-    adviceOf(zone({ formerDefaults: ["b"], advice: "See the guide." })),
-    /^Set `zone` to `"b"` in the program.* See the guide\.$/,
+    adviceOf(zone({ formerDefaults: ["b"], advice: "If in doubt, see the guide." })),
+    /^Set `zone` to `"b"` in the program.* If in doubt, see the guide\.$/,
   );
   assert.match(adviceOf(zone({ formerDefaults: ["a", "b"] })), 'has now (`"a"` or `"b"`)');
   assert.not.match(adviceOf(zone()), '"b"');

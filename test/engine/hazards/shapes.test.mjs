@@ -116,7 +116,8 @@ test("a hazard has its resource, and advice that names what takes the input's pl
   const schema = withFacts({ [TYPE]: { ...PULUMI_TYPE, renamedInputs: { "rules.from": "port" } } });
   const inputs = { rules: [{ from: 1 }], limits: [], gone: 1 };
   const [renamed, plural, ignored] = scanOf(ATTRIBUTES, { inputs, ignoreChanges: ["gone"] }, schema).hazards;
-  const advice = "The target has no input `rules.from`. Use `port` in its place in the program.";
+  const advice =
+    "The target has no input `rules.from`. Use `port` in its place in the program. The value may need converting, so check the preview.";
   assert.equal(renamed, {
     urn: URN,
     type: TYPE,
@@ -169,6 +170,18 @@ test("a provider's settings count, and are read from their JSON text", () => {
 });
 
 const META = (version) => ({ __meta: JSON.stringify({ e2b: { create: 1 }, schema_version: version }) });
+test("no advice is to drop an input or delete a resource, or promises that a successor changes nothing", () => {
+  const adviceOf = (types, more) =>
+    scanOf({}, { inputs: { gone: 1 } }, withFacts(types, more)).hazards[0].advice;
+  const next = { "acme:index:Next": PULUMI_TYPE };
+  assert.match(adviceOf({ [TYPE]: PULUMI_TYPE }), "removing it alone may undo what it set");
+  assert.match(adviceOf(next), "Before upgrading, take it out of the state");
+  assert.match(
+    adviceOf(next, { aliases: { [TYPE]: "acme:index:Next" } }),
+    "only if the preview replaces nothing",
+  );
+});
+
 const NEXT = "acme:index:Next";
 
 test("a type that is gone names the one that has it as an alias, whose schema version then counts", () => {

@@ -1,0 +1,117 @@
+// What seems to be removed, and is not, or is not the program's.
+
+import { deepEqual, equal, match, doesNotMatch } from "node:assert/strict";
+import { createEngine, diffSchemas } from "destale";
+import { test } from "uvu";
+import { Migration } from "../../dist/engine/migration.js";
+import { Selection } from "../../dist/engine/selection.js";
+import { inherit } from "../../dist/probe/known.js";
+import { releaseOf } from "../../dist/probe/pulumi/package.js";
+import { pulumiPackage } from "../../dist/probe/pulumi/types.js";
+import { BundledSchema, bundledSources } from "../../dist/schema/bundled.js";
+import { Catalog } from "../../dist/schema/catalog.js";
+import { Core } from "../../dist/wasm/core.js";
+import { linesOf, providerAt, stateWith } from "../support/hazards.mjs";
+import { bytesOf, documentOf } from "../support/values.mjs";
+
+/** Scans one resource by the bundles. */
+function scan(type, version, fields, settings) {
+  const [provider, reference] = providerAt(version, settings, type.split(":")[0]);
+  const state = bytesOf(documentOf([provider, { type, custom: true, provider: reference, ...fields }]));
+  return new Migration(new Core(), new Catalog(bundledSources()), state, { hazards: true }, new Selection())
+    .result;
+}
+
+test("an input that the SDK lost to a clash of type names is not certain, and is to be kept", () => {
+  const statement = { rateBasedStatement: { scopeDownStatement: { andStatement: { statements: [] } } } };
+  const rules = [
+    { statement },
+    { statement: { andStatement: { statements: [{ notStatement: { statements: [] } }] } } },
+  ];
+  const queueProperties = { hourMetrics: { enabled: true } };
+  const hazards = [
+    ...scan("aws:wafv2/webAcl:WebAcl", "6.83.0", { inputs: { rules } }).hazards,
+    ...scan("azure:storage/account:Account", "5.89.0", { inputs: { queueProperties } }).hazards,
+  ];
+  deepEqual(
+    hazards.map(({ certain, advice }) => [certain, advice.slice(0, 4)]),
+    Array(3).fill([false, "Keep"]),
+  );
+  const gone = [{ statement: { managedRuleGroupStatement: { excludedRules: [] } } }];
+  equal(scan("aws:wafv2/webAcl:WebAcl", "5.43.0", { inputs: { rules: gone } }).hazards[0].certain, true);
+});
+
+test("with no recorded version, only what an earlier bundle had is surely removed", () => {
+  const inputs = { vpc: true, addedLater: 1 };
+  const lines = (type, version, fields) => linesOf(scan(type, version, fields));
+  deepEqual(lines("aws:ec2/eip:Eip", null, { inputs }), ["input-removed vpc", "input-removed? addedLater"]);
+  deepEqual(lines("aws:ec2/eip:Eip", "6.0.0", { inputs }), ["input-removed vpc", "input-removed addedLater"]);
+  deepEqual(lines("aws:opsworks/stack:Stack", null), ["type-removed"]);
+  deepEqual(lines("aws:later/thing:Thing", null), ["type-removed?"]);
+  match(scan("aws:later/thing:Thing", null).hazards[0].advice, /may be newer than the bundled schema/);
+  const outputs = { __meta: '{"schema_version":"9"}' };
+  deepEqual(lines("aws:ec2/eip:Eip", null, { outputs }), ["newer-state?"]);
+});
+
+test("a setting that azure's SDK filled in is no hazard", () => {
+  deepEqual(scan("azure:core/resourceGroup:ResourceGroup", "4.42.0", {}, { metadataUrl: "" }).hazards, []);
+});
+
+test("the advice does not name a former default that the target refuses", () => {
+  const outputs = { analyticalStorageTtl: -2 };
+  const [{ advice }] = scan("azure:cosmosdb/cassandraTable:CassandraTable", "4.42.0", { outputs }).hazards;
+  match(advice, /Leave analyticalStorageTtl unset/);
+  doesNotMatch(advice, /-2/);
+});
+
+test("no hint names one of several successors, or an input that does another job", () => {
+  const hint = (name, token, path) => new BundledSchema(name).pulumiType(token).renamedInputs?.[path];
+  equal(hint("aws@7", "aws:sagemaker/notebookInstance:NotebookInstance", "acceleratorTypes"), undefined);
+  equal(hint("azure@6", "azure:attestation/provider:Provider", "policies"), undefined);
+  equal(hint("azure@6", "azure:signalr/service:Service", "features"), undefined);
+  const cluster = "azure:containerservice/kubernetesCluster:KubernetesCluster";
+  equal(hint("azure@6", cluster, "apiServerAuthorizedIpRanges"), "apiServerAccessProfile");
+});
+
+const STRING = { type: "string" };
+const schemaOf = (pulumi, version) => ({ format: 1, provider: "acme", version, resources: {}, pulumi });
+
+test("a plugin's mapping shows the nested inputs that its published types lack", () => {
+  const token = "acme:index:Wall";
+  const releaseWith = (properties) =>
+    releaseOf({
+      name: "acme",
+      resources: { [token]: { inputProperties: { rule: { $ref: "#/types/acme:index:WallRule" } } } },
+      types: { "acme:index:WallRule": { properties } },
+    });
+  const attributes = { port: STRING, not_from: STRING, old: { ...STRING, removed: true } };
+  const resources = { [token]: { attributes: { rule: { type: "list", maxItems: 1, attributes } } } };
+  const old = pulumiPackage(releaseWith({ port: STRING, notFrom: STRING, old: STRING }), [], {});
+  const next = pulumiPackage(releaseWith({ port: STRING }), [], resources);
+  const { breaks } = diffSchemas(schemaOf(old, "1.0.0"), schemaOf(next, "2.0.0"));
+  deepEqual(
+    breaks.map(({ attribute, undeclared }) => [attribute, undeclared]),
+    [
+      ["rule.notFrom", true],
+      ["rule.old", undefined],
+    ],
+  );
+});
+
+test("a removed setting that had a default is not certain, also by last release's file", () => {
+  const variables = {
+    retries: { ...STRING, default: "3" },
+    host: { ...STRING, defaultInfo: {} },
+    token: STRING,
+  };
+  const [old, next] = [{ variables }, {}].map((config) => releaseOf({ name: "acme", config }));
+  const inherited = schemaOf(pulumiPackage(next, [], {}), "2.0.0");
+  inherit(inherited, schemaOf(pulumiPackage(old, [], {}), "1.0.0"));
+  const state = stateWith({ settings: { retries: "3", host: "h", token: "t" }, custom: false });
+  for (const schema of [schemaOf(pulumiPackage(next, [old], {}), "2.0.0"), inherited]) {
+    const lines = linesOf(createEngine(schema).scan(state, { hazards: true }));
+    deepEqual(lines, ["input-removed? retries", "input-removed? host", "input-removed token"]);
+  }
+});
+
+test.run();
