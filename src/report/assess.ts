@@ -96,6 +96,7 @@ function riskConcerns(findings: readonly Finding[], hazards: readonly Hazard[]):
 }
 
 /** A stack's `status` as people read it. They take "clean" for safe, so only a ready stack is called that. */
-export function statusWord({ stack: { status }, answer, hazards }: Assessment): string {
-  return status === "clean" && (answer !== "ready" || hazards.length > 0) ? "not stale" : status;
+export function statusWord({ stack: { status }, answer, hazards, findings }: Assessment): string {
+  if (status !== "clean" || (answer === "ready" && hazards.length === 0)) return status;
+  return findings.some((each) => each.needsAllowReplace ?? each.unverified) ? "held back" : "not stale";
 }

@@ -7,10 +7,14 @@ import { HAZARDS_NOT_SOUGHT, ROLLED_BACK } from "./doubts";
 const unchecked = ({ doubts }: Assessment): boolean =>
   doubts.some(({ kind }) => kind === HAZARDS_NOT_SOUGHT || kind === ROLLED_BACK);
 
+/** A finding can foresee a replacement that no hazard tells of. */
+const replaced = ({ findings }: Assessment): boolean => findings.some((each) => each.replacesRegardless);
+
 export const GATES = {
-  stale: ({ stale, stack }) => stale || stack.status === "restored" || stack.status === "stale",
-  hazard: (stack) => stack.hazards.some(({ certain }) => certain) || unchecked(stack),
-  "possible-hazard": (stack) => stack.hazards.length > 0 || unchecked(stack),
+  stale: ({ stale, stack, findings }) =>
+    stale || ["stale", "restored"].includes(stack.status) || findings.some((each) => each.needsAllowReplace),
+  hazard: (stack) => stack.hazards.some(({ certain }) => certain) || replaced(stack) || unchecked(stack),
+  "possible-hazard": (stack) => stack.hazards.length > 0 || replaced(stack) || unchecked(stack),
   unjudged: ({ doubts }) => doubts.some(({ kind }) => kind.gates),
   outdated: (stack) => stack.outdated.length > 0 || unchecked(stack),
 } satisfies Record<string, (stack: Assessment) => boolean>;

@@ -42,7 +42,9 @@ export function summarize(report: Report): Summary {
   const answerOf: Answer[] = [];
   const answers = recordOf(ANSWERS, () => ({ count: 0, described: [] as StackBrief[] }));
   const gates = recordOf(GATE_NAMES, () => new Sample());
-  const statuses = new Map<string, number>([...STATUSES, "not stale"].map((status) => [status, 0]));
+  const statuses = new Map<string, number>(
+    [...STATUSES, "held back", "not stale"].map((status) => [status, 0]),
+  );
   const rehearsed = new Map<string, number>();
   const [findings, concerns] = [new FindingGroups(), new ConcernGroups()];
   const [doubts, versions] = [new DoubtTally(), new VersionTally(report.schemas)];

@@ -57,7 +57,7 @@ const CASES = {
     "may-be-replaced",
     "possible-hazard",
   ],
-  "a withheld strip": [{ findings: [kept({ needsAllowReplace: true })] }, "may-be-replaced", ""],
+  "a withheld strip": [{ findings: [kept({ needsAllowReplace: true })] }, "may-be-replaced", "stale"],
   "a replacement among other things": [
     { hazards: [hazard("input-removed", true), hazard("replacement", true)], unknown: 1 },
     "may-be-replaced",

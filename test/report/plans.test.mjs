@@ -1,8 +1,20 @@
 // What is said when a plan is applied, and afterwards: none of it may sound better than the plan's scan.
 
 import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "uvu";
-import { checkpoint, CLEAN, defaults, exported, resource, STALE, Workspace } from "../support/stacks.mjs";
+import { mergeReports } from "../../dist/fleet/saved-plans/merge.js";
+import {
+  CACHE_TYPE,
+  checkpoint,
+  CLEAN,
+  defaults,
+  exported,
+  resource,
+  STALE,
+  Workspace,
+} from "../support/stacks.mjs";
+import * as saved from "./saved.mjs";
 
 const APPLY = ["migrate", "--plan", "plan.json", "--yes"];
 const GONE = "demo:index/gone:Gone";
@@ -133,6 +145,46 @@ test("the command that is suggested for standard input, or for a saved plan, is 
   const piped = await space.run(["scan", "-"], { input: exported(STALE) });
   match(piped.stdout, /^ +pulumi stack export \| destale migrate - --schema \S+ --out migrated\.json$/m);
   match((await space.run(["report", "plan.json"])).stdout, /^ +destale migrate --plan plan\.json$/m);
+});
+
+test("a merged report that lacks a shard still says so when it is read again, until that shard joins it", async () => {
+  const space = Workspace.withBackend(["web/a", "web/b", "web/c"]);
+  for (const index of [1, 2, 3])
+    space.write(`${index}.json`, (await space.json(["scan", "state", "--shard", `${index}/3`])).stdout);
+  space.write("merged.json", (await space.json(["report", "1.json", "3.json"])).stdout);
+  const again = await space.json(["report", "merged.json"]);
+  deepEqual([again.status, again.report.missingShards], [1, ["2/3"]]);
+  const whole = await space.json(["report", "merged.json", "2.json"]);
+  deepEqual([whole.status, whole.report.stacks.length], [0, 3]);
+});
+
+test("waves merge in the order of their times, in whatever zone those are spelt", () => {
+  const wave = (time, fields) => [
+    time,
+    saved.report([saved.stack("a", fields)], { command: "migrate", time }),
+  ];
+  const waves = [
+    wave("2026-03-02T12:00:00+05:30", {}),
+    wave("2026-03-02T09:00:00Z", { status: "failed", error: "later" }),
+  ];
+  equal(mergeReports(waves).stacks[0].error, "later");
+});
+
+test("a strip that a plan withholds for lack of --allow-replace is not made, and its stack is never ready", async () => {
+  const space = Workspace.withBackend([]);
+  const schema = JSON.parse(readFileSync(space.schema, "utf8"));
+  schema.resources[CACHE_TYPE].attributes.zone.formerDefaults.push("b");
+  writeFileSync(space.schema, JSON.stringify(schema));
+  space.deploy("web/only", checkpoint("web/only", defaults({ port: 6379, zone: "a" })));
+  space.deploy("web/both", checkpoint("web/both", defaults({ strategy: "ROTATE", zone: "a" })));
+  await space.run(["scan", "state", "--plan", "plan.json"]);
+  for (const command of [[...APPLY, "--allow-replace"], APPLY, ["report", "latest"]]) {
+    const { status, report, stderr } = await space.json([...command, "--fail-on", "stale,hazard"]);
+    deepEqual([status, report.summary.answers["may-be-replaced"]], [2, 2]);
+    match(stderr, /--fail-on stale: \S+both, \S+only\n.*--fail-on hazard: \S+both, \S+only/);
+  }
+  match((await space.run(["scan", "state"])).stdout, /: 2 held back$/m);
+  for (const name of ["web/only", "web/both"]) match(space.stack(name), /"zone":"a"/);
 });
 
 test.run();

@@ -7,7 +7,7 @@ import { crypto } from "../../files/crypto";
 import { type Edit, editsOf, kindOf, stripOf } from "../edits";
 import { inOrder } from "../reports";
 import type { Draft } from "../steps/step";
-import type { Approval, StackReport } from "../types";
+import type { Approval, Finding, StackReport } from "../types";
 
 type Place = Pick<Edit, "urn" | "path">;
 
@@ -74,7 +74,8 @@ export class Follower {
       return {
         ...planned,
         notes,
-        findings: [],
+        // What the plan held back is stale still.
+        findings: planned.findings.filter((each: Finding) => each.needsAllowReplace ?? each.unverified),
         rehearsal: (result as StackReport).rehearsal ?? planned.rehearsal,
         earlier: approved.length > 0 || undefined,
       };

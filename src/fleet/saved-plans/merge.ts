@@ -9,12 +9,12 @@ export function mergeReports(named: readonly [string, Report][]): Report {
   if (!first) throw usage("no report to merge");
   // A migration may come in waves, which meet the same stacks and may be split in different ways.
   const waves = first.command === "migrate";
-  const oldestFirst = named.toSorted(([, a], [, b]) => (a.time ?? "").localeCompare(b.time ?? ""));
+  const oldestFirst = named.toSorted(([, a], [, b]) => instantOf(a) - instantOf(b));
   const stacks = new Map<string, { file: string; stack: StackReport }>();
   for (const [file, report] of oldestFirst) {
     if (report.command !== first.command)
       throw usage(`${firstFile} is of a ${first.command}, and ${file} of a ${report.command}`);
-    if (!waves && report.shard?.count !== first.shard?.count)
+    if (!waves && splitOf(report) !== splitOf(first))
       throw usage(`${firstFile} and ${file} are not shards of one split`);
     if (String(report.onlyProviders) !== String(first.onlyProviders))
       throw usage(`${firstFile} and ${file} are limited to different providers`);
@@ -57,6 +57,11 @@ export function mergeReports(named: readonly [string, Report][]): Report {
   };
 }
 
+/** A tool that saves a report again may spell its time in another zone. One without a time is the oldest. */
+function instantOf({ time = "" }: Report): number {
+  return Date.parse(time) || 0;
+}
+
 /** A later wave that finds a stack done, or locked, says less than the wave that migrated it. */
 function supersedes(later: StackReport, former: StackReport): boolean {
   const wasMigrated = (former.backup ?? former.out) !== undefined && former.error === undefined;
@@ -74,11 +79,21 @@ function unnamedRemaining(reports: readonly Report[], waves: boolean): number {
   );
 }
 
+const countOf = (shard: string): number => Number(shard.split("/")[1]);
+
+function splitOf({ shard, missingShards }: Report): number | undefined {
+  return shard?.count ?? missingShards?.map(countOf)[0];
+}
+
 function missingShards(reports: readonly Report[]): string[] | undefined {
   const shards = reports.flatMap(({ shard }) => shard ?? []);
   const present = new Set(shards.map(({ index, count }) => `${index}/${count}`));
-  const missing = [...new Set(shards.map(({ count }) => count))]
+  // A report that was merged before has no shard of its own, and holds all of a split but those that it names.
+  const gaps = reports.flatMap(({ missingShards }) => (missingShards ? [missingShards] : []));
+  const isHeld = (shard: string): boolean =>
+    gaps.some((gap) => !gap.includes(shard) && gap.map(countOf).includes(countOf(shard)));
+  const missing = [...new Set([...shards.map(({ count }) => count), ...gaps.flat().map(countOf)])]
     .flatMap((count) => Array.from({ length: count }, (_, index) => `${index + 1}/${count}`))
-    .filter((shard) => !present.has(shard));
+    .filter((shard) => !present.has(shard) && !isHeld(shard));
   return missing.length > 0 ? missing : undefined;
 }

@@ -90,7 +90,7 @@ test("a strip that the plugin cannot confirm is kept, and the stack is not known
   writeFileSync(project.checkpoint, JSON.stringify(state));
 
   const { status, stdout } = await onStack(project, "scan", "--verify", "--fail-on", "unjudged");
-  match(stdout, /^Not known to be ready.*\n.*: 1 not stale\n[^]*could not confirm 1 strip/);
+  match(stdout, /^Not known to be ready.*\n.*: 1 held back\n[^]*could not confirm 1 strip/);
   doesNotMatch(stdout, /\bclean\b/);
   equal(status, 2);
 });
