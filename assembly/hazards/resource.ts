@@ -12,13 +12,16 @@ import { DataKind, items } from "../document/cursor";
 import { expectContainers } from "../document/ends";
 import { memberValue } from "../document/members";
 import { json } from "../json/cursor";
-import { skipSpace } from "../json/tokens";
+import { hasTape } from "../json/tape";
+import { skipSpace, skipString } from "../json/tokens";
 import { failed } from "../memory/header";
-import { job } from "../memory/job";
-import { byteAt, Char, leadingNumber } from "../memory/text";
+import { job, Scratch, scratch } from "../memory/job";
+import { byteAt, Char, leadingNumber, Text, textAt } from "../memory/text";
+import { Vector, Word } from "../memory/vector";
 import { noteSealedForHazards } from "../pulumi/ciphertexts";
 import { closeSecrets, openEmbedded, openSecrets, peek } from "../pulumi/special-values";
 import { Block } from "../schema/records";
+import { intern } from "../state/intern";
 import { Resource, ResourceType } from "../state/resources";
 import { addHazard } from "./records";
 import { findReplacements } from "./replacements";
@@ -42,7 +45,7 @@ export function findHazards(resource: Resource, type: ResourceType, inputs: u32)
   if (failed() || !resource.outputs || byteAt(skipSpace(resource.outputs + 1)) == Char.CloseBrace) return;
 
   const schema = type.schema;
-  expectContainers(resource.outputs, resource.outputsEnd);
+  if (!hasTape()) expectContainers(resource.outputs, resource.outputsEnd);
   if (checks & Check.Outputs) {
     readSieved(resource.outputs, shapeOf(type, OUTPUTS), schema ? schema.block : null);
     checkMembers(outputs, items.length, shapeOf(type, OUTPUTS), 0);
@@ -62,9 +65,28 @@ export function findHazards(resource: Resource, type: ResourceType, inputs: u32)
 function checkSchemaVersion(stored: usize, target: u32): void {
   const meta = stored ? peek(stored) : 0;
   if (stored && !meta) noteSealedForHazards();
-  const version = meta ? schemaVersionIn(meta) : 0;
+  const version = meta && json.kind(meta) == DataKind.String ? rememberedVersion(meta) : 0;
   if (version > target) addHazard(HazardCode.NewerState);
   else if (version > 0 && target == UNKNOWN_SCHEMA_VERSION) job.doubts |= Doubt.SchemaVersionUnknown;
+}
+
+@unmanaged
+class Meta {
+  /** The string as it is stored. */
+  name: Text;
+  version: u32;
+}
+
+const metas = changetype<Vector<Meta>>(scratch(Scratch.Metas));
+const metaSlots = changetype<Vector<Word>>(scratch(Scratch.MetaSlots));
+
+/** A state has few different `__meta`, so each is parsed once. */
+function rememberedVersion(meta: usize): u32 {
+  const known = metas.length;
+  const index = intern(metas, metaSlots, textAt(meta, skipString(meta) - meta));
+  if (failed()) return 0;
+  if (index == known) metas.at(index).version = schemaVersionIn(meta);
+  return metas.at(index).version;
 }
 
 /** `__meta` is a string that holds JSON, in which the bridge writes the number as a string too. */

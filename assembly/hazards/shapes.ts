@@ -4,6 +4,7 @@
 import { Check, HazardCode, HazardFlag, ValueType } from "../../src/wasm/abi";
 import { DataKind, items } from "../document/cursor";
 import { json } from "../json/cursor";
+import { holdsOnlyStrings } from "../json/tape";
 import { failed } from "../memory/header";
 import { job } from "../memory/job";
 import { beginsWith, hashText } from "../memory/text";
@@ -22,7 +23,7 @@ import {
 import { Attribute, Block } from "../schema/records";
 import { isListed, markListed } from "./listed";
 import { addHazard } from "./records";
-import { readSieved } from "./sieve";
+import { readSieved, takesAnyStrings } from "./sieve";
 
 /** The members are the items from `first` to `end`. In inputs, the listed ones have been marked. */
 export function checkMembers(first: u32, end: u32, block: Block, side: HazardFlag): void {
@@ -80,6 +81,8 @@ function checkValue(at: usize, type: Attribute, side: HazardFlag): void {
   const kind = json.kind(at);
   if (plainlyFits(kind, type)) return;
   if (kind < DataKind.Array) return checkScalar(at, kind, type, side);
+  const collection = kind == DataKind.Array ? ValueType.List : ValueType.Map;
+  if (type.type == collection && takesAnyStrings(type) && holdsOnlyStrings(at)) return;
   const first = items.length;
   if (!side && kind == DataKind.Object && type.block) readOutputs(at, type.block!);
   else json.read(at);

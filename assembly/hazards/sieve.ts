@@ -4,19 +4,19 @@
 
 import { AttributeFlag, SIEVE_BYTES, ValueType } from "../../src/wasm/abi";
 import { pushItem } from "../document/cursor";
-import { readContainer } from "../json/containers";
-import { skipInput } from "../json/scanner";
+import { mayBeSignatureKey, visitItems } from "../json/tape";
 import { byteAt, Char, endOf, lengthOf, startOf, Text } from "../memory/text";
-import { Block } from "../schema/records";
+import { Attribute, Block } from "../schema/records";
 
 const enum Sort {
   String = 1,
   Number = 2,
   Bool = 4,
   EmptyArray = 8,
-  Array = 16,
-  EmptyObject = 32,
-  Object = 64,
+  ArrayOfStrings = 16,
+  /** An empty one too. */
+  ObjectOfStrings = 32,
+  OtherContainer = 64,
   Any = 127,
   /** In the first byte of a sieve that has been filled. */
   Filled = 128,
@@ -29,21 +29,20 @@ store<u8>(SORTS + Char.N, 0);
 store<u8>(SORTS + Char.Quote, Sort.String);
 store<u8>(SORTS + Char.T, Sort.Bool);
 store<u8>(SORTS + Char.F, Sort.Bool);
-store<u8>(SORTS + Char.OpenBracket, Sort.EmptyArray);
-store<u8>(SORTS + Char.OpenBrace, Sort.EmptyObject);
+store<u8>(SORTS + Char.OpenBracket, Sort.ArrayOfStrings);
+store<u8>(SORTS + Char.OpenBrace, Sort.ObjectOfStrings);
 
 @unmanaged
 class Sieve {
-  @inline readItem(key: Text, start: usize, value: usize, depth: u32): usize {
-    const end = skipInput(value, depth);
+  @inline visitItem(key: Text, start: usize, value: usize, end: usize, holdsOnlyStrings: bool): void {
     const byFirstByte = byteAt(SORTS + byteAt(value));
-    const hasItems = (<i32>(byFirstByte >= Sort.EmptyArray)) & (<i32>(end - value > 2));
+    const ifEmpty = select(Sort.EmptyArray, byFirstByte, byFirstByte == Sort.ArrayOfStrings);
+    const ifFilled = select(byFirstByte, Sort.OtherContainer, holdsOnlyStrings);
+    const ofContainer = select(ifEmpty, ifFilled, end - value == 2);
+    const sort = select(ofContainer, byFirstByte, byFirstByte >= Sort.ArrayOfStrings);
     // Both `__meta` and the key of a signature matter, whatever their value.
-    const first = byteAt(startOf(key));
-    const isReserved = (<i32>(first == Char.Underscore)) | (<i32>(first == Char.Zero + 4));
-    if ((byteAt(this.slotFor(key)) & (byFirstByte << hasItems)) | isReserved)
-      pushItem(key, start, value, end);
-    return end;
+    const isReserved = (<i32>(byteAt(startOf(key)) == Char.Underscore)) | (<i32>mayBeSignatureKey(key));
+    if ((byteAt(this.slotFor(key)) & sort) | isReserved) pushItem(key, start, value, end);
   }
 
   @inline slotFor(name: Text): usize {
@@ -62,7 +61,7 @@ class Sieve {
 export function readSieved(at: usize, block: Block, defaults: Block | null): void {
   const sieve = changetype<Sieve>(block.end);
   if (!(byteAt(block.end) & Sort.Filled)) fill(sieve, block, defaults);
-  readContainer(sieve, at, 0);
+  visitItems(sieve, at);
 }
 
 function fill(sieve: Sieve, block: Block, defaults: Block | null): void {
@@ -74,15 +73,23 @@ function fill(sieve: Sieve, block: Block, defaults: Block | null): void {
   for (let index: u32 = 0; index < block.count; index++) {
     const attribute = block.attribute(index);
     const slot = sieve.slotFor(attribute.name);
-    store<u8>(slot, byteAt(slot) | (Sort.Any & ~sortsThatFit(attribute.type)));
+    store<u8>(slot, byteAt(slot) | (Sort.Any & ~sortsThatFit(attribute)));
   }
   store<u8>(block.end, byteAt(block.end) | Sort.Filled);
 }
 
-function sortsThatFit(type: ValueType): Sort {
+function sortsThatFit(attribute: Attribute): Sort {
+  const type = attribute.type;
   if (type == ValueType.Dynamic) return Sort.Any;
   if (type == ValueType.String) return Sort.String;
   if (type == ValueType.Float) return Sort.Number;
   if (type == ValueType.Bool) return Sort.Bool;
-  return type == ValueType.List ? Sort.EmptyArray : Sort.EmptyObject;
+  if (type == ValueType.List) return Sort.EmptyArray | (takesAnyStrings(attribute) ? Sort.ArrayOfStrings : 0);
+  return type == ValueType.Map && takesAnyStrings(attribute) ? Sort.ObjectOfStrings : 0;
+}
+
+/** Of a list or a map: whether any number of strings fit it. */
+@inline export function takesAnyStrings(collection: Attribute): bool {
+  const held = collection.element.type;
+  return !collection.maxItems && (held == ValueType.String || held == ValueType.Dynamic);
 }

@@ -1,10 +1,10 @@
 import { items, DataKind, pushItem } from "../document/cursor";
 import { removeBytes } from "../document/edits";
 import { byteAt, Char, Text, textAt } from "../memory/text";
-import { readContainer } from "./containers";
 import { unescape } from "./escapes";
 import { parseNumber } from "../numbers/parse";
-import { skipInput, skipValue } from "./scanner";
+import { skipValue } from "./scanner";
+import { visitItems } from "./tape";
 import { finishString, skipPlain, skipSpace } from "./tokens";
 
 /** The Cursor over JSON bytes. */
@@ -40,14 +40,12 @@ export class JsonCursor {
     return skipValue(at, 0);
   }
 
-  @inline read(at: usize): void {
-    readContainer(this, at, 0);
+  read(at: usize): void {
+    visitItems(this, at);
   }
 
-  @inline readItem(key: Text, start: usize, value: usize, depth: u32): usize {
-    const end = skipInput(value, depth);
+  @inline visitItem(key: Text, start: usize, value: usize, end: usize, _holdsOnlyStrings: bool): void {
     pushItem(key, start, value, end);
-    return end;
   }
 
   @inline resize(_container: usize, _kept: u32): void {

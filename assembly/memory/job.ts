@@ -42,6 +42,8 @@ class Job {
   /** The bytes in which the ends of containers are noted. */
   notedStart: usize;
   notedLength: usize;
+  /** The table that leads from a container to its place on the tape, or 0 if there is no tape. */
+  tapeSlots: usize;
 
   /** The chunk that value nodes are taken from. */
   poolStart: usize;
@@ -62,11 +64,14 @@ export const enum Scratch {
   OpenSecrets,
   Plaintexts,
   NotedEnds,
+  Tape,
   TypeSlots,
   ProviderSlots,
   PatternSteps,
   PatternSlots,
   Objects,
+  Metas,
+  MetaSlots,
   Count,
 }
 

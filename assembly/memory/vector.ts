@@ -37,7 +37,8 @@ export class Vector<T> {
     return true;
   }
 
-  private reserve(count: u32): bool {
+  /** Makes room for this many more, or returns false. */
+  reserve(count: u32): bool {
     const capacity = max<u64>(max<u64>(<u64>this.capacity * 2, 256), <u64>this.length + count);
     const data = allocate(capacity * offsetof<T>());
     if (!data) return false;

@@ -8,6 +8,7 @@ import { job } from "../memory/job";
 import { ItemReader, readContainer, readObject } from "../json/containers";
 import { json } from "../json/cursor";
 import { documentStart, expectDocumentEnd, skipValue } from "../json/scanner";
+import { startTape } from "../json/tape";
 import { skipSpace } from "../json/tokens";
 import { byteAt, Char, spells, Text } from "../memory/text";
 import { ResourceList } from "./resources";
@@ -17,6 +18,7 @@ import { folded, noteRepeatedNames } from "./member-names";
 export function readDocument(start: usize, end: usize): void {
   job.documentStart = start;
   job.documentEnd = end;
+  startTape();
   const root = documentStart(start);
   const isObject = json.kind(root) == DataKind.Object;
   expectDocumentEnd(isObject ? readStruct<Root>(root, 0) : skipValue(root, 0), end);

@@ -7,6 +7,7 @@ import { failed, HEADER } from "../memory/header";
 import { readContainer } from "../json/containers";
 import { json } from "../json/cursor";
 import { skipMember, skipValue } from "../json/scanner";
+import { hasTape, recordObject } from "../json/tape";
 import { indexMembers, memberValue } from "../document/members";
 import { Attribute, Block } from "../schema/records";
 import {
@@ -16,8 +17,8 @@ import {
   endOf,
   leadingNumber,
   lengthOf,
+  LOWER_CASE,
   sameText,
-  spells,
   startOf,
   Text,
   textAt,
@@ -26,7 +27,7 @@ import { Scratch, scratch } from "../memory/job";
 import { Vector, Word } from "../memory/vector";
 import { intern } from "./intern";
 import { isA, noteFlaw } from "./flaws";
-import { folded, noteRepeatedNames } from "./member-names";
+import { folded, isNamed, noteRepeatedNames } from "./member-names";
 
 @unmanaged
 export class Resource {
@@ -107,29 +108,33 @@ export class ResourceList {
 
 @unmanaged
 class ResourceMembers {
-  @inline readItem(key: Text, _start: usize, value: usize, depth: u32): usize {
-    const end = skipMember(value, depth);
+  @inline readItem(key: Text, start: usize, value: usize, depth: u32): usize {
+    // A key that is not plain ASCII has been copied. `isNamed` and `bitFor` see through the case of the others.
+    if (startOf(key) != start + 1) key = folded(key);
+    const isTaped =
+      byteAt(value) == Char.OpenBrace && hasTape() && (isNamed(key, "inputs") || isNamed(key, "outputs"));
+    const end = isTaped ? recordObject(value, depth) : skipMember(value, depth);
     if (failed()) return 0;
-    key = folded(key);
     const bit = bitFor(key);
     keysRepeated |= keysSeen & bit;
     keysSeen |= bit;
     const resource = lastResource();
-    if (spells(key, "urn")) resource.urn = textOrNone(value);
-    else if (spells(key, "type")) typeName = textOrNone(value);
-    else if (spells(key, "provider")) providerName = textOrNone(value);
-    else if (spells(key, "id")) idAt = value;
-    else if (spells(key, "ignorechanges") && isA(DataKind.Array, value)) resource.ignoreChanges = value;
-    else if (spells(key, "replaceonchanges") && isA(DataKind.Array, value)) resource.replaceOnChanges = value;
-    else if (spells(key, "inputs") && isA(DataKind.Object, value)) {
+    if (isNamed(key, "urn")) resource.urn = textOrNone(value);
+    else if (isNamed(key, "type")) typeName = textOrNone(value);
+    else if (isNamed(key, "provider")) providerName = textOrNone(value);
+    else if (isNamed(key, "id")) idAt = value;
+    else if (isNamed(key, "ignorechanges") && isA(DataKind.Array, value)) resource.ignoreChanges = value;
+    else if (isNamed(key, "replaceonchanges") && isA(DataKind.Array, value))
+      resource.replaceOnChanges = value;
+    else if (isNamed(key, "inputs") && isA(DataKind.Object, value)) {
       resource.inputs = value;
       resource.inputsEnd = end;
-    } else if (spells(key, "outputs") && json.kind(value) == DataKind.Object) {
+    } else if (isNamed(key, "outputs") && json.kind(value) == DataKind.Object) {
       resource.outputs = value;
       resource.outputsEnd = end;
-    } else if (spells(key, "custom") && byteAt(value) == Char.F) resource.flags |= ResourceFlag.Component;
-    else if (spells(key, "external") && json.isTrue(value)) resource.flags |= ResourceFlag.External;
-    else if (spells(key, "delete") && json.isTrue(value)) resource.flags |= ResourceFlag.Deleted;
+    } else if (isNamed(key, "custom") && byteAt(value) == Char.F) resource.flags |= ResourceFlag.Component;
+    else if (isNamed(key, "external") && json.isTrue(value)) resource.flags |= ResourceFlag.External;
+    else if (isNamed(key, "delete") && json.isTrue(value)) resource.flags |= ResourceFlag.Deleted;
     return end;
   }
 }
@@ -138,7 +143,7 @@ class ResourceMembers {
 @inline function bitFor(key: Text): u64 {
   const length = <u32>lengthOf(key);
   const ends = length ? <u32>(byteAt(startOf(key)) | (byteAt(endOf(key) - 1) << 8)) : 0;
-  const place: u64 = ((ends | (length << 16)) * 0x8c31406d) >> 26;
+  const place: u64 = ((ends | (LOWER_CASE * 0x101) | (length << 16)) * 0x8c31406d) >> 26;
   return rotl<u64>(1, place);
 }
 

@@ -9,6 +9,7 @@ import { job } from "../memory/job";
 import { usePatterns } from "../pulumi/patterns";
 import { failed } from "../memory/header";
 import { json } from "../json/cursor";
+import { hasTape } from "../json/tape";
 import { skipPlain, skipSpace, skipString } from "../json/tokens";
 import { DEFAULTS_KEY, signatureOf } from "../pulumi/special-values";
 import { byteAt, Char, spells } from "../memory/text";
@@ -28,7 +29,7 @@ export function walkResources(): void {
     types.at(index).newer = types.at(index).doubts = 0;
   }
   for (let index: u32 = 0; index < resources.length && !failed(); index++) {
-    if (index % WARMED_TOGETHER == 0) warmInputs(index);
+    if (!hasTape() && index % WARMED_TOGETHER == 0) warmInputs(index);
     walkResource(resources.at(index), index);
   }
 }
@@ -63,7 +64,7 @@ function walkResource(resource: Resource, index: u32): void {
   job.savedUrn = 0;
   job.doubts = 0;
   usePatterns(resource.ignoreChanges, resource.replaceOnChanges);
-  expectContainers(resource.inputs, resource.inputsEnd);
+  if (!hasTape()) expectContainers(resource.inputs, resource.inputsEnd);
   const block = schema && !isNewer ? schema.block : null;
   const first = items.length;
   if (resource.inputs) json.read(resource.inputs);
