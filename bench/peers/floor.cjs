@@ -4,6 +4,7 @@
 const fs = require("node:fs");
 const { promisify } = require("node:util");
 
+process.env.UV_THREADPOOL_SIZE = "16";
 const [command, target] = process.argv.slice(2);
 const flush = promisify(fs.fsync);
 const buffer = Buffer.allocUnsafeSlow(2 ** 28);

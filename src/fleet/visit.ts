@@ -2,10 +2,15 @@ import type { Store } from "../backends/store";
 import { ownRoom, type Watcher } from "../files/read";
 import type { Slices } from "../files/write";
 import { Core } from "../wasm/core";
+import { joined } from "../wasm/edits";
 import type { Task } from "./types";
 
 /** A core's memory never shrinks, so one that held more than this is not used again. */
 const LARGE_BYTES = 32 * 2 ** 20;
+
+/** Most states fit one of these. A new buffer for each would bring on a full collection every few hundred stacks. */
+const SPARE_BYTES = 2 ** 19;
+const spareBuffers: Buffer[] = [];
 
 // An instance reserves gigabytes of address space, so a thread has one, and its stacks take turns.
 let core: Core | undefined;
@@ -18,6 +23,8 @@ export function startCore(): Core {
 
 /** One stack, while a mode works on it. */
 export class Visit {
+  private borrowed: Buffer | undefined;
+
   constructor(
     readonly task: Task,
     readonly store: Store,
@@ -50,9 +57,17 @@ export class Visit {
     const slices = [...document];
     const length = slices.reduce((total, slice) => total + slice.length, 0);
     if (length > LARGE_BYTES) return slices;
-    const copy = Buffer.concat(slices, length);
+    if (length <= SPARE_BYTES) this.borrowed = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(SPARE_BYTES);
+    const copy = joined(slices, this.borrowed);
     this.leaveCore();
     return [copy];
+  }
+
+  /** Nothing that `read` or `takeOut` gave may be used after this. */
+  end(): void {
+    this.leaveCore();
+    if (this.borrowed) spareBuffers.push(this.borrowed);
+    this.borrowed = undefined;
   }
 }
 

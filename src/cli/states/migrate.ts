@@ -7,7 +7,11 @@ import { requestOf, work } from "./work";
 export async function migrate(targets: string[], flags: Flags): Promise<number> {
   if (targets.length === 0 && flags.plan === undefined) throw usage("name a target, or give --plan FILE");
   const out = flags.out ?? (targets.includes("-") && flags.plan === undefined ? "-" : undefined);
-  if (out === undefined) return (await import("./in-place")).migrateInPlace(targets, flags);
+  if (out === undefined) {
+    // Each flush holds one of Node's four threads for files, and a disk serves many at once in the same time.
+    process.env.UV_THREADPOOL_SIZE ??= "16";
+    return (await import("./in-place")).migrateInPlace(targets, flags);
+  }
 
   const { rules, tasks: stacks, found } = await requestOf(targets, flags);
   const tasks = withOutputs(stacks, targets, out, outputsFor(found, flags));

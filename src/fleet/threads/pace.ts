@@ -3,6 +3,8 @@ import type { Job, Task } from "../types";
 
 /** A worker takes about as long to start as this many stacks, or bytes, take to scan. */
 const WORTH_A_THREAD = { stacks: 100, bytes: 64 * 2 ** 20 };
+/** A scan of less than this is over before V8 has optimised its code, which takes a core of its own. */
+const SHORT_SCAN = { stacks: 5000, bytes: 2 ** 29 };
 const MOST_THREADS = 8;
 const LONGEST_QUEUE = 63;
 
@@ -41,7 +43,10 @@ export function paceFor(job: Job, tasks: readonly Task[], chosen: PaceChoice): P
     ({ size, error, address }) => size === undefined && !error && address.kind !== "backend",
   );
   // Each thread would start its own plugins.
-  const wanted = mainOnly || rules?.verify || rules?.rehearsal ? 1 : (chosen.threads ?? usefulThreads(tasks));
+  const wanted =
+    mainOnly || rules?.verify || rules?.rehearsal
+      ? 1
+      : (chosen.threads ?? usefulThreads(tasks, concurrency === undefined));
   const threads = Math.max(1, Math.min(wanted, tasks.length, concurrency ?? Infinity));
   if (concurrency === undefined) return { threads, lanes: 1, queue: queueFor(tasks, threads, chosen) };
   return { threads, lanes: Math.floor(concurrency / threads), queue: 0 };
@@ -58,9 +63,11 @@ function mayDeriveKeys(): boolean {
   return "PULUMI_CONFIG_PASSPHRASE" in process.env || "PULUMI_CONFIG_PASSPHRASE_FILE" in process.env;
 }
 
-function usefulThreads(tasks: readonly Task[]): number {
+function usefulThreads(tasks: readonly Task[], neverWaits: boolean): number {
   const bytes = tasks.reduce((total, { size = 0 }) => total + size, 0);
   const worth =
     1 + tasks.length / (mayDeriveKeys() ? 8 : WORTH_A_THREAD.stacks) + bytes / WORTH_A_THREAD.bytes;
-  return Math.min(Math.floor(worth), availableParallelism(), MOST_THREADS);
+  const isShort =
+    neverWaits && !mayDeriveKeys() && tasks.length < SHORT_SCAN.stacks && bytes < SHORT_SCAN.bytes;
+  return Math.min(Math.floor(worth), availableParallelism() - Number(isShort), MOST_THREADS);
 }

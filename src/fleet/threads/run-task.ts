@@ -26,6 +26,6 @@ export async function runTask(mode: Mode, task: Task): Promise<Outcome> {
   } catch (error) {
     return task.guessed && hasCode(error, "not-a-state") ? {} : { report: errorReport(task, error) };
   } finally {
-    visit?.leaveCore();
+    visit?.end();
   }
 }
