@@ -68,7 +68,7 @@ export interface Hazard {
   kind: HazardKind;
   /** False where the provider may cope, so that only a rehearsal or a preview can tell. */
   certain: boolean;
-  /** The value of another shape is among the inputs, so the program must change. */
+  /** The program may have to change: an input has another shape, or only the SDK lacks it. */
   inInputs?: true;
   /** What to do, in whole sentences. It names no resource and no index, so equal hazards share it. */
   advice: string;

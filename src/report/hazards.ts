@@ -21,8 +21,10 @@ const IF_UNCERTAIN: Partial<Record<HazardKind, Topic>> = {
   replacement: possible("may-be-replaced", "A default that is new or gone may replace these resources"),
   "input-removed": possible(
     "unjudged",
-    "These inputs are gone, and either the program or the provider set them",
+    "The schema lacks these inputs, which may need no change of the program",
   ),
+  "type-removed": possible("unjudged", "The schema lacks these resource types, which may be newer than it"),
+  "newer-state": possible("unjudged", "The stored state of these resources may be newer than the schema"),
 };
 const INPUT_SHAPE = topic("needs-change", "The program sets inputs that have another shape now");
 const REHEARSED = topic("ready", "The schemas left these in doubt, and they passed the rehearsal");
@@ -33,7 +35,7 @@ export function hazardConcern(hazard: Hazard, passed: boolean): Concern {
   const place = { urn, type, path, attribute: withoutIndexes(path) };
   // A rehearsal cannot tell whether the program still compiles.
   if (kind === "shape-changed" && inInputs) return { topic: INPUT_SHAPE, ...place, detail: advice };
-  if (!certain && passed) return { topic: REHEARSED, ...place };
+  if (!certain && passed && !inInputs) return { topic: REHEARSED, ...place };
   return { topic: (certain ? undefined : IF_UNCERTAIN[kind]) ?? TOPICS[kind], ...place, detail: advice };
 }
 

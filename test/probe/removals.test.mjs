@@ -34,8 +34,8 @@ test("an input that the SDK lost to a clash of type names is not certain, and is
     ...scan("azure:storage/account:Account", "5.89.0", { inputs: { queueProperties } }).hazards,
   ];
   deepEqual(
-    hazards.map(({ certain, advice }) => [certain, advice.slice(0, 4)]),
-    Array(3).fill([false, "Keep"]),
+    hazards.map(({ certain, inInputs, advice }) => [certain, inInputs, advice.slice(0, 4)]),
+    Array(3).fill([false, true, "Keep"]),
   );
   const gone = [{ statement: { managedRuleGroupStatement: { excludedRules: [] } } }];
   equal(scan("aws:wafv2/webAcl:WebAcl", "5.43.0", { inputs: { rules: gone } }).hazards[0].certain, true);

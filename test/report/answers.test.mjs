@@ -1,5 +1,6 @@
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { test } from "uvu";
+import { hazardConcern } from "../../dist/report/hazards.js";
 import { jsonPieces } from "../../dist/report/json.js";
 import { markdownOf } from "../../dist/report/markdown.js";
 import { htmlPieces } from "../../dist/report/page/html.js";
@@ -51,6 +52,8 @@ const CASES = {
   "a removed type": [{ hazards: [hazard("type-removed", true)] }, "needs-change", "hazard possible-hazard"],
   "a removed input": [{ hazards: [hazard("input-removed", true)] }, "needs-change", "hazard possible-hazard"],
   "a newer state": [{ hazards: [hazard("newer-state", true)] }, "needs-change", "hazard possible-hazard"],
+  "a type that may be new": [{ hazards: [hazard("type-removed", false)] }, "unjudged", "possible-hazard"],
+  "a state that may be new": [{ hazards: [hazard("newer-state", false)] }, "unjudged", "possible-hazard"],
   "a strip that changes behaviour": [{ findings: [finding({ advice: "Set it." })] }, "needs-change", "stale"],
   "a possible replacement": [
     { hazards: [hazard("replacement", false)] },
@@ -82,18 +85,18 @@ for (const [name, [fields, answer, gates]] of Object.entries(CASES)) {
 const ALL = report(Object.entries(CASES).map(([name, [fields]]) => stack(name, fields)));
 
 test("every form leads with how many stacks have each answer", () => {
-  const counts = { "may-be-replaced": 3, "needs-change": 6, unjudged: 11, "needs-migrate": 1, ready: 4 };
+  const counts = { "may-be-replaced": 3, "needs-change": 6, unjudged: 13, "needs-migrate": 1, ready: 4 };
   deepEqual(json(ALL).summary.answers, counts);
   const [terminal, markdown, page] = forms(ALL);
   deepEqual(terminal.split("\n").slice(0, 5), [
-    "4 of 25 stacks are ready to upgrade",
+    "4 of 27 stacks are ready to upgrade",
     "   3 may have resources replaced",
     "   6 need a change of the program",
-    "  11 could not be judged",
+    "  13 could not be judged",
     "   1 needs only `destale migrate`",
   ]);
-  match(markdown, /^## 4 of 25 stacks are ready to upgrade\n\n- \*\*3\*\* may have resources replaced\n/);
-  match(page, /<h1.*>4 of 25 stacks are ready to upgrade<\/h1>/);
+  match(markdown, /^## 4 of 27 stacks are ready to upgrade\n\n- \*\*3\*\* may have resources replaced\n/);
+  match(page, /<h1.*>4 of 27 stacks are ready to upgrade<\/h1>/);
 });
 
 test("the answer owns up to what a run left out", () => {
@@ -145,6 +148,11 @@ test("a rehearsal settles what the schemas doubt, but not what they know, and it
     answer({}, { resources: [{ urn, type, stored: "replace", migrated: "replace" }] }),
     "may-be-replaced",
   );
+});
+
+test("a rehearsal cannot tell whether an input that the SDK lacks still compiles", () => {
+  const answerFor = (more) => hazardConcern(hazard("input-removed", false, more), true).topic.answer;
+  deepEqual([answerFor({}), answerFor({ inInputs: true })], ["ready", "unjudged"]);
 });
 
 test("a type that is gone is no doubt, and advice that a notice's entries share is given once", () => {

@@ -49,6 +49,7 @@ export function describeHazards(
       advice: adviceFor(subject),
     };
     if (kind === "shape-changed" && raw.flags & HazardFlag.InInputs) hazard.inInputs = true;
+    if (subject.excuse === "undeclared") hazard.inInputs = true;
     hazards.set(`${kind} ${place}`, hazard);
   }
   return [...hazards.values()];
