@@ -4,6 +4,7 @@ import { Policy, TypeField } from "../wasm/abi";
 import type { Core } from "../wasm/core";
 import type { Edits } from "../wasm/edits";
 import { type SavedForm, unwrap, wrap } from "../files/saved-form";
+import { FEW_FINDINGS } from "../wasm/results";
 import type { LoadedState, StateWalk } from "../wasm/state";
 import type { Catalog, CatalogEntry } from "../schema/catalog";
 import { type Cipher, type CipherFor, toWireForm } from "../pulumi/stored-secrets";
@@ -36,9 +37,6 @@ export interface StateTexts {
 export interface MigrationOptions extends StateOptions {
   cipherFor?: CipherFor | undefined;
 }
-
-/** Up to this many findings are made at once, so that a printed result shows them. */
-const FEW_FINDINGS = 32;
 
 /** One state's findings, and the edits that a scan leaves unapplied. It lasts until the core's next job. */
 export class Migration {

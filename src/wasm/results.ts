@@ -70,7 +70,7 @@ export function tablesOf(
   };
 }
 
-/** Up to this many findings are read at once, which is quicker than copying their tables. */
+/** Up to this many findings are made at once. That is quicker than copying their tables, and a printed result shows them. */
 export const FEW_FINDINGS = 32;
 
 /** Gives the last walk's findings at any later time. Many stay as tables, since a caller may never ask. */

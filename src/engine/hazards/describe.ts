@@ -1,6 +1,7 @@
 // From the core's records to hazards that say what to do.
 
 import { own } from "../../base/objects";
+import { remembered } from "../../base/remembered";
 import { coversPath, formatPath } from "../../pulumi/property-paths";
 import type { Catalog, SchemaSource } from "../../schema/catalog";
 import { isUndeclared, siblingsOf } from "../../schema/target";
@@ -22,6 +23,10 @@ const KINDS: Record<HazardCode, [kind: HazardKind, certain: boolean]> = {
   [HazardCode.NewerState]: ["newer-state", true],
 };
 
+/** The stacks of a fleet have the same few hazards, so each is worded once. Null stands for no hazard after all. */
+const described = new WeakMap<Catalog, Map<string, Hazard | null>>();
+const MOST_REMEMBERED = 10_000;
+
 /** One for each resource, path and kind. Inputs are walked first, so theirs stands for that of the outputs. */
 export function describeHazards(
   raws: readonly RawHazard[],
@@ -29,30 +34,44 @@ export function describeHazards(
   catalog: Catalog,
   unversioned: ReadonlySet<number>,
 ): Hazard[] {
+  if (raws.length === 0) return [];
+  const known = remembered(described, catalog, () => new Map());
+  if (known.size > MOST_REMEMBERED) known.clear();
   const hazards = new Map<string, Hazard>();
   for (const raw of raws) {
-    const subject = subjectOf(raw, tokens[raw.type] ?? "", catalog, unversioned.has(raw.type));
-    if (isUpgradedByProvider(subject, catalog)) continue;
-    const [kind, certain] = KINDS[raw.code];
-    const path = formatPath(raw.steps).replaceAll('["*"]', "[*]");
-    const place = `${raw.resource} ${path}`;
-    if (hazards.has(`${kind} ${place}`)) continue;
+    const { code, flags, expected, found, attribute, steps } = raw;
+    const token = tokens[raw.type] ?? "";
+    const isUnversioned = unversioned.has(raw.type);
+    const key = JSON.stringify([token, isUnversioned, code, flags, expected, found, attribute, steps]);
+    const hazard = remembered(known, key, () =>
+      describe(subjectOf(raw, token, catalog, isUnversioned), catalog),
+    );
+    if (!hazard) continue;
+    const place = `${raw.resource} ${hazard.path}`;
+    if (hazards.has(`${hazard.kind} ${place}`)) continue;
     // The advice for a removed input covers its being ignored.
-    if (kind === "input-removed") hazards.delete(`ignored-default ${place}`);
-    const isDoubtful = subject.excuse !== undefined || (raw.flags & HazardFlag.Doubtful) !== 0;
-    const hazard: Hazard = {
-      urn: raw.urn,
-      type: subject.token,
-      path,
-      kind,
-      certain: certain && !isDoubtful,
-      advice: adviceFor(subject),
-    };
-    if (kind === "shape-changed" && raw.flags & HazardFlag.InInputs) hazard.inInputs = true;
-    if (subject.excuse === "undeclared") hazard.inInputs = true;
-    hazards.set(`${kind} ${place}`, hazard);
+    if (hazard.kind === "input-removed") hazards.delete(`ignored-default ${place}`);
+    hazards.set(`${hazard.kind} ${place}`, { ...hazard, urn: raw.urn });
   }
   return [...hazards.values()];
+}
+
+/** All but its URN. */
+function describe(subject: Subject, catalog: Catalog): Hazard | null {
+  if (isUpgradedByProvider(subject, catalog)) return null;
+  const { raw, token, excuse } = subject;
+  const [kind, certain] = KINDS[raw.code];
+  const hazard: Hazard = {
+    urn: "",
+    type: token,
+    path: formatPath(raw.steps).replaceAll('["*"]', "[*]"),
+    kind,
+    certain: certain && excuse === undefined && !(raw.flags & HazardFlag.Doubtful),
+    advice: adviceFor(subject),
+  };
+  if (excuse === "undeclared" || (kind === "shape-changed" && raw.flags & HazardFlag.InInputs))
+    hazard.inInputs = true;
+  return hazard;
 }
 
 function subjectOf(raw: RawHazard, token: string, catalog: Catalog, isUnversioned: boolean): Subject {
