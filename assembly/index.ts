@@ -3,7 +3,6 @@
 import { Header, Policy, Status } from "../src/wasm/abi";
 import "./abi/layouts";
 import { diffValue } from "./diff/diff";
-import { expectContainers } from "./document/ends";
 import { hashElements } from "./hash/codes";
 import { startHazards } from "./hazards/records";
 import { skipStrictly } from "./json/containers";
@@ -114,7 +113,6 @@ export function hashSet(set: Attribute, at: usize, length: usize): Status {
 }
 
 function isMsgpack(at: usize, length: usize): bool {
-  expectContainers(at, at + length);
   return !failed() && checkMsgpack(at, at + length) != 0;
 }
 

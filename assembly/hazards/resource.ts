@@ -9,7 +9,7 @@ import {
   UNKNOWN_SCHEMA_VERSION,
 } from "../../src/wasm/abi";
 import { DataKind, items } from "../document/cursor";
-import { expectContainers } from "../document/ends";
+import { expectContainers } from "../json/ends";
 import { memberValue } from "../document/members";
 import { json } from "../json/cursor";
 import { hasTape } from "../json/tape";

@@ -1,7 +1,7 @@
 import { MAX_DEPTH, Status } from "../../src/wasm/abi";
-import { notedEnd, noteEnd } from "../document/ends";
 import { fail } from "../memory/header";
 import { byteAt, Char } from "../memory/text";
+import { notedEnd, noteEnd } from "./ends";
 import { skipColon, skipScalar, skipSpace, skipString } from "./tokens";
 
 /** The closing character of each open container. */

@@ -8,12 +8,14 @@ const LIMIT: u64 = 0xffff0000;
 
 let floor: usize = (__heap_base + 15) & ~15;
 let top: usize = floor;
+/** The size of memory, as last seen. */
+let available: u64 = 0;
 
 /** Returns 0, and fails the call, when memory runs out. */
 export function allocate(size: u64): usize {
   const start = top;
   const end = (<u64>start + size + PADDING + 15) & ~15;
-  if (end > LIMIT || !growTo(end)) return fail(Status.OutOfMemory, 0);
+  if (end > available && !growTo(end)) return fail(Status.OutOfMemory, 0);
   top = <usize>end;
   terminate(start + <usize>size);
   return start;
@@ -31,10 +33,12 @@ export function allocate(size: u64): usize {
 }
 
 function growTo(end: u64): bool {
+  if (end > LIMIT) return false;
   const missing = <i32>((end + PAGE - 1) / PAGE) - memory.size();
-  if (missing <= 0) return true;
   // Growing is slow and untouched pages are free, so ask for some to spare.
-  return memory.grow(missing + 64 + (memory.size() >> 2)) >= 0 || memory.grow(missing) >= 0;
+  if (missing > 0 && memory.grow(missing + 64 + (memory.size() >> 2)) < 0) memory.grow(missing);
+  available = min(<u64>memory.size() * PAGE, LIMIT);
+  return end <= available;
 }
 
 /** Makes everything allocated so far outlive `releaseAll`. */

@@ -45,6 +45,9 @@ class Job {
   /** The table that leads from a container to its place on the tape, or 0 if there is no tape. */
   tapeSlots: usize;
 
+  /** Where the table of the ends of msgpack values would start, if the input were at address 0. */
+  endsOrigin: usize;
+
   /** The chunk that value nodes are taken from. */
   poolStart: usize;
   poolNext: usize;

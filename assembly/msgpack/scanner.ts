@@ -1,20 +1,25 @@
 import { MAX_DEPTH, Status } from "../../src/wasm/abi";
 import { isContainer, DataKind } from "../document/cursor";
+import { allocate } from "../memory/arena";
 import { fail } from "../memory/header";
+import { job } from "../memory/job";
 import { byteAt } from "../memory/text";
-import { noteEnd, notedEnd } from "../document/ends";
 import { contentAt, fixedBytes, isFixString, kindOf, sizeAt, Tag, wholeBytes } from "./format";
 
 /** For each open container: where it starts, and how many values the one around it still holds. */
 const OPEN = memory.data(MAX_DEPTH * 8, 8);
 
-/** Checks that the bytes from `at` to `end` are exactly one value. `expectContainers` comes first. */
+/** Checks that the bytes from `at` to `end` are exactly one value. It notes where each value ends. */
 export function checkMsgpack(at: usize, end: usize): usize {
+  const table = allocate(<u64>(end - at) * sizeof<usize>());
+  if (!table) return 0;
+  const origin = (job.endsOrigin = table - at * sizeof<usize>());
   let depth = 0;
   let remaining: u32 = 1;
   // A short value may run past the end, into the zeros there: the next turn then stops.
   while (at < end) {
     const tag = byteAt(at);
+    const start = at;
     remaining--;
     if (isFixString(tag)) {
       at += 1 + (tag & 0x1f);
@@ -38,10 +43,11 @@ export function checkMsgpack(at: usize, end: usize): usize {
         at = content + <usize>size;
       }
     }
+    store<usize>(endSlot(origin, start), at);
     while (!remaining) {
       if (!depth)
         return at == end ? at : at < end ? fail(Status.TrailingData, at) : fail(Status.Truncated, end);
-      noteEnd(load<usize>(OPEN + --depth * 8), at);
+      store<usize>(endSlot(origin, load<usize>(OPEN + --depth * 8)), at);
       remaining = load<u32>(OPEN + depth * 8, 4);
     }
   }
@@ -50,25 +56,10 @@ export function checkMsgpack(at: usize, end: usize): usize {
 
 /** Returns the address after a value that has been checked. */
 @inline export function skipValue(at: usize): usize {
-  const tag = byteAt(at);
-  if (isFixString(tag)) return at + 1 + (tag & 0x1f);
-  if (wholeBytes(tag)) return at + wholeBytes(tag);
-  return tag == Tag.String8 ? at + 2 + byteAt(at + 1) : notedEnd(at) || skipAnyValue(at);
+  return load<usize>(endSlot(job.endsOrigin, at));
 }
 
-function skipAnyValue(at: usize): usize {
-  let remaining: u32 = 1;
-  do {
-    const tag = byteAt(at);
-    const kind = kindOf(tag);
-    if (isContainer(kind) && notedEnd(at)) {
-      at = notedEnd(at);
-      continue;
-    }
-    const size = sizeAt(at);
-    at = contentAt(at) + fixedBytes(tag);
-    if (isContainer(kind)) remaining += kind == DataKind.Object ? size * 2 : size;
-    else at += size;
-  } while (--remaining);
-  return at;
+/** The table has a word for each byte of the input. Only those at which a value starts are written or read. */
+@inline function endSlot(origin: usize, at: usize): usize {
+  return origin + at * sizeof<usize>();
 }

@@ -4,7 +4,7 @@ import { Doubt, Policy } from "../../src/wasm/abi";
 import { markListed } from "../hazards/listed";
 import { findHazards } from "../hazards/resource";
 import { DataKind, items } from "../document/cursor";
-import { expectContainers } from "../document/ends";
+import { expectContainers } from "../json/ends";
 import { job } from "../memory/job";
 import { usePatterns } from "../pulumi/patterns";
 import { failed } from "../memory/header";

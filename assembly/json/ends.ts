@@ -1,5 +1,5 @@
-// Where the containers of one resource's inputs end. Neither encoding says so at their start, and
-// without this each level of a walk would step through all the levels below it again.
+// Where the containers of one resource's inputs end. It serves a state that has no tape. Without
+// this, each level of a walk would step through all the levels below it again.
 
 import { job, Scratch, scratch } from "../memory/job";
 import { Vector } from "../memory/vector";
