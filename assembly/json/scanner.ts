@@ -69,11 +69,6 @@ function skipNotingEnds(at: usize, outerDepth: u32): usize {
   }
 }
 
-/** As `skipValue`. Most members are strings, which this spares the call. */
-@inline export function skipMember(at: usize, depth: u32): usize {
-  return byteAt(at) == Char.Quote ? skipString(at) : skipValue(at, depth);
-}
-
 /** Skips a UTF-8 byte-order mark and white space. */
 export function documentStart(at: usize): usize {
   return skipSpace((load<u32>(at) & 0xffffff) == 0xbfbbef ? at + 3 : at);

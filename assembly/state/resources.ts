@@ -6,7 +6,8 @@ import { items, DataKind } from "../document/cursor";
 import { failed, HEADER } from "../memory/header";
 import { readContainer } from "../json/containers";
 import { json } from "../json/cursor";
-import { skipMember, skipValue } from "../json/scanner";
+import { skipValue } from "../json/scanner";
+import { finishString, skipPlain } from "../json/tokens";
 import { hasTape, recordObject } from "../json/tape";
 import { indexMembers, memberValue } from "../document/members";
 import { Attribute, Block } from "../schema/records";
@@ -111,32 +112,54 @@ class ResourceMembers {
   @inline readItem(key: Text, start: usize, value: usize, depth: u32): usize {
     // A key that is not plain ASCII has been copied. `isNamed` and `bitFor` see through the case of the others.
     if (startOf(key) != start + 1) key = folded(key);
-    const isTaped =
-      byteAt(value) == Char.OpenBrace && hasTape() && (isNamed(key, "inputs") || isNamed(key, "outputs"));
-    const end = isTaped ? recordObject(value, depth) : skipMember(value, depth);
-    if (failed()) return 0;
     const bit = bitFor(key);
     keysRepeated |= keysSeen & bit;
     keysSeen |= bit;
-    const resource = lastResource();
-    if (isNamed(key, "urn")) resource.urn = textOrNone(value);
-    else if (isNamed(key, "type")) typeName = textOrNone(value);
-    else if (isNamed(key, "provider")) providerName = textOrNone(value);
-    else if (isNamed(key, "id")) idAt = value;
-    else if (isNamed(key, "ignorechanges") && isA(DataKind.Array, value)) resource.ignoreChanges = value;
-    else if (isNamed(key, "replaceonchanges") && isA(DataKind.Array, value))
-      resource.replaceOnChanges = value;
-    else if (isNamed(key, "inputs") && isA(DataKind.Object, value)) {
-      resource.inputs = value;
-      resource.inputsEnd = end;
-    } else if (isNamed(key, "outputs") && json.kind(value) == DataKind.Object) {
-      resource.outputs = value;
-      resource.outputsEnd = end;
-    } else if (isNamed(key, "custom") && byteAt(value) == Char.F) resource.flags |= ResourceFlag.Component;
-    else if (isNamed(key, "external") && json.isTrue(value)) resource.flags |= ResourceFlag.External;
-    else if (isNamed(key, "delete") && json.isTrue(value)) resource.flags |= ResourceFlag.Deleted;
-    return end;
+    const char = byteAt(value);
+    if (char == Char.Quote) {
+      // A URN is long, so a plain one is read only once.
+      const stop = skipPlain(value + 1);
+      const isPlain = byteAt(stop) == Char.Quote;
+      const end = isPlain ? stop + 1 : finishString(stop);
+      if (end) noteString(key, value, isPlain ? textAt(value + 1, stop - value - 1) : 0);
+      return end;
+    }
+    const isTaped =
+      char == Char.OpenBrace && hasTape() && (isNamed(key, "inputs") || isNamed(key, "outputs"));
+    const end = isTaped ? recordObject(value, depth) : skipValue(value, depth);
+    if (!failed()) noteMember(key, value, end);
+    return failed() ? 0 : end;
   }
+}
+
+/** `plain` is the string's text, or 0 if that has yet to be decoded. */
+@inline function noteString(key: Text, value: usize, plain: Text): void {
+  if (isNamed(key, "urn")) lastResource().urn = plain || json.text(value);
+  else if (isNamed(key, "type")) typeName = plain || json.text(value);
+  else if (isNamed(key, "provider")) providerName = plain || json.text(value);
+  else if (isNamed(key, "id")) idAt = value;
+  else if (isNamed(key, "inputs")) noteFlaw(Flaw.ExpectedObject, value);
+  else if (isNamed(key, "ignorechanges") || isNamed(key, "replaceonchanges"))
+    noteFlaw(Flaw.ExpectedArray, value);
+}
+
+/** For any value but a string. */
+@inline function noteMember(key: Text, value: usize, end: usize): void {
+  const resource = lastResource();
+  if (isNamed(key, "inputs") && isA(DataKind.Object, value)) {
+    resource.inputs = value;
+    resource.inputsEnd = end;
+  } else if (isNamed(key, "outputs") && byteAt(value) == Char.OpenBrace) {
+    resource.outputs = value;
+    resource.outputsEnd = end;
+  } else if (isNamed(key, "custom") && byteAt(value) == Char.F) resource.flags |= ResourceFlag.Component;
+  else if (isNamed(key, "external") && json.isTrue(value)) resource.flags |= ResourceFlag.External;
+  else if (isNamed(key, "delete") && json.isTrue(value)) resource.flags |= ResourceFlag.Deleted;
+  else if (isNamed(key, "ignorechanges") && isA(DataKind.Array, value)) resource.ignoreChanges = value;
+  else if (isNamed(key, "replaceonchanges") && isA(DataKind.Array, value)) resource.replaceOnChanges = value;
+  else if (isNamed(key, "id")) idAt = value;
+  else if (isNamed(key, "urn") || isNamed(key, "type") || isNamed(key, "provider"))
+    isA(DataKind.String, value);
 }
 
 /** No two of the keys that Pulumi usually writes share a bit, so the exact check is seldom needed. */
