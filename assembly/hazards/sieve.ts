@@ -22,7 +22,7 @@ const enum Sort {
   Filled = 128,
 }
 
-/** By a value's first byte. Null fits everything, and so has no bit. */
+/** By a value's first byte, taking a container to hold strings. Null fits everything, and so has no bit. */
 const SORTS = memory.data(256);
 memory.fill(SORTS, <u8>Sort.Number, 256);
 store<u8>(SORTS + Char.N, 0);

@@ -51,7 +51,7 @@ export function startTape(): void {
   return changetype<Word>(job.tapeSlots + ((at - job.documentStart) / SLOT_BYTES) * offsetof<Word>());
 }
 
-/** The index of the last entry that is anything but a plain member or element that is a string. */
+/** The index of the last entry that is not a string, or that may be a signature. */
 let lastNonString: u32 = 0;
 
 @unmanaged
@@ -80,6 +80,7 @@ class Recorder {
   return entry;
 }
 
+/** The key of a signature starts with `4`, as few others do. */
 @inline export function mayBeSignatureKey(key: Text): bool {
   return byteAt(startOf(key)) == Char.Zero + 4;
 }
@@ -102,10 +103,13 @@ function recordItems(index: u32, container: usize, depth: u32): usize {
 
 @inline function entryOf(container: usize): Entry | null {
   if (!hasTape() || container - job.documentStart >= job.documentEnd - job.documentStart) return null;
-  for (let index = slotFor(container).value; index < tape.length; index--) {
+  let index = slotFor(container).value;
+  // Below zero, the index wraps around and ends the loop.
+  while (index < tape.length) {
     const distance = tape.at(index).value - container;
     if (!distance) return tape.at(index);
     if (distance >= SLOT_BYTES) break;
+    index--;
   }
   return null;
 }

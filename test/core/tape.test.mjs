@@ -1,12 +1,12 @@
 // The core lists the items of a small state from a tape, and those of a large one from its text.
 
-import { createEngine } from "destale";
+import { bundledSchema, createEngine } from "destale";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { arbitraryAttributes, arbitraryObject } from "../support/arbitrary.mjs";
 import { providerAt } from "../support/hazards.mjs";
 import { seeded } from "../support/random.mjs";
-import { documentOf, schemaOf, toStored } from "../support/values.mjs";
+import { bytesOf, documentOf, schemaOf, toStored } from "../support/values.mjs";
 
 /** White space after a state, which makes it too large for a tape. */
 const PADDING = Buffer.alloc(4 * 2 ** 20, " ");
@@ -36,5 +36,21 @@ for (const indent of [0, 2]) {
     assert.ok(met.findings > 0 && met.hazards > 0);
   });
 }
+
+test("each resource is judged by its own __meta, whichever came before", () => {
+  const [provider, reference] = providerAt("6.0.0", {}, "aws");
+  const resources = ["0", "99", "0", "99", "98"].map((version, index) => ({
+    urn: `urn:pulumi:dev::shop::aws:ec2/eip:Eip::${index}`,
+    type: "aws:ec2/eip:Eip",
+    provider: reference,
+    outputs: { __meta: JSON.stringify({ schema_version: version }) },
+  }));
+  const state = bytesOf(documentOf([provider, ...resources]));
+  const { hazards } = createEngine(bundledSchema("aws@7")).scan(state, { hazards: true });
+  assert.equal(
+    hazards.map(({ kind, urn }) => `${kind} ${urn.at(-1)}`),
+    ["newer-state 1", "newer-state 3", "newer-state 4"],
+  );
+});
 
 test.run();
