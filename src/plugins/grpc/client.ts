@@ -11,6 +11,9 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** Makes unary calls, any number at a time, over one connection that it opens on first use. */
 export class RpcClient {
   private readonly client: Client;
@@ -36,17 +39,20 @@ export class RpcClient {
     }
   }
 
-  callWithBytes(
-    path: string,
-    message: Buffer,
-    { timeoutMs = Infinity, signal }: CallOptions = {},
-  ): Promise<Buffer> {
+  callWithBytes(path: string, message: Buffer, { timeoutMs, signal }: CallOptions = {}): Promise<Buffer> {
     return new Promise((resolve, reject) => {
       if (this.isClosed) throw this.failure();
       if (signal?.aborted) throw new RpcError(Code.Cancelled, `${path} was cancelled`);
       const cancel = (): void => call.cancel();
-      const options = { deadline: Date.now() + timeoutMs };
-      const call = this.client.makeUnaryRequest(path, asIs, asIs, message, options, (error, answer) => {
+      // The peer is not told the deadline. It would end the call first, and a hang would look like a crash.
+      const expire = (): void => {
+        reject(new RpcError(Code.DeadlineExceeded, `${path} gave no answer in ${timeoutMs} ms`));
+        cancel();
+      };
+      const timer =
+        timeoutMs === undefined ? undefined : setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
+      const call = this.client.makeUnaryRequest(path, asIs, asIs, message, (error, answer) => {
+        clearTimeout(timer);
         this.inFlight.delete(call);
         signal?.removeEventListener("abort", cancel);
         if (answer) resolve(answer);
