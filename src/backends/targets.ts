@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { DestaleError, hasCode, messageOf, usage } from "../base/errors";
+import { remembered } from "../base/remembered";
 import { backendFolder, BackendLocator, DOT_PULUMI } from "./inside";
 import { labelOf } from "./passwords";
 import { keyOf, type Stack, textSize } from "./store";
@@ -107,9 +108,9 @@ class DiskSearch {
   private async liveStatesAt(path: string, isFolder: boolean): Promise<Stack[] | undefined> {
     const place = this.locator.locate(path);
     if (!place) return undefined;
-    const listing = this.listings.get(place.folder) ?? listByKey(backendFolder(place.folder));
-    this.listings.set(place.folder, listing);
-    const stacks = await listing;
+    const stacks = await remembered(this.listings, place.folder, () =>
+      listByKey(backendFolder(place.folder)),
+    );
     if (!isFolder) return [stacks.get(place.key) ?? []].flat();
     return [...stacks.values()].filter(({ key }) => place.key === "" || key?.startsWith(`${place.key}/`));
   }

@@ -22,6 +22,14 @@ export function withMembers<T>(
   return copy;
 }
 
+/** A copy with each member's value changed. */
+export function mapMembers<T, U>(
+  record: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => U,
+): Record<string, U> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+}
+
 /** A copy without the members that are undefined. */
 export function defined<T extends object>(fields: T): T {
   return withMembers(fields as Record<string, unknown>, (_, value) => value !== undefined) as T;

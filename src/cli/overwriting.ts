@@ -4,8 +4,8 @@ import { existsSync, fstatSync, readFileSync, realpathSync, statSync } from "nod
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { backendFolder, BackendLocator } from "../backends/inside";
 import { usage } from "../base/errors";
+import { homeFolder } from "../base/home";
 import { unwrap } from "../files/saved-form";
-import { runsFolder } from "../fleet/runs/home";
 
 const BACKUP = /\.destale-v\d+-[\w-]+\.bak$/;
 
@@ -16,7 +16,7 @@ export class Outputs {
   private inputs: Set<string> | undefined;
   private readonly backends = new BackendLocator();
   private readonly claimed = new Map<string, string>();
-  private readonly runs = realPath(runsFolder()) + sep;
+  private readonly runs = realPath(homeFolder("runs")) + sep;
 
   /** `-` is standard input, which may be a file too. */
   constructor(private readonly read: Paths) {}

@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import { promisify } from "node:util";
 import { hasCode } from "../base/errors";
+import { remembered } from "../base/remembered";
 
 export const flush = promisify(fs.fsync);
 
@@ -16,8 +17,9 @@ const folderFlushes = new Map<string, () => Promise<void>>();
 /** Makes the names that are in a folder now outlast a crash. */
 export function flushFolder(path: string): Promise<void> {
   if (process.platform === "win32") return Promise.resolve();
-  const flushIt = folderFlushes.get(path) ?? shared(() => flushPath(path).catch(unlessUnsupported));
-  folderFlushes.set(path, flushIt);
+  const flushIt = remembered(folderFlushes, path, () =>
+    shared(() => flushPath(path).catch(unlessUnsupported)),
+  );
   return flushIt();
 }
 

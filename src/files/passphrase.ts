@@ -3,6 +3,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
 import { DestaleError, messageOf } from "../base/errors";
+import { remembered } from "../base/remembered";
 import { structMember } from "../pulumi/member-names";
 import type { Cipher } from "../pulumi/stored-secrets";
 import { crypto } from "./crypto";
@@ -86,11 +87,8 @@ function passphrase(): { text: string; variable: string } | undefined {
 
 /** A key takes half a second to derive, and a stack is read twice when the user is asked first. */
 function keyFor(text: string, salt: string): Buffer {
-  const name = `${salt}:${text}`;
-  const key =
-    keys.get(name) ?? crypto().pbkdf2Sync(text, Buffer.from(salt, "base64"), ROUNDS, KEY_BYTES, "sha256");
-  keys.set(name, key);
-  return key;
+  const derive = () => crypto().pbkdf2Sync(text, Buffer.from(salt, "base64"), ROUNDS, KEY_BYTES, "sha256");
+  return remembered(keys, `${salt}:${text}`, derive);
 }
 
 function decrypt(key: Buffer, value: string): Buffer | undefined {

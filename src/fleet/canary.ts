@@ -1,6 +1,7 @@
 // The fewest stacks that have, between them, every kind of edit. This is set cover, which has no quick exact
 // answer: a greedy pick comes first, and a bounded search then looks for a smaller one.
 
+import { remembered } from "../base/remembered";
 import { editsOf, kindOf } from "./edits";
 import type { StackReport } from "./types";
 
@@ -19,8 +20,7 @@ export function pickCanary(stacks: readonly StackReport[], proven: readonly Stac
   const kindsIn = (stack: StackReport): bigint => {
     let kinds = 0n;
     for (const kind of new Set(editsOf(stack).map(kindOf))) {
-      if (!bits.has(kind)) bits.set(kind, 1n << BigInt(bits.size));
-      kinds |= bits.get(kind) ?? 0n;
+      kinds |= remembered(bits, kind, () => 1n << BigInt(bits.size));
     }
     return kinds;
   };

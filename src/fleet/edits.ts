@@ -35,16 +35,16 @@ export function kindOf({ type, attribute, action }: Edit): string {
   return `${type} ${attribute}: ${action}`;
 }
 
-const remembered = new WeakMap<ScanResult, string[]>();
+const knownTypes = new WeakMap<ScanResult, string[]>();
 
 /** For a report whose findings are slow to read. */
 export function rememberEditedTypes(stack: ScanResult, types: string[]): void {
-  remembered.set(stack, types);
+  knownTypes.set(stack, types);
 }
 
 /** The resource types that have edits. */
 export function editedTypes(stack: Result): string[] {
-  const known = remembered.get(stack);
+  const known = knownTypes.get(stack);
   if (known) return known;
   const types = new Set<string>();
   for (const { type, verdict } of stack.findings) if (verdict === "strip") types.add(type);

@@ -3,6 +3,7 @@
 
 import type * as V8 from "node:v8";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { remembered } from "../base/remembered";
 import { editedTypes, rememberEditedTypes } from "./edits";
 import type { StackReport } from "./types";
 
@@ -107,8 +108,7 @@ function packList(items: readonly Item[]): string {
   for (const item of items) {
     const isNewUrn = item.urn !== urns.at(-1);
     if (isNewUrn) urns.push(item.urn);
-    let candidates = samplesByPath.get(item.path);
-    if (!candidates) samplesByPath.set(item.path, (candidates = []));
+    const candidates = remembered(samplesByPath, item.path, () => []);
     let sample = candidates.find((index) => differsOnlyInUrn(samples[index] ?? item, item));
     if (sample === undefined) candidates.push((sample = samples.push({ ...item, urn: "" }) - 1));
     rows.push(sample * 2 + Number(isNewUrn));

@@ -4,6 +4,7 @@
 
 import { usage } from "../base/errors";
 import { own } from "../base/objects";
+import { remembered } from "../base/remembered";
 import type { Inputs } from "../engine/types";
 import type { Schema, SchemaJson } from "../schema/types";
 import { validateSchema } from "../schema/validate";
@@ -82,7 +83,6 @@ export function runStoredHook(
   recordDefaults = false,
 ): Promise<unknown> {
   const key = `${recordDefaults} ${schema}`;
-  const hooks = running.get(key) ?? new Hooks([JSON.parse(schema) as Schema], { recordDefaults });
-  running.set(key, hooks);
+  const hooks = remembered(running, key, () => new Hooks([JSON.parse(schema) as Schema], { recordDefaults }));
   return hooks.run(type, provider, name, name === "check" ? [] : [id], olds, news);
 }

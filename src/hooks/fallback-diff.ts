@@ -9,7 +9,7 @@ import type { Engine, Inputs } from "../engine/types";
 import { read } from "../planning/read";
 import { UNLISTED } from "../planning/spec";
 import { keyOf } from "../planning/values";
-import { isSecret } from "../planning/wire";
+import { isSecret } from "../pulumi/special-values";
 import type { ProviderDiff } from "./types";
 
 export class FallbackDiff {

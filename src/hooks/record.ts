@@ -4,7 +4,7 @@
 import { isRecord, own } from "../base/objects";
 import type { Spec } from "../planning/spec";
 import { childAt, childrenOf } from "../planning/values";
-import { DEFAULTS_KEY, isSecret, isSigned, opened, secret } from "../planning/wire";
+import { DEFAULTS_KEY, isSecret, isSigned, opened, secret } from "../pulumi/special-values";
 import { listOf } from "../pulumi/listed-defaults";
 
 /** `checked` is what `check` made of the program's `given` inputs. All three are in wire form. */
@@ -14,7 +14,7 @@ export function withRecordedDefaults(spec: Spec, checked: unknown, given: unknow
   // The strip does not enter a map.
   if (!spec.nested || spec.kind === "map" || set == null) return checked;
   if (Array.isArray(checked)) {
-    if (!isWithin(set, checked)) return checked;
+    if (!isOnlyAddedTo(set, checked)) return checked;
     return checked.map((each, at) =>
       withRecordedDefaults(spec.element ?? spec, each, childAt(set, at), childAt(stored, at)),
     );
@@ -42,9 +42,9 @@ function hasDefault({ schema }: Spec): boolean {
 }
 
 /** Whether `check` only added to a value, and so left its elements in their order. */
-function isWithin(given: unknown, checked: unknown): boolean {
+function isOnlyAddedTo(given: unknown, checked: unknown): boolean {
   const [part, whole] = [opened(given), opened(checked)];
   if (typeof part !== "object" || part === null) return part == null || part === whole;
   if (Array.isArray(part) && (!Array.isArray(whole) || part.length !== whole.length)) return false;
-  return Object.entries(part).every(([key, each]) => isWithin(each, childAt(whole, key)));
+  return Object.entries(part).every(([key, each]) => isOnlyAddedTo(each, childAt(whole, key)));
 }

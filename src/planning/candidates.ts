@@ -2,9 +2,10 @@
 // compared pair by pair. It relies on one rule, which every way of matching elements obeys: where two
 // matching elements both have a fact at the same place, it is the same fact.
 
+import { remembered } from "../base/remembered";
 import { isFilledIn, type Spec } from "./spec";
 import { childrenOf, keyOf } from "./values";
-import { UNKNOWN } from "./wire";
+import { UNKNOWN } from "../pulumi/special-values";
 
 /** From a place in an element to the key of the value there. */
 type Facts = Map<string, string>;
@@ -26,15 +27,16 @@ export class Candidates {
     wanted: readonly unknown[],
   ) {
     this.facts = candidates.map((each) => factsOf(element, each));
-    const all = [...this.facts, ...wanted.map((each) => factsOf(element, each))];
-    this.common = [...(all[0]?.keys() ?? [])].filter((place) => all.every((facts) => facts.has(place)));
+    const everyone = [...this.facts, ...wanted.map((each) => factsOf(element, each))];
+    this.common = [...(everyone[0]?.keys() ?? [])].filter((place) =>
+      everyone.every((facts) => facts.has(place)),
+    );
     this.free = new Set(candidates.keys());
     this.facts.forEach((facts, index) => {
       for (const [place, fact] of this.withCommon(facts)) {
-        const known = this.places.get(place) ?? { all: new Set(), byFact: new Map<string, Set<number>>() };
-        known.all.add(index);
-        known.byFact.set(fact, (known.byFact.get(fact) ?? new Set<number>()).add(index));
-        this.places.set(place, known);
+        const { all, byFact } = remembered(this.places, place, () => ({ all: new Set(), byFact: new Map() }));
+        all.add(index);
+        remembered(byFact, fact, () => new Set()).add(index);
       }
     });
   }
@@ -86,7 +88,7 @@ function factsOf(element: Spec, value: unknown): Facts {
         visit(child, inner, isSet ? place : `${place}/${JSON.stringify(step)}`, inSet || isSet);
       }
     } else if (isFilledIn(spec) && (each ?? UNKNOWN) === UNKNOWN) undecided.add(place);
-    else found.set(place, (found.get(place) ?? new Set<string>()).add(keyOf(spec, each)));
+    else remembered(found, place, () => new Set()).add(keyOf(spec, each));
   };
   visit(element, value, "", false);
   for (const place of undecided) found.delete(place);

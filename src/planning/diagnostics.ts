@@ -45,7 +45,10 @@ export class Diagnostics {
     }
   }
 
-  /** Reads a value that an author's function gave. A service may add fields at any time, so its are dropped. */
+  /**
+   * Reads a value that an author's function gave. Unlisted fields from a service are no error:
+   * it may add some at any time.
+   */
   accept(who: string, spec: Spec, value: unknown, path: Path, fromService = false): unknown {
     const complain: Complain = (at, cause, isUnlisted) => {
       if (!(fromService && isUnlisted)) this.error(at, `${who} gave a wrong value: ${cause}`);

@@ -1,7 +1,7 @@
 // The Plugin Framework's stock plan modifiers. Each is one object for all twelve types.
 
 import type { Awaitable, Described, ModifierRequest, ModifierResponse, PlanModifier } from "./types";
-import { UNKNOWN } from "./wire";
+import { UNKNOWN } from "../pulumi/special-values";
 
 /** Replaces the resource when the value changes and the condition holds. */
 export function requiresReplaceIf<T>(

@@ -5,7 +5,7 @@ import type { Diagnostics } from "./diagnostics";
 import type { Spec } from "./spec";
 import { sourcesOfPlan } from "./pairing";
 import { equal, isNull, mapChildrenInTurn, type Path } from "./values";
-import type { Values } from "./wire";
+import type { Values } from "../pulumi/special-values";
 
 interface Whole {
   config: Values;

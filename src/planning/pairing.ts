@@ -4,7 +4,7 @@
 import { Candidates } from "./candidates";
 import { isFilledIn, type Spec } from "./spec";
 import { childAt, childrenOf, equal, isNull, type Step } from "./values";
-import { UNKNOWN } from "./wire";
+import { UNKNOWN } from "../pulumi/special-values";
 
 export type Match = (element: Spec, wanted: unknown, candidate: unknown) => boolean;
 

@@ -10,7 +10,7 @@ import { read } from "./read";
 import { keepSecrets } from "./secrets";
 import type { PlanResult } from "./types";
 import { distinct, equal } from "./values";
-import { opened, type Values } from "./wire";
+import { opened, type Values } from "../pulumi/special-values";
 
 /** `engine.plan`. `config` is undefined on destroy and `prior` on create. Both are in wire form. */
 export async function planResource(

@@ -5,7 +5,7 @@ import { isRecord } from "../base/objects";
 import { type Spec, UNLISTED } from "./spec";
 import { counterparts } from "./pairing";
 import { childAt, childrenOf, equal, isNull, mapChildren } from "./values";
-import { UNKNOWN } from "./wire";
+import { UNKNOWN } from "../pulumi/special-values";
 
 export function propose(spec: Spec, config: unknown, prior: unknown): unknown {
   if (config == null && spec.schema.computed) {

@@ -3,7 +3,7 @@ import { didYouMean } from "../base/spelling";
 import { type Spec, UNLISTED } from "./spec";
 import type { Kind } from "./types";
 import type { Path } from "./values";
-import { isSigned, isUnknown, opened, RESERVED_KEYS, UNKNOWN } from "./wire";
+import { isSigned, isUnknown, opened, RESERVED_KEYS, UNKNOWN } from "../pulumi/special-values";
 
 /** Is called for each value that does not fit. The cause never quotes the value. */
 export type Complain = (path: Path, cause: string, isUnlisted?: boolean) => void;
@@ -12,14 +12,14 @@ const MAX_DEPTH = 200;
 
 const isObject = (value: unknown) =>
   isRecord(value) && !isSigned(value) && Object.prototype.toString.call(value) === "[object Object]";
-const isWithin = (value: unknown, limit: number) =>
+const fitsInteger = (value: unknown, limit: number) =>
   Number.isInteger(value) && Number(value) >= -limit && Number(value) < limit;
 
 const EXPECTATIONS: Record<Kind, [expected: string, holds: (value: unknown) => boolean]> = {
   bool: ["true or false", (value) => typeof value === "boolean"],
   string: ["a string", (value) => typeof value === "string"],
-  int32: ["a whole number of at most 32 bits", (value) => isWithin(value, 2 ** 31)],
-  int64: ["a whole number of at most 64 bits", (value) => value === 2 ** 63 || isWithin(value, 2 ** 63)],
+  int32: ["a whole number of at most 32 bits", (value) => fitsInteger(value, 2 ** 31)],
+  int64: ["a whole number of at most 64 bits", (value) => value === 2 ** 63 || fitsInteger(value, 2 ** 63)],
   float32: [
     "a number in the range of a 32-bit float",
     (value) => typeof value === "number" && Number.isFinite(Math.fround(value)),

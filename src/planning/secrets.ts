@@ -5,7 +5,7 @@ import { type Spec, UNLISTED } from "./spec";
 import { grewFrom, grewInto, pairElements } from "./pairing";
 import { read, reshaped } from "./read";
 import { childAt, childrenOf, equal, mapChildren, type Path, type Step } from "./values";
-import { holds, isSecret, opened, secret, UNKNOWN, type Values } from "./wire";
+import { holds, isSecret, opened, secret, UNKNOWN, type Values } from "../pulumi/special-values";
 
 /** A value is secret if its config was, or, where the config has none, if its prior value was. */
 export function keepSecrets(spec: Spec, value: unknown, config: unknown, prior?: unknown): unknown {

@@ -13,7 +13,7 @@ import type { AttributeSchema, AttributeType, ResourceSchema } from "../schema/t
 import { type Behaviour, behaviourOf } from "./behaviour";
 import { forceNew } from "./modifiers";
 import type { Default, Kind, PlanModifier } from "./types";
-import { UNKNOWN } from "./wire";
+import { UNKNOWN } from "../pulumi/special-values";
 
 export interface Spec {
   readonly kind: Kind;

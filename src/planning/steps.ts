@@ -5,7 +5,7 @@ import { formatPath } from "../pulumi/property-paths";
 import type { Diagnostics } from "./diagnostics";
 import type { Spec } from "./spec";
 import { childAt, mapChildren, mapChildrenInTurn, type Path } from "./values";
-import { UNKNOWN } from "./wire";
+import { UNKNOWN } from "../pulumi/special-values";
 
 /** A default is taken whole: the defaults of the attributes inside it do not apply. */
 export async function applyDefaults(

@@ -1,4 +1,4 @@
-import type { Unknown, Values } from "./wire";
+import type { Unknown, Values } from "../pulumi/special-values";
 
 /** The twelve types of the Plugin Framework. */
 export type Kind =

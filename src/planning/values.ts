@@ -2,11 +2,12 @@
 // a null attribute has no key.
 
 import { isRecord, own } from "../base/objects";
+import { type Path, type Step } from "../pulumi/property-paths";
 import { type Spec, UNLISTED } from "./spec";
-import { holds, isUnknown, UNKNOWN, type Values } from "./wire";
+import { holds, isUnknown, UNKNOWN, type Values } from "../pulumi/special-values";
 
-export type Step = string | number;
-export type Path = readonly Step[];
+export type { Path, Step };
+
 export type Child = [step: Step, spec: Spec, value: unknown];
 
 /** All of an object's attributes, null ones too, or a collection's elements. None for null or unknown. */

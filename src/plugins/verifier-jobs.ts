@@ -1,5 +1,6 @@
 // What `--verify` does inside the sandbox.
 
+import { remembered } from "../base/remembered";
 import type { Struct } from "../pulumi/protocol/struct";
 import { askCheck, type CheckAnswers } from "./ask-check";
 import { supervisePlugin } from "./running";
@@ -11,8 +12,7 @@ const plugins = new Map<string, Supervisor>();
 export const jobs = {
   /** `inputs` are the stored ones, in wire form. The plugin keeps running, for the next question. */
   askPlugin({ path, urn, inputs }: { path: string; urn: string; inputs: Struct }): Promise<CheckAnswers> {
-    const plugin = plugins.get(path) ?? supervisePlugin(path, CHECK_TIMEOUT_MS);
-    plugins.set(path, plugin);
+    const plugin = remembered(plugins, path, () => supervisePlugin(path, CHECK_TIMEOUT_MS));
     return askCheck(plugin, urn, inputs);
   },
 };

@@ -3,8 +3,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Asset } from "../planning/builder/types";
-import { FILE_SIGNATURES } from "../planning/wire";
-import { SIGNATURE_KEY } from "../pulumi/special-values";
+import { FILE_SIGNATURES, SIGNATURE_KEY } from "../pulumi/special-values";
 
 /** An asset's contents. A path is relative to the project's folder, where Pulumi starts the provider. */
 export async function readAsset({ text = "", path, uri }: Asset, signal?: AbortSignal): Promise<Buffer> {

@@ -4,7 +4,8 @@
 import { usage } from "../base/errors";
 import { withMembers } from "../base/objects";
 import { printable } from "../base/printable";
-import type { Values } from "../planning/wire";
+import { remembered } from "../base/remembered";
+import type { Values } from "../pulumi/special-values";
 import type { CheckFailure } from "./check/types";
 import { resourcesOf, tokenOf } from "./define";
 import { InitFailure } from "./failure";
@@ -90,8 +91,7 @@ export async function runStoredProvider(
   name: MethodName,
   args: unknown[],
 ): Promise<unknown> {
-  const methods = running.get(provider) ?? start(provider);
-  running.set(provider, methods);
+  const methods = remembered(running, provider, () => start(provider));
   try {
     return await (methods as unknown as Record<MethodName, (...args: unknown[]) => unknown>)[name](...args);
   } catch (error) {

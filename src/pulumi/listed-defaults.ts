@@ -1,15 +1,12 @@
 // Finds what `__defaults` lists in inputs for which there is no schema to follow.
 
-import { isRecord, own, withMembers } from "../base/objects";
-import { formatPath } from "./property-paths";
+import { isRecord, mapMembers, own, withMembers } from "../base/objects";
+import { formatPath, type Path } from "./property-paths";
 import { DEFAULTS_KEY, isSecret, isSigned, opened } from "./special-values";
 import type { Struct } from "./protocol/struct";
 
-/** A path as keys and indexes. Going into a secret adds no step. */
-export type Steps = readonly (string | number)[];
-
 export interface ListedKey {
-  steps: Steps;
+  steps: Path;
   /** As in a finding: `ingress[0].protocol`, and `ingress.protocol`. */
   path: string;
   attribute: string;
@@ -18,7 +15,7 @@ export interface ListedKey {
 /** Every entry of every `__defaults`, at any depth. */
 export function listedKeys(inputs: Struct): ListedKey[] {
   const found: ListedKey[] = [];
-  const visit = (value: unknown, parent: Steps): void => {
+  const visit = (value: unknown, parent: Path): void => {
     const open = opened(value);
     if (Array.isArray(open)) open.forEach((element, index) => visit(element, [...parent, index]));
     if (!isBlock(open)) return;
@@ -37,7 +34,7 @@ export function listedKeys(inputs: Struct): ListedKey[] {
 }
 
 /** The value at a path, out of its secret. `undefined` if there is none. */
-export function valueAt(inputs: unknown, steps: Steps): unknown {
+export function valueAt(inputs: unknown, steps: Path): unknown {
   let value = opened(inputs);
   for (const step of steps) {
     if (typeof step === "number") value = Array.isArray(value) ? opened(value[step]) : undefined;
@@ -52,13 +49,12 @@ export function listOf(block: unknown): unknown[] | undefined {
 }
 
 /** A copy in which `change` has been through each object, outermost first. Secrets stay secret. */
-export function mapBlocks(inputs: Struct, change: (block: Struct, steps: Steps) => Struct): Struct {
-  const visit = (value: unknown, steps: Steps): unknown => {
+export function mapBlocks(inputs: Struct, change: (block: Struct, steps: Path) => Struct): Struct {
+  const visit = (value: unknown, steps: Path): unknown => {
     if (isSecret(value)) return { ...value, value: visit(value.value, steps) };
     if (Array.isArray(value)) return value.map((element, index) => visit(element, [...steps, index]));
     if (!isBlock(value)) return value;
-    const members = Object.entries(change(value, steps));
-    return Object.fromEntries(members.map(([key, member]) => [key, visit(member, [...steps, key])]));
+    return mapMembers(change(value, steps), (member, key) => visit(member, [...steps, key]));
   };
   return visit(inputs, []) as Struct;
 }

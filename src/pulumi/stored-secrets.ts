@@ -1,4 +1,5 @@
-import { isRecord } from "../base/objects";
+import { parsedOr } from "../base/json";
+import { isRecord, mapMembers } from "../base/objects";
 import { SECRET_SIGNATURE, SIGNATURE_KEY, UNKNOWN } from "./special-values";
 
 /** Opens and seals one stack's secrets. A plaintext is JSON. */
@@ -14,11 +15,10 @@ export type CipherFor = (secretsProvider: unknown) => Cipher | undefined;
 export function toWireForm(stored: unknown, cipher: () => Cipher | undefined, inSecret = false): unknown {
   if (Array.isArray(stored)) return stored.map((element) => toWireForm(element, cipher, inSecret));
   if (!isRecord(stored)) return stored;
-  if (stored[SIGNATURE_KEY] !== SECRET_SIGNATURE) {
-    const members = Object.entries(stored).map(([key, value]) => [key, toWireForm(value, cipher, inSecret)]);
-    return Object.fromEntries(members);
-  }
-  const value = "value" in stored ? stored.value : parseOrUnknown(plaintextOf(stored, cipher, inSecret));
+  if (stored[SIGNATURE_KEY] !== SECRET_SIGNATURE)
+    return mapMembers(stored, (value) => toWireForm(value, cipher, inSecret));
+  const value =
+    "value" in stored ? stored.value : parsedOr(plaintextOf(stored, cipher, inSecret) ?? "", UNKNOWN);
   if (value === UNKNOWN) return UNKNOWN;
   return { [SIGNATURE_KEY]: SECRET_SIGNATURE, value: toWireForm(value, cipher, true) };
 }
@@ -33,12 +33,4 @@ function plaintextOf(
   if (inSecret) return ciphertext;
   const opened = cipher()?.open(ciphertext);
   return opened && new TextDecoder().decode(opened);
-}
-
-function parseOrUnknown(json = ""): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return UNKNOWN;
-  }
 }

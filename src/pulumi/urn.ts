@@ -4,6 +4,11 @@ export function typeOfUrn(urn: string): string {
   return qualified.slice(qualified.lastIndexOf("$") + 1);
 }
 
+/** The name that the program gave the resource. It may hold `::` itself. */
+export function nameOfUrn(urn: string): string {
+  return urn.split("::").slice(3).join("::");
+}
+
 const PROVIDER_PREFIX = "pulumi:providers:";
 
 /** Whether a type is that of a provider itself, such as `pulumi:providers:aws`. */

@@ -1,11 +1,10 @@
 // Providers quote values in their errors: whole, escaped, cut short or in pieces. No report may hold one.
 
 import { isRecord } from "../base/objects";
-import { RESERVED_KEYS } from "../planning/wire";
+import { isSecret, RESERVED_KEYS, SIGNATURE_KEY } from "../pulumi/special-values";
 import { valueAt } from "../pulumi/listed-defaults";
 import { formatPath, parsePath } from "../pulumi/property-paths";
 import type { Struct } from "../pulumi/protocol/struct";
-import { isSecret, SIGNATURE_KEY } from "../pulumi/special-values";
 import type { Resource } from "./state/resources";
 
 const MASK = "[value]";

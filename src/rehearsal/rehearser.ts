@@ -1,8 +1,9 @@
 // Rehearses whole states: each resource as stored, as migrated and, if it still fails, as repaired.
 
 import { defined } from "../base/objects";
+import { remembered } from "../base/remembered";
 import type { StateTexts } from "../engine/migration";
-import { holds, isUnknown } from "../planning/wire";
+import { holds, isUnknown } from "../pulumi/special-values";
 import { hasNamespaces, NO_NAMESPACE, Sandbox } from "../plugins/sandbox/sandbox";
 import { isProviderType } from "../pulumi/urn";
 import type { Catalog } from "../schema/catalog";
@@ -98,8 +99,9 @@ export class Rehearser {
         this.turns.shared(async () => {
           if (hasFailed) return [];
           const key = `${subject.plugin.name} ${subject.stored.provider}`;
-          const provider = providers.get(key) ?? this.providerOf(subject, entries, subjects, read);
-          providers.set(key, provider);
+          const provider = remembered(providers, key, () =>
+            this.providerOf(subject, entries, subjects, read),
+          );
           const result = await this.rehearseResource(subject, await provider, read, allows);
           progress?.(++done, subjects.length);
           return [result];
@@ -136,10 +138,8 @@ export class Rehearser {
     const from = inputs.version;
     if (!entry || typeof from !== "string" || from === version || holds(settings, isUnknown))
       return { setup, isReplaced: false };
-    return {
-      setup,
-      isReplaced: (await this.open().run("replacesProvider", { setup, urn: entry.urn, from })) ?? false,
-    };
+    const isReplaced = await this.open().run("replacesProvider", { setup, urn: entry.urn, from });
+    return { setup, isReplaced: isReplaced ?? false };
   }
 
   private async ask({ setup, isReplaced }: Provider, resource: Resource): Promise<Answer> {
@@ -236,9 +236,9 @@ export class Rehearser {
     for (const plugin of plugins.filter(({ name }) => pin.includes(name))) {
       const pins = pinsOf(entries, plugin).filter((each) => allows(pinEdit(each.pin)));
       if (pins.length === 0) continue;
-      const { length: obstacles } = results.filter(
+      const obstacles = results.filter(
         ({ provider, report }) => provider === plugin.name && !passes(finalOutcome(rehearsal, report)),
-      );
+      ).length;
       if (obstacles > 0) {
         warnings.push(
           `not pinned to ${plugin.name} ${plugin.version}, on which ${obstacles} of its resources would fail, be replaced or could not be rehearsed`,

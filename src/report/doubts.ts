@@ -1,6 +1,7 @@
 // Every reason why a stack cannot be called ready although nothing wrong was found in it.
 
 import { own } from "../base/objects";
+import { remembered } from "../base/remembered";
 import { countStrips } from "../engine/findings";
 import type { Hazard, UnjudgedCause } from "../engine/types";
 import { hasEdits } from "../fleet/edits";
@@ -177,7 +178,7 @@ function unjudgedIn(stack: StackReport, isOpen: (name: string) => boolean): Doub
     const plain = BY_CAUSE[name.includes(":") ? "not-described" : "no-schema"];
     const kinds = own(unjudgedCauses, name)?.map((cause) => own(BY_CAUSE, cause) ?? plain) ?? [];
     for (const kind of kinds.length > 0 ? kinds : [plain])
-      byKind.set(kind, (byKind.get(kind) ?? new Set<string>()).add(name));
+      remembered(byKind, kind, () => new Set()).add(name);
   }
   return [...byKind].map(([kind, names]) => ({ kind, count: names.size, names: [...names] }));
 }
@@ -188,8 +189,7 @@ export class DoubtTally {
 
   add(doubts: readonly Doubt[]): void {
     for (const { kind, count, names } of doubts) {
-      const tally = this.byKind.get(kind) ?? { count: 0, names: new Set<string>(), stacks: 0 };
-      this.byKind.set(kind, tally);
+      const tally = remembered(this.byKind, kind, () => ({ count: 0, names: new Set(), stacks: 0 }));
       tally.count += count;
       tally.stacks++;
       for (const name of names) tally.names.add(name);

@@ -1,5 +1,6 @@
 // Findings and concerns repeat across a fleet. A group counts the equal ones, and names a few.
 
+import { remembered } from "../base/remembered";
 import type { FindingReason } from "../engine/types";
 import type { Finding } from "../fleet/types";
 import { byAnswer } from "./answer";
@@ -33,9 +34,8 @@ class Groups<T extends { urn: string; type: string; attribute: string }> {
   /** `variant` tells apart the groups of one type and attribute. */
   add(item: T, variant: string, source: string): void {
     const key = `${item.type}\0${item.attribute}\0${variant}`;
-    let group = this.byKey.get(key);
-    if (!group)
-      this.byKey.set(key, (group = { first: item, count: 0, stacks: new Sample(), urns: new Sample() }));
+    const start = () => ({ first: item, count: 0, stacks: new Sample(), urns: new Sample() });
+    const group = remembered(this.byKey, key, start);
     group.count++;
     group.stacks.add(source);
     group.urns.add(item.urn);
@@ -70,8 +70,7 @@ export class ConcernGroups {
 
   add(concerns: readonly Concern[], source: string): this {
     for (const concern of concerns) {
-      let groups = this.byTopic.get(concern.topic);
-      if (!groups) this.byTopic.set(concern.topic, (groups = new Groups()));
+      const groups = remembered(this.byTopic, concern.topic, () => new Groups());
       groups.add(concern, concern.detail ?? "", source);
     }
     return this;

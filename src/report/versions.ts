@@ -1,5 +1,6 @@
 // Which versions of each provider are in use, and how they stand to the versions that were judged for.
 
+import { remembered } from "../base/remembered";
 import type { Report, StackReport } from "../fleet/types";
 import { isOlder, majorOf } from "../schema/version";
 import { Sample } from "./groups";
@@ -58,16 +59,14 @@ export class VersionTally {
 
   add({ providers = [], source }: StackReport): void {
     for (const { name, version, resources } of providers) {
-      const tally: Tally = this.byName.get(name) ?? {
+      const tally = remembered(this.byName, name, () => ({
         versions: new Map(),
         majors: new Map(),
         left: new Sample(),
-      };
-      this.byName.set(name, tally);
+      }));
       const outdated = isOutdated(version, targetOf(name, this.schemas));
       const count = <Key>(uses: Map<Key, VersionUse>, key: Key): void => {
-        const use = uses.get(key) ?? { version, stacks: new Sample(), resources: 0, outdated };
-        uses.set(key, use);
+        const use = remembered(uses, key, () => ({ version, stacks: new Sample(), resources: 0, outdated }));
         use.stacks.add(source);
         use.resources += resources;
       };

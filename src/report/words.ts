@@ -1,3 +1,5 @@
+import { nameOfUrn } from "../pulumi/urn";
+
 export function number(count: number): string {
   // Intl would add a third to the time of a small scan.
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -18,7 +20,7 @@ export function resourcesIn(
   urns: { names: readonly string[]; count: number },
   quote = (name: string): string => name,
 ): string {
-  const names = urns.names.map((urn) => quote(urn.split("::").slice(3).join("::") || urn));
+  const names = urns.names.map((urn) => quote(nameOfUrn(urn) || urn));
   return someOf(names, 3, urns.count);
 }
 

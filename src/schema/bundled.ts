@@ -12,6 +12,7 @@ import { readFileSync } from "node:fs";
 import { brotliDecompressSync } from "node:zlib";
 import { usage } from "../base/errors";
 import { packageFile } from "../base/package";
+import { remembered } from "../base/remembered";
 import type { SchemaSource } from "./catalog";
 import type { PulumiType, ResourceSchema, Schema } from "./types";
 import { majorOf } from "./version";
@@ -55,8 +56,7 @@ class Pack {
     const key = `${section} ${token}`;
     const index = this.header.chunks.findLastIndex(([first]) => first <= key);
     if (index < 0) return undefined;
-    const text = this.opened.get(index) ?? this.chunk(index);
-    this.opened.set(index, text);
+    const text = remembered(this.opened, index, () => this.chunk(index));
     const label = `\n${key}\t${major}\t`;
     const start = text.indexOf(label);
     if (start < 0 || token.includes("\n")) return undefined;
@@ -87,9 +87,7 @@ class Pack {
 const packs = new Map<string, Pack>();
 
 function packOf(provider: string): Pack {
-  const pack = packs.get(provider) ?? new Pack(provider);
-  packs.set(provider, pack);
-  return pack;
+  return remembered(packs, provider, () => new Pack(provider));
 }
 
 /** One major version of a provider. Its file is read when it is first asked about. */

@@ -1,3 +1,4 @@
+import { remembered } from "../base/remembered";
 import { isRetired } from "./gate";
 import { innermostBlock, type ResolvedAttribute, type ResolvedBlock } from "./resolve";
 
@@ -15,11 +16,7 @@ export function sketchOf({ attributes, aliases }: ResolvedBlock): Sketch {
   const inners = new Map<ResolvedAttribute, Sketch>();
   for (const [name, attribute] of [...attributes, ...aliases]) {
     const block = innermostBlock(attribute);
-    const inner = block && (inners.get(attribute) ?? sketchOf(block));
-    if (inner) {
-      inners.set(attribute, inner);
-      sketch.blocks.push({ name, inner });
-    }
+    if (block) sketch.blocks.push({ name, inner: remembered(inners, attribute, () => sketchOf(block)) });
     const { schema } = attribute;
     if (isRetired(schema)) continue;
     if (schema.bridgeDefault || schema.default === "func") sketch.settled.set(name, ANY_VALUE);

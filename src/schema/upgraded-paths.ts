@@ -1,5 +1,6 @@
 // The attributes that a provider's own state upgrades rename or convert.
 
+import { remembered } from "../base/remembered";
 import { parsePath } from "../pulumi/property-paths";
 import { innermostBlock, type ResolvedBlock } from "./resolve";
 import type { Upgrade } from "./types";
@@ -22,7 +23,7 @@ export function formerKeysOf(
     let block: ResolvedBlock | undefined = root;
     for (const outer of keys) block = innermostBlock(block?.attributes.get(outer));
     if (!block || block.attributes.has(key) || block.aliases.has(key)) continue;
-    found.set(block, (found.get(block) ?? new Set<string>()).add(key));
+    remembered(found, block, () => new Set()).add(key);
   }
   return found;
 }

@@ -3,6 +3,7 @@
 
 import fs from "node:fs";
 import { dirname } from "node:path";
+import { parsedOr } from "../../base/json";
 import { isRecord } from "../../base/objects";
 import { accessOf } from "../../files/access";
 import { flush, flushFolder } from "../../files/flush";
@@ -78,10 +79,6 @@ async function replacing(path: string, md5: string, writer: string): Promise<Pen
 }
 
 function parse(text: string): Record<string, unknown> | undefined {
-  try {
-    const attrs: unknown = JSON.parse(text);
-    return isRecord(attrs) ? attrs : undefined;
-  } catch {
-    return undefined;
-  }
+  const attrs = parsedOr(text, undefined);
+  return isRecord(attrs) ? attrs : undefined;
 }

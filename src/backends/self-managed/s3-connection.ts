@@ -10,6 +10,7 @@ import { Agent, type AgentConnectOpts } from "agent-base";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { messageOf, usage } from "../../base/errors";
+import { remembered } from "../../base/remembered";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 export const SILENCE_TIMEOUT_MS = 60_000;
@@ -68,9 +69,7 @@ class RoutingAgent extends Agent {
     // The next agent gets these same options, and checks the server's certificate by them.
     Object.assign(options, { ca: this.ca });
     const route = `${secure} ${proxy?.href}`;
-    const agent = this.agents.get(route) ?? newAgent(secure, proxy, { keepAlive: true, ca: this.ca });
-    this.agents.set(route, agent);
-    return agent;
+    return remembered(this.agents, route, () => newAgent(secure, proxy, { keepAlive: true, ca: this.ca }));
   }
 }
 

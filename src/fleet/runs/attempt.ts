@@ -3,16 +3,16 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, usage } from "../../base/errors";
+import { homeFolder } from "../../base/home";
 import { packageVersion } from "../../base/package";
 import { printableJson } from "../../base/printable";
+import { remembered } from "../../base/remembered";
 import { crypto } from "../../files/crypto";
 import { PRIVATE } from "../../files/access";
 import { keepFile, makeFolder } from "../../files/write";
-import type { Outcome, Task } from "../types";
+import type { Outcome, Report, Task } from "../types";
 import type { Note } from "../modes/mode";
 import { toStored } from "../packing";
-import type { Report } from "../types";
-import { runsFolder } from "./home";
 import { Journal } from "./journal";
 import { localArchive, LOG_ENDING, namesIn } from "./local";
 import { type End, LOG_FORMAT, type Settled, type Start } from "./log";
@@ -22,7 +22,7 @@ import { isRunName, Run } from "./run";
 /** The same request goes on with its unfinished run, so that one rollback undoes all of it. */
 export async function runFor(request: string): Promise<Run> {
   const ending = `-${request.slice(0, 8)}`;
-  const latest = namesIn(runsFolder()).findLast((name) => name.endsWith(ending) && isRunName(name));
+  const latest = namesIn(homeFolder("runs")).findLast((name) => name.endsWith(ending) && isRunName(name));
   const run = latest === undefined ? undefined : await Run.open(latest, localArchive());
   return run && !run.finished && !run.rolledBack ? run : new Run(now() + ending, []);
 }
@@ -39,8 +39,11 @@ export class Attempt {
   ) {}
 
   static async begin(run: Run, purpose: Purpose, tasks: readonly Task[]): Promise<Attempt> {
-    const folder = join(runsFolder(), run.name);
+    const folder = join(homeFolder("runs"), run.name);
     const path = join(folder, `${now()}-${crypto().randomBytes(4).toString("hex")}${LOG_ENDING}`);
+    const urls = tasks.flatMap(({ address, error }) =>
+      address.kind === "backend" && !error ? address.url : [],
+    );
     const start: Start = {
       format: LOG_FORMAT,
       event: "start",
@@ -48,11 +51,7 @@ export class Attempt {
       destale: packageVersion(),
       ...purpose,
       stacks: tasks.length,
-      backends: [
-        ...new Set(
-          tasks.flatMap(({ address, error }) => (address.kind === "backend" && !error ? address.url : [])),
-        ),
-      ],
+      backends: [...new Set(urls)],
       ...thisProcess(),
     };
     try {
@@ -84,8 +83,7 @@ export class Attempt {
       const added = Number(!writes && change !== undefined && change !== "abandoned");
       whole.added += added;
       if (address.kind !== "backend" || !(change ?? writes)) return;
-      const backend = backends.get(address.url) ?? { added: 0, settled: [] };
-      backends.set(address.url, backend);
+      const backend = remembered(backends, address.url, () => ({ added: 0, settled: [] }));
       backend.added += added;
       if (change && change !== "unsettled") backend.settled.push({ event: change, address });
     });

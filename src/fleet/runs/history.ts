@@ -2,6 +2,7 @@
 
 import { openStore } from "../../backends/open";
 import { messageOf, usage } from "../../base/errors";
+import { remembered } from "../../base/remembered";
 import { sha256 } from "../../files/crypto";
 import { ownRoom } from "../../files/read";
 import type { LaterWrite, Write } from "../types";
@@ -95,7 +96,7 @@ export class History {
         const ours = writes.get(key)?.findLast(isMigration);
         const last = theirs.findLast(isMigration);
         if (ours && last && last.writer > ours.writer && !isUndone(theirs))
-          later.set(key, [...(later.get(key) ?? []), { run: name, write: last }]);
+          remembered(later, key, () => []).push({ run: name, write: last });
       }
     }
     return later;

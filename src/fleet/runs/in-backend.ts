@@ -10,6 +10,7 @@ import { openRecords, type RunRecords } from "../../backends/records";
 import { labelOf } from "../../backends/passwords";
 import { DestaleError } from "../../base/errors";
 import { printableJson } from "../../base/printable";
+import { remembered } from "../../base/remembered";
 import { shared } from "../../files/flush";
 import type { Intent } from "../types";
 import { linesOf } from "../lines";
@@ -82,11 +83,7 @@ export async function backendArchive(url: string): Promise<Archive> {
       const byWriter = new Map<string, string[]>();
       for (const { name } of await records.list(run)) {
         const id = name.endsWith(".jsonl") && WRITER_ID.exec(name)?.[0];
-        if (id)
-          byWriter
-            .set(id, byWriter.get(id) ?? [])
-            .get(id)
-            ?.push(name);
+        if (id) remembered(byWriter, id, () => []).push(name);
       }
       return Promise.all([...byWriter].map(([id, files]) => openLog(records, url, run, id, files)));
     },

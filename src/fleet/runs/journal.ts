@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import type { Writer } from "../../backends/store";
 import { messageOf } from "../../base/errors";
 import { printableJson } from "../../base/printable";
+import { remembered } from "../../base/remembered";
 import { sharedFlush } from "../../files/flush";
 import { writeAll } from "../../files/write";
 import type { Intent } from "../types";
@@ -55,11 +56,9 @@ export class Journal implements Writer {
   }
 
   inBackend(url: string): BackendLog {
-    const log =
-      this.backends.get(url) ??
+    const open = () =>
       new BackendLog(url, basename(this.folder), this.id, this.start, (id) => this.isDead(id));
-    this.backends.set(url, log);
-    return log;
+    return remembered(this.backends, url, open);
   }
 
   isDead(id: string): boolean {

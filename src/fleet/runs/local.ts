@@ -2,8 +2,8 @@
 
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, join } from "node:path";
+import { homeFolder } from "../../base/home";
 import { chunksOf, linesOf } from "../lines";
-import { runsFolder } from "./home";
 import { type Archive, type End, isEnd, type Log, recordsIn, startOf, WRITER_ID } from "./log";
 
 export const LOG_ENDING = ".jsonl";
@@ -12,7 +12,7 @@ export const LOG_ENDING = ".jsonl";
 const TAIL_BYTES = 128;
 
 export function localArchive(): Archive {
-  const label = runsFolder();
+  const label = homeFolder("runs");
   return {
     label,
     names: () => namesIn(label),

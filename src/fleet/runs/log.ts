@@ -2,12 +2,12 @@
 
 import type { Address } from "../../backends/store";
 import { DestaleError } from "../../base/errors";
+import { parsedOr } from "../../base/json";
 import { isRecord } from "../../base/objects";
 import { atLeast, listOf, oneOf, type Shape, text } from "../../base/shape";
 import { formatPath } from "../../pulumi/property-paths";
-import type { Intent, Write } from "../types";
+import type { Intent, Report, Write } from "../types";
 import type { StoredReport } from "../packing";
-import type { Report } from "../types";
 import type { Owner } from "./processes";
 
 export const LOG_FORMAT = 1;
@@ -84,7 +84,7 @@ export function* recordsIn(lines: Iterable<string>, file: string): Generator<Log
   let number = 0;
   for (const line of lines) {
     number++;
-    const record = parsed(line);
+    const record = parsedOr(line, undefined);
     if (!isRecord(record)) continue;
     if (record.event === "start" && record.format !== LOG_FORMAT) throw notALog(file);
     const problem = SHAPES.get(record.event)?.(record, 0);
@@ -108,12 +108,4 @@ export function isEnd(record: LogRecord | undefined): record is End {
 
 function notALog(file: string): DestaleError {
   return new DestaleError("unknown-version", `${file}: not a run log of format ${LOG_FORMAT}`);
-}
-
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -19,12 +19,8 @@ export async function reportOfRun(run: Run): Promise<Report> {
     const wave = await reportOfLog(log, sources);
     const restored = wave.stacks.filter(({ status }) => status === "restored");
     const previous = waves.at(-1)?.[1];
-    waves.push([
-      log.id,
-      previous && log.start.command === "rollback"
-        ? { ...previous, time: wave.time, stacks: restored }
-        : wave,
-    ]);
+    const isUndoing = previous && log.start.command === "rollback";
+    waves.push([log.id, isUndoing ? { ...previous, time: wave.time, stacks: restored } : wave]);
   }
   return { ...mergeReports(waves), runs: [run.name] };
 }

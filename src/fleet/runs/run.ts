@@ -27,13 +27,10 @@ export class Run {
       throw usage(`${name}: a run's name has only letters, digits, dots, hyphens and underscores`);
     const logs = await archive.logs(name);
     // A rollback through `--backend` may have been of a copy of the backend, or of one of several.
-    const backends = String([
-      ...new Set(logs.flatMap(({ start }) => (start.through ? [] : (start.backends ?? [])))),
-    ]);
-    return new Run(
-      name,
-      logs.filter(({ start }) => !start.through || !start.backends || start.through === backends),
-    );
+    const named = logs.flatMap(({ start }) => (start.through ? [] : (start.backends ?? [])));
+    const backends = [...new Set(named)].join();
+    const isOfThisRun = ({ start }: Log) => !start.through || !start.backends || start.through === backends;
+    return new Run(name, logs.filter(isOfThisRun));
   }
 
   get migrations(): Log[] {
@@ -88,10 +85,8 @@ export class Run {
   including(others: readonly Log[]): Run {
     const known = new Set(this.logs.map(({ id }) => id));
     const logs = [...this.logs, ...others.filter(({ id }) => !known.has(id))];
-    return new Run(
-      this.name,
-      logs.sort((a, b) => a.id.localeCompare(b.id)),
-    );
+    logs.sort((a, b) => a.id.localeCompare(b.id));
+    return new Run(this.name, logs);
   }
 }
 

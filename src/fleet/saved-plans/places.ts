@@ -5,6 +5,7 @@ import { type Address, keyOf, type Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
 import { labelOf } from "../../backends/passwords";
 import { usage } from "../../base/errors";
+import { remembered } from "../../base/remembered";
 import type { Note } from "../modes/mode";
 
 /** Refuses a plan in which a name means, here and now, another state than the one that would change. */
@@ -13,10 +14,7 @@ export async function checkPlaces(plan: string, stacks: readonly Stack[], note: 
   for (const stack of stacks) {
     const target = targetOf(stack);
     if (target === undefined) throw disagreement(plan, stack, "");
-    byTarget
-      .set(target, byTarget.get(target) ?? [])
-      .get(target)
-      ?.push(stack);
+    remembered(byTarget, target, () => []).push(stack);
   }
   const absent: Stack[] = [];
   for (const [target, planned] of byTarget) {

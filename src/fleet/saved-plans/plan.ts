@@ -2,6 +2,7 @@
 // address and hash, and the schemas of the resource types that the scan met.
 
 import { type Address, keyOf } from "../../backends/store";
+import { remembered } from "../../base/remembered";
 import { atLeast, boolean, listOf, number, oneOf, optional, text } from "../../base/shape";
 import type { StateOptions } from "../../engine/types";
 import { crypto } from "../../files/crypto";
@@ -128,9 +129,7 @@ function schemasFor(types: Iterable<string>, rules: Rules): Schema[] {
   const used = new Map<SchemaSource, Record<string, ResourceSchema>>();
   for (const type of [...types].sort()) {
     const entry = catalog.find(type);
-    if (!entry) continue;
-    const resources = used.get(entry.schema) ?? {};
-    used.set(entry.schema, Object.assign(resources, { [type]: entry.resource }));
+    if (entry) remembered(used, entry.schema, () => ({}))[type] = entry.resource;
   }
   return [...used].map(([{ provider, version, complete }, resources]) => {
     return { format: 1, provider, version, complete, resources };

@@ -1,4 +1,4 @@
-import { defined, isRecord, own } from "../../base/objects";
+import { defined, isRecord, mapMembers, own } from "../../base/objects";
 import { pulumiName } from "../../schema/names";
 import type {
   Attributes,
@@ -14,7 +14,7 @@ import { specOf } from "../spec";
 import { noSuchAttribute } from "../read";
 import type { Kind, ResourceModifier, Validator } from "../types";
 import type { Path } from "../values";
-import { isFile, RESERVED_KEYS } from "../wire";
+import { isFile, RESERVED_KEYS } from "../../pulumi/special-values";
 import {
   checkElement,
   checkOptions,
@@ -79,11 +79,9 @@ export function buildSchema(
   expectFields(definition, ["provider", "version", "description", "resources"], []);
   const { provider, version, description, resources } = definition;
   if (!isRecord(resources)) throw schemaError(["resources"], "expected an object");
-  const built = Object.entries(resources).map(
-    ([token, resource]) => [token, buildResource(resource, ["resources", token])] as const,
-  );
+  const built = mapMembers(resources, (resource, token) => buildResource(resource, ["resources", token]));
   const head = defined({ format: 1, provider, version, description, complete: true });
-  const schema = { ...head, resources: Object.fromEntries(built) };
+  const schema = { ...head, resources: built };
   validateSchema(schema);
   return schema;
 }
@@ -170,12 +168,10 @@ export function buildAttribute(attribute: Attribute, around: Surroundings, path:
     },
   );
   if (given && "value" in given) checkValue(specOf(schema), given.value, [...path, "default"]);
-  if (
-    bridgeDefault &&
-    "value" in bridgeDefault &&
-    (bridgeDefault.value !== undefined || bridgeDefault.source === "fixed")
-  ) {
-    checkValue(specOf(schema), bridgeDefault.value, [...path, "bridgeDefault"]);
+  if (bridgeDefault && "value" in bridgeDefault) {
+    const { source, value } = bridgeDefault;
+    if (value !== undefined || source === "fixed")
+      checkValue(specOf(schema), value, [...path, "bridgeDefault"]);
   }
   return schema;
 }

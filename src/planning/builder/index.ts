@@ -8,7 +8,7 @@ export {
   useStateForUnknown,
 } from "../modifiers";
 export type * from "../types";
-export { isUnknown, UNKNOWN, type Unknown, type Values } from "../wire";
+export { isUnknown, UNKNOWN, type Unknown, type Values } from "../../pulumi/special-values";
 export { attr, block } from "./attributes";
 export {
   autoName,

@@ -35,6 +35,7 @@ function listed(choices: readonly Choice[]): string {
   return choices.map((each) => JSON.stringify(each)).join(", ");
 }
 
+// The twin in ../values.ts is not used, since dynamic providers store this one with all that it refers to.
 function sortedMembers(_key: string, value: unknown): unknown {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));

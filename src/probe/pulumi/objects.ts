@@ -2,6 +2,7 @@
 // a name of its own, so a rule language such as WAF's has thousands that are alike.
 
 import { own } from "../../base/objects";
+import { remembered } from "../../base/remembered";
 import { pulumiName } from "../../schema/names";
 import { isOutputOnly } from "../../schema/resolve";
 import type { Attributes, Properties, PropertyType, PulumiType } from "../../schema/types";
@@ -35,8 +36,8 @@ export function selfContained(
     const refined = new Map<string, string>();
     for (const [object, properties] of reached) {
       const content = JSON.stringify(rewritten(properties, nameOf));
-      if (!byContent.has(content)) byContent.set(content, `o${byContent.size + 1}`);
-      refined.set(object, byContent.get(content) ?? "");
+      const name = remembered(byContent, content, () => `o${byContent.size + 1}`);
+      refined.set(object, name);
     }
     names = refined;
     if (byContent.size === count) break;

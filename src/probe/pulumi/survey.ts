@@ -4,16 +4,26 @@
 import { isDeepStrictEqual } from "node:util";
 import { DestaleError } from "../../base/errors";
 import { own } from "../../base/objects";
+import { type Path } from "../../pulumi/property-paths";
 import { DEFAULTS_KEY } from "../../pulumi/special-values";
-import { listOf, type Steps, valueAt } from "../../pulumi/listed-defaults";
+import { listOf, valueAt } from "../../pulumi/listed-defaults";
 import { Check, GetMapping, GetPluginInfo, GetSchema } from "../../pulumi/protocol/provider";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { isFlattened, isSequence, pulumiName } from "../../schema/names";
 import type { JsonValue } from "../../schema/types";
 import { bearsMark, MARK, MARK_NUMBER } from "../mark";
 import { shareOut, type Supervisor, whyFailed } from "../../plugins/supervisor";
-import { isInput, MAX_FIELDS, type Progress, type RunOptions, type Survey } from "../survey";
-import type { Release, Surveyed, SurveyedAttributes, SurveyedResource } from "../survey";
+import {
+  isInput,
+  MAX_FIELDS,
+  type Progress,
+  type Release,
+  type RunOptions,
+  type Survey,
+  type Surveyed,
+  type SurveyedAttributes,
+  type SurveyedResource,
+} from "../survey";
 import { type Mapping, resourcesOf } from "./mapping";
 import { type PackageSpec, releaseOf } from "./package";
 import { schemaVersionAsker } from "./schema-version";
@@ -69,7 +79,7 @@ function urnOf({ token = "" }: SurveyedResource): string {
 /** An attribute that can hold a default, and where it lies in inputs. */
 interface Spot {
   schema: Surveyed;
-  block: Steps;
+  block: Path;
   key: string;
 }
 
@@ -134,7 +144,7 @@ function defaultOf(
 
 const ZEROS = new Map<string, JsonValue>(Object.entries({ string: "", bool: false, int: 0, float: 0 }));
 
-function inputsFor(attributes: SurveyedAttributes, depth: number, block: Steps): Inputs {
+function inputsFor(attributes: SurveyedAttributes, depth: number, block: Path): Inputs {
   const listed: string[] = [];
   const inputs: Inputs = { empty: {}, stored: { [DEFAULTS_KEY]: listed }, spots: [] };
   for (const [name, schema] of Object.entries(attributes)) {

@@ -4,8 +4,8 @@ import { expectObject, specOfType } from "../../planning/plan";
 import { read } from "../../planning/read";
 import { hideSensitive } from "../../planning/secrets";
 import type { Diagnostic } from "../../planning/types";
-import type { Values } from "../../planning/wire";
-import { typeOfUrn } from "../../pulumi/urn";
+import type { Values } from "../../pulumi/special-values";
+import { nameOfUrn, typeOfUrn } from "../../pulumi/urn";
 import { Catalog } from "../../schema/catalog";
 import type { Schema, SchemaJson } from "../../schema/types";
 import { validateSchema } from "../../schema/validate";
@@ -30,10 +30,6 @@ export function createCheck(schema: SchemaJson | readonly SchemaJson[], options:
   };
 }
 
-export function nameOfUrn(urn: string): string {
-  return urn.split("::").slice(3).join("::");
-}
-
 export async function check(root: Spec, olds: unknown, request: Request): Promise<CheckResult> {
   const diagnostics = new Diagnostics(root, request.news);
   read(root, withoutListed(root, request.news), diagnostics.error);
@@ -50,4 +46,8 @@ export async function check(root: Spec, olds: unknown, request: Request): Promis
 
 function failureOf(diagnostic: Diagnostic): CheckFailure {
   return { property: diagnostic.path, reason: formatDiagnostic({ ...diagnostic, path: "" }) };
+}
+
+export function formatFailure({ property, reason }: CheckFailure): string {
+  return `${property}: ${reason}`;
 }

@@ -8,7 +8,7 @@ import { type Spec, UNKNOWABLE, UNLISTED } from "../../planning/spec";
 import { isOutputOnly } from "../../schema/resolve";
 import { fits, reshaped } from "../../planning/read";
 import { mapChildrenInTurn, type Path } from "../../planning/values";
-import { DEFAULTS_KEY, isSecret, isSigned, opened, secret, type Values } from "../../planning/wire";
+import { DEFAULTS_KEY, isSecret, isSigned, opened, secret, type Values } from "../../pulumi/special-values";
 import { isRetired } from "../../schema/gate";
 import { defaultsIn, oldChild, oldElements } from "./olds";
 import { checkFilled, checkGiven, isSet, type Members, rivalsOf } from "./rules";

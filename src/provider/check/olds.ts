@@ -1,11 +1,11 @@
 // Finds the stored object that an object of the new inputs continues.
 
-import { isRecord } from "../../base/objects";
+import { isRecord, mapMembers, withMembers } from "../../base/objects";
 import { type Spec, UNLISTED } from "../../planning/spec";
 import { pairElements } from "../../planning/pairing";
 import { read, reshaped } from "../../planning/read";
 import { childAt, mapChildren, type Step } from "../../planning/values";
-import { DEFAULTS_KEY, isSecret, isSigned, opened, secret } from "../../planning/wire";
+import { DEFAULTS_KEY, isSecret, isSigned, opened, secret } from "../../pulumi/special-values";
 
 /** Undefined when the object has no list, which is not the same as an empty one. */
 export function defaultsIn(object: unknown): unknown[] | undefined {
@@ -34,8 +34,6 @@ export function withoutListed(spec: Spec, wire: unknown): unknown {
   if (!spec.members) return mapChildren(spec, value, (_, element, each) => withoutListed(element, each));
   if (!isRecord(value)) return value;
   const listed = defaultsIn(value);
-  const given = Object.entries(value).filter(([key]) => !listed?.includes(key));
-  return Object.fromEntries(
-    given.map(([key, each]) => [key, withoutListed(spec.members?.get(key) ?? UNLISTED, each)]),
-  );
+  const given = withMembers(value, (key) => !listed?.includes(key));
+  return mapMembers(given, (each, key) => withoutListed(spec.members?.get(key) ?? UNLISTED, each));
 }

@@ -2,7 +2,7 @@ import type { Diagnostics } from "../../planning/diagnostics";
 import type { Spec } from "../../planning/spec";
 import { isOutputOnly } from "../../schema/resolve";
 import { isNull, type Path } from "../../planning/values";
-import { isUnknown, opened } from "../../planning/wire";
+import { isUnknown, opened } from "../../pulumi/special-values";
 
 /** One object's values, by Pulumi name. */
 export type Members = Map<string, unknown>;

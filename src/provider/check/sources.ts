@@ -6,7 +6,7 @@ import { type Spec, UNLISTED } from "../../planning/spec";
 import { read } from "../../planning/read";
 import type { BridgeDefault, Kind } from "../../planning/types";
 import type { Path } from "../../planning/values";
-import { holds, isSecret, isUnknown, UNKNOWN, type Values } from "../../planning/wire";
+import { holds, isSecret, isUnknown, UNKNOWN, type Values } from "../../pulumi/special-values";
 import { makeName } from "./auto-name";
 import type { CheckContext, CheckOptions } from "./types";
 

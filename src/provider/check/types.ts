@@ -1,4 +1,4 @@
-import type { Values } from "../../planning/wire";
+import type { Values } from "../../pulumi/special-values";
 
 export interface CheckOptions {
   /**

@@ -1,7 +1,7 @@
 import type { Diagnostics } from "../../planning/diagnostics";
 import type { Spec } from "../../planning/spec";
 import { childrenOf, type Path } from "../../planning/values";
-import { holds, isUnknown } from "../../planning/wire";
+import { holds, isUnknown } from "../../pulumi/special-values";
 
 /**
  * Runs validators from the inside out, and stops at a value's first error. One with an unknown inside waits

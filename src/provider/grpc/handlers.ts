@@ -1,12 +1,11 @@
+import { mapMembers } from "../../base/objects";
 import { typeOfUrn } from "../../pulumi/urn";
-import type { Values } from "../../planning/wire";
+import type { Values } from "../../pulumi/special-values";
 import * as protocol from "../../pulumi/protocol/provider";
 import { handle, type Handler } from "../../plugins/grpc/server";
 import { Code, RpcError } from "../../plugins/grpc/status";
-import type { CheckResult } from "../check/types";
 import { InitFailure } from "../failure";
 import { packageSchema } from "../package-schema";
-import type { Call } from "../runtime/call";
 import { checkConfig, configReplaces } from "../runtime/config";
 import { ProviderRuntime } from "../runtime/provider";
 import type { Provider } from "../types";
@@ -27,7 +26,7 @@ function providerHandlers(provider: Provider, runtime: ProviderRuntime, host: Ho
     handle(protocol.Attach, ({ address }) => (host.attach(address), {})),
     handle(protocol.Cancel, () => (host.cancel(), {})),
     handle(protocol.CheckConfig, ({ urn, news = {} }) =>
-      host.run({ urn }, async (call) => warned(await checkConfig(runtime.configSpec, news), call)),
+      host.run({ urn }, ({ warn }) => checkConfig(runtime.configSpec, news, warn)),
     ),
     handle(protocol.DiffConfig, async ({ olds = {}, news = {} }) => {
       const replaces = await configReplaces(runtime.configSpec, olds, news);
@@ -56,11 +55,12 @@ function resourceHandlers(runtime: ProviderRuntime, host: Host): Handler[] {
     handle(protocol.Diff, ({ urn, olds = {}, news = {}, ...rest }) =>
       host.run({ urn }, async (call) => {
         const diff = await resource(urn).diff({ olds, news, ...rest }, call);
-        const entries = Object.entries(diff.detailedDiff).map(
-          ([path, entry]) => [path, { ...entry, kind: protocol.DIFF_KINDS.indexOf(entry.kind) }] as const,
-        );
-        const changes = protocol.DIFF_CHANGES.indexOf(entries.length > 0 ? "some" : "none");
-        return { ...diff, changes, detailedDiff: Object.fromEntries(entries), hasDetailedDiff: true };
+        const detailedDiff = mapMembers(diff.detailedDiff, (entry) => ({
+          ...entry,
+          kind: protocol.DIFF_KINDS.indexOf(entry.kind),
+        }));
+        const changes = protocol.DIFF_CHANGES.indexOf(Object.keys(detailedDiff).length > 0 ? "some" : "none");
+        return { ...diff, changes, detailedDiff, hasDetailedDiff: true };
       }),
     ),
     handle(protocol.Create, ({ urn, news = {}, timeout, preview }) =>
@@ -77,18 +77,12 @@ function resourceHandlers(runtime: ProviderRuntime, host: Host): Handler[] {
       host.run({ urn, timeout }, async (call) => (await resource(urn).read(id, olds, inputs, call)) ?? {}),
     ),
     handle(protocol.Delete, ({ id, urn, olds = {}, timeout }) =>
-      host.run({ urn, timeout }, (call) =>
-        resource(urn)
-          .delete(id, olds, call)
-          .then(() => ({})),
-      ),
+      host.run({ urn, timeout }, async (call) => {
+        await resource(urn).delete(id, olds, call);
+        return {};
+      }),
     ),
   ];
-}
-
-function warned(result: CheckResult, { warn }: Call): CheckResult {
-  for (const { property, reason } of result.warnings) warn(`${property}: ${reason}`);
-  return result;
 }
 
 function withState(inputs: Values): (error: unknown) => never {

@@ -1,6 +1,6 @@
 import { printable } from "../../base/printable";
 import { RpcClient } from "../../plugins/grpc/client";
-import { nameOfUrn } from "../check/check";
+import { nameOfUrn } from "../../pulumi/urn";
 import type { Call } from "../runtime/call";
 import { Ledger } from "../runtime/replacement";
 import { Log, SEVERITIES } from "../../pulumi/protocol/provider";

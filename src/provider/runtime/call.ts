@@ -7,7 +7,9 @@ import { hideSensitive, keepSecrets } from "../../planning/secrets";
 import type { Spec } from "../../planning/spec";
 import { nullWriteOnly } from "../../planning/steps";
 import type { Diagnostic } from "../../planning/types";
-import type { Values } from "../../planning/wire";
+import type { Values } from "../../pulumi/special-values";
+import { formatFailure } from "../check/check";
+import { type CheckFailure, type CheckResult } from "../check/types";
 import { isPartialFailure } from "../failure";
 import type { Context } from "../types";
 import type { Ledger } from "./replacement";
@@ -28,7 +30,7 @@ export interface Connection {
   client(): Promise<unknown>;
 }
 
-export interface Outcome {
+export interface HandlerResult {
   result: unknown;
   /** The message of a PartialFailure, whose outputs are then the result. */
   failure?: string;
@@ -51,8 +53,14 @@ export class HandlerCall {
 
   readonly warn = (message: string): void => this.call.warn(this.secrets.redact(String(message)));
 
+  /** Passes a Check's warnings on, and gives its failures. Neither then quotes a secret. */
+  reportCheck({ failures, warnings }: CheckResult): CheckFailure[] {
+    for (const warning of warnings) this.warn(formatFailure(warning));
+    return failures.map(({ property, reason }) => ({ property, reason: this.secrets.redact(reason) }));
+  }
+
   /** Whatever the handler throws is thrown on with its causes, and without the secrets that it quotes. */
-  async run(handler: (context: Context<never>) => unknown, mayFailPartly = false): Promise<Outcome> {
+  async run(handler: (context: Context<never>) => unknown, mayFailPartly = false): Promise<HandlerResult> {
     try {
       const { name, signal } = this.call;
       const client = (await this.connection.client()) as never;

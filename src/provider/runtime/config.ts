@@ -1,27 +1,29 @@
 // A provider's own config. None of its defaults is recorded: a token from the environment must be
 // today's, and must not land in the state.
 
-import { withMembers } from "../../base/objects";
+import { parsedOr } from "../../base/json";
+import { mapMembers, withMembers } from "../../base/objects";
 import type { Spec } from "../../planning/spec";
 import { planPlain } from "../../planning/plan";
 import { hideSensitive, keepSecrets } from "../../planning/secrets";
-import { isSecret, isUnknown, opened, secret, type Values } from "../../planning/wire";
-import { check } from "../check/check";
+import { isSecret, isUnknown, opened, secret, type Values } from "../../pulumi/special-values";
+import { check, formatFailure } from "../check/check";
 import type { CheckResult } from "../check/types";
-import { report } from "./call";
+import { type Call, report } from "./call";
 
 /** Keys that the engine adds. */
 const ENGINE_KEYS = /^(version|pluginDownloadURL|__.*)$/;
 
-export async function checkConfig(root: Spec, news: Values): Promise<CheckResult> {
-  const checked = await check(root, undefined, { urn: "", news: parsed(root, news) });
+export async function checkConfig(root: Spec, news: Values, warn: Call["warn"]): Promise<CheckResult> {
+  const checked = await check(root, undefined, { urn: "", news: parseConfig(root, news) });
+  for (const warning of checked.warnings) warn(formatFailure(warning));
   return { ...checked, inputs: hideSensitive(root, news) as Values };
 }
 
 /** The config with all its defaults, in wire form. */
 export async function resolveConfig(root: Spec, given: Values): Promise<Values> {
-  const { inputs, failures } = await check(root, undefined, { urn: "", news: parsed(root, given) });
-  const problems = failures.map(({ property, reason }) => `${property}: ${reason}`);
+  const { inputs, failures } = await check(root, undefined, { urn: "", news: parseConfig(root, given) });
+  const problems = failures.map(formatFailure);
   if (problems.length > 0) throw new Error(`the provider's config is wrong: ${problems.join("; ")}`);
   const { planned, diagnostics } = await planPlain(root, inputs, undefined);
   report(diagnostics, () => {});
@@ -30,23 +32,20 @@ export async function resolveConfig(root: Spec, given: Values): Promise<Values> 
 
 /** The keys whose change needs a new provider, and so replaces all that it manages. */
 export async function configReplaces(root: Spec, olds: Values, news: Values): Promise<string[]> {
-  const { planned } = await planPlain(root, parsed(root, olds), undefined);
-  return (await planPlain(root, parsed(root, news), planned)).requiresReplace;
+  const { planned } = await planPlain(root, parseConfig(root, olds), undefined);
+  return (await planPlain(root, parseConfig(root, news), planned)).requiresReplace;
 }
 
 /** SDKs and stack files send every config value that is no string as JSON text. */
-function parsed({ members }: Spec, config: Values): Values {
-  const given = Object.entries(withMembers(config, (key) => !ENGINE_KEYS.test(key)));
-  return Object.fromEntries(given.map(([key, value]) => [key, parseValue(members?.get(key), value)]));
+function parseConfig({ members }: Spec, config: Values): Values {
+  const given = withMembers(config, (key) => !ENGINE_KEYS.test(key));
+  return mapMembers(given, (value, key) => parseValue(members?.get(key), value));
 }
 
 function parseValue(spec: Spec | undefined, wire: unknown): unknown {
   const text = opened(wire);
   if (spec?.kind === "string" || typeof text !== "string" || isUnknown(text)) return wire;
-  try {
-    const value: unknown = JSON.parse(text);
-    return isSecret(wire) ? secret(value) : value;
-  } catch {
-    return wire;
-  }
+  const value = parsedOr(text, undefined);
+  if (value === undefined) return wire;
+  return isSecret(wire) ? secret(value) : value;
 }

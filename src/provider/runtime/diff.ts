@@ -10,7 +10,7 @@ import { grewFrom, pairElements } from "../../planning/pairing";
 import { read } from "../../planning/read";
 import type { Spec } from "../../planning/spec";
 import { childAt, childrenOf, equal, isNull, keyOf, type Path, type Step } from "../../planning/values";
-import { isSecret, UNKNOWN, type Values } from "../../planning/wire";
+import { isSecret, UNKNOWN, type Values } from "../../pulumi/special-values";
 import { coversPath, formatPath, parsePath } from "../../pulumi/property-paths";
 
 export interface StateDiff {
@@ -113,15 +113,12 @@ function changesInSet({ spec, old, next, given, shown, replacing }: Place): Chan
   const [olds, nexts] = [read(spec, old), read(spec, next)] as [unknown[], unknown[]];
   const gone = onlyIn(element, olds, nexts);
   const givenIndexes = pairElements(element, [nexts], given, grewFrom);
-  const isEditOfGone = editFinder(
-    element,
-    [...gone].map((index) => olds[index]),
-  );
+  const unclaimed = [...gone].map((index) => olds[index]);
 
   const changes = [...onlyIn(element, nexts, olds)].flatMap((index): Change[] => {
     const at = givenIndexes[index] ?? index;
     const paths = under(replacing, index);
-    const replaces = paths.length > 0 && !isEditOfGone(nexts[index], paths);
+    const replaces = paths.length > 0 && !takeEdited(element, unclaimed, nexts[index], paths);
     if (!gone.delete(at)) return [{ shown: [...shown, at], kind: "add", replaces }];
     return changesAt({
       spec: element,
@@ -145,18 +142,17 @@ function onlyIn(element: Spec, elements: unknown[], others: unknown[]): Set<numb
 
 /**
  * To a plan, an edited set element is a new one, all of whose attributes change. It needs no replacement
- * if an element that goes agrees with it in each attribute that asks for one.
+ * if an element that goes agrees with it in each attribute that asks for one. That one is taken out of `gone`.
  */
-function editFinder(element: Spec, gone: unknown[]): (added: unknown, replacing: readonly Path[]) => boolean {
-  return (added, replacing) => {
-    const names = new Set(replacing.map(([name]) => name));
-    if (names.has(undefined)) return false;
-    const members = childrenOf(element, added).filter(([name]) => names.has(name));
-    const found = gone.findIndex((old) =>
-      members.every(([name, spec, each]) => equal(spec, each, childAt(old, name))),
-    );
-    return found >= 0 && gone.splice(found, 1).length > 0;
-  };
+function takeEdited(element: Spec, gone: unknown[], added: unknown, replacing: readonly Path[]): boolean {
+  const names = new Set(replacing.map(([name]) => name));
+  if (names.has(undefined)) return false;
+  const members = childrenOf(element, added).filter(([name]) => names.has(name));
+  const found = gone.findIndex((old) =>
+    members.every(([name, spec, each]) => equal(spec, each, childAt(old, name))),
+  );
+  if (found >= 0) gone.splice(found, 1);
+  return found >= 0;
 }
 
 function under(paths: readonly Path[], step: Step): Path[] {

@@ -5,7 +5,7 @@
 import { grewInto, pairElements } from "../../planning/pairing";
 import { type Spec, UNLISTED } from "../../planning/spec";
 import { childAt, childrenOf, keyOf, mapChildren, type Path } from "../../planning/values";
-import { holds, isUnknown, UNKNOWN } from "../../planning/wire";
+import { holds, isUnknown, UNKNOWN } from "../../pulumi/special-values";
 
 interface Rules {
   /** An empty attribute becomes unset where it is expected to be unset. */

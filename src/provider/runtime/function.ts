@@ -1,7 +1,7 @@
 import { planPlain } from "../../planning/plan";
 import { read } from "../../planning/read";
 import type { Spec } from "../../planning/spec";
-import { holds, isUnknown, type Values } from "../../planning/wire";
+import { holds, isUnknown, type Values } from "../../pulumi/special-values";
 import { check } from "../check/check";
 import type { CheckFailure } from "../check/types";
 import type { AnyFunction } from "../types";
@@ -16,17 +16,12 @@ export async function invoke(
   call: Call,
 ): Promise<{ result?: Values; failures: CheckFailure[] }> {
   const request = { urn: "", name: call.name, news: args, config: connection.config() };
-  const { inputs, failures, warnings } = await check(root, undefined, request);
+  const checked = await check(root, undefined, request);
+  const { inputs } = checked;
   const handler = new HandlerCall(root, connection, call, inputs);
-  for (const { property, reason } of warnings) handler.warn(`${property}: ${reason}`);
-  if (failures.length > 0) {
-    return {
-      failures: failures.map(({ property, reason }) => ({
-        property,
-        reason: handler.secrets.redact(reason),
-      })),
-    };
-  }
+  const failures = handler.reportCheck(checked);
+  if (failures.length > 0) return { failures };
+
   const { planned, diagnostics } = await planPlain(root, inputs, undefined);
   report(diagnostics, handler.warn);
   if (holds(inputs, isUnknown)) return { result: handler.toWire(planned), failures };

@@ -2,7 +2,7 @@ import { createEngine } from "../../engine/engine";
 import type { Engine } from "../../engine/types";
 import { read } from "../../planning/read";
 import type { Spec } from "../../planning/spec";
-import type { Values } from "../../planning/wire";
+import type { Values } from "../../pulumi/special-values";
 import { type CompiledProvider, compileProvider } from "../define";
 import type { Provider } from "../types";
 import { Upgrader } from "../upgrades/upgrader";
@@ -47,9 +47,10 @@ export class ProviderRuntime implements Connection {
   resource(type: string): ResourceRuntime {
     const found = this.compiled.resources.get(type);
     if (!found) throw new Error(`${this.title} has no resource type "${type}"`);
-    const upgrader = new Upgrader(found.root, found.steps, this.title);
+    const { definition, root, steps } = found;
+    const upgrader = new Upgrader(root, steps, this.title);
     const { recordSchemaDefaults } = this.provider;
-    return new ResourceRuntime({ ...found, type, upgrader }, this.engine, this, { recordSchemaDefaults });
+    return new ResourceRuntime(type, definition, root, upgrader, this.engine, this, { recordSchemaDefaults });
   }
 
   invoke(token: string, args: Values, call: Call): ReturnType<typeof invoke> {

@@ -8,27 +8,20 @@ import { read } from "../../planning/read";
 import { hideSensitive, isSensitive, keepSecrets } from "../../planning/secrets";
 import type { Spec } from "../../planning/spec";
 import { childAt, keyOf } from "../../planning/values";
-import { holds, isSecret, UNKNOWN, type Values } from "../../planning/wire";
+import { holds, isSecret, UNKNOWN, type Values } from "../../pulumi/special-values";
 import { formatPath } from "../../pulumi/property-paths";
 import { check } from "../check/check";
 import type { CheckContext, CheckOptions, CheckResult } from "../check/types";
 import { InitFailure } from "../failure";
 import type { AnyResource } from "../types";
 import { changedKeys, type Upgrader } from "../upgrades/upgrader";
-import { type Call, type Connection, HandlerCall, type Outcome, report } from "./call";
+import { type Call, type Connection, HandlerCall, type HandlerResult, report } from "./call";
 import { diffStates, type StateDiff, withRewritten } from "./diff";
 import { comparable, conformPrior, conformResult, contradictions } from "./equivalence";
 import { withPriorAt } from "./ignore";
 import { keepsIdentity, type Recorded } from "./replacement";
 import { countOpen } from "./secrecy";
 import { arrivingDefaults, inputsFor, settle } from "./states";
-
-export interface ResourceType {
-  type: string;
-  definition: AnyResource;
-  root: Spec;
-  upgrader: Upgrader;
-}
 
 export interface Change {
   id: string;
@@ -42,19 +35,15 @@ export interface Change {
 }
 
 export class ResourceRuntime {
-  private readonly type: string;
-  private readonly definition: AnyResource;
-  private readonly root: Spec;
-  private readonly upgrader: Upgrader;
-
   constructor(
-    resource: ResourceType,
+    private readonly type: string,
+    private readonly definition: AnyResource,
+    private readonly root: Spec,
+    private readonly upgrader: Upgrader,
     private readonly engine: Engine,
     private readonly connection: Connection,
     private readonly options: CheckOptions,
-  ) {
-    ({ type: this.type, definition: this.definition, root: this.root, upgrader: this.upgrader } = resource);
-  }
+  ) {}
 
   async check(
     stored: Values | undefined,
@@ -67,11 +56,9 @@ export class ResourceRuntime {
     const news = upgrader.withRenamedRequired(upgrader.program(given, call.warn), olds ?? {});
     const { name, urn } = call;
     const request = { ...this.options, ...context, name, urn, news, config: this.connection.config() };
-    const { inputs, failures, warnings } = await check(root, olds, request);
-    const { secrets, warn } = this.handlerCall(call, inputs);
-    for (const { property, reason } of warnings) warn(`${property}: ${reason}`);
-    const redacted = failures.map(({ property, reason }) => ({ property, reason: secrets.redact(reason) }));
-    return { inputs: upgrader.stamp(inputs), failures: redacted, warnings: [] };
+    const checked = await check(root, olds, request);
+    const failures = this.handlerCall(call, checked.inputs).reportCheck(checked);
+    return { inputs: upgrader.stamp(checked.inputs), failures, warnings: [] };
   }
 
   async diff(change: Change, call: Call): Promise<StateDiff & { deleteBeforeReplace: boolean }> {
@@ -116,10 +103,8 @@ export class ResourceRuntime {
   async update(change: Change, preview: boolean, call: Call): Promise<Values> {
     const { id } = change;
     // Diff has given this plan's warnings.
-    const { planned, settled, prior, config, news, olds, onlyStorage } = await this.planChange(
-      change,
-      () => {},
-    );
+    const plan = await this.planChange(change, () => {});
+    const { planned, settled, prior, config, news, olds, onlyStorage } = plan;
     const handler = this.handlerCall(call, news, olds);
     const { update } = this.definition;
     let state: Values;
@@ -127,21 +112,15 @@ export class ResourceRuntime {
       state = this.upgrader.stamp(handler.toWire(conformResult(this.root, prior, config)));
     else if (preview) state = handler.toWire(planned);
     else {
-      const [next, old, inputs] = [planned, prior, config].map((each) => handler.argument(each)) as [
-        never,
-        never,
-        never,
-      ];
+      const next = handler.argument(planned);
+      const old = handler.argument(prior);
+      const inputs = handler.argument(config);
       const outcome = await handler.run(
         (context) => update.call(this.definition, id, next, old, { ...context, inputs }),
         true,
       );
-      state = this.record("update", handler, outcome, {
-        id,
-        base: outcome.failure === undefined ? settled : prior,
-        planned,
-        config,
-      });
+      const base = outcome.failure === undefined ? settled : prior;
+      state = this.record("update", handler, outcome, { id, base, planned, config });
     }
     call.ledger?.noteCurrent(this.recorded(id, state, call));
     return state;
@@ -212,13 +191,9 @@ export class ResourceRuntime {
     const compared = withPriorAt(root, marked ? settled : planned, prior, ignored);
     const before = keepSecrets(root, prior, olds) as Values;
     const after = hideSensitive(root, keepSecrets(root, compared, news, olds)) as Values;
-    const real = diffStates(
-      root,
-      before,
-      after,
-      read(root, news),
-      this.definition.update ? requiresReplace : [""],
-    );
+    // A resource that cannot be updated is replaced on any change.
+    const replacing = this.definition.update ? requiresReplace : [""];
+    const real = diffStates(root, before, after, read(root, news), replacing);
 
     // The engine keeps the old outputs of an unchanged resource. So it takes an update to store them in an
     // upgraded form, or to hide a value that has become secret. The real resource need not hear of that.
@@ -252,7 +227,7 @@ export class ResourceRuntime {
   private record(
     name: string,
     handler: HandlerCall,
-    { result, failure }: Outcome,
+    { result, failure }: HandlerResult,
     { id, base, planned, config }: { id: string; base: unknown; planned: unknown; config: unknown },
   ): Values {
     const { root } = this;
@@ -275,11 +250,7 @@ export class ResourceRuntime {
   }
 
   private recorded(id: string, outputs: Values, { urn }: Call): Recorded {
-    return {
-      type: this.type,
-      urn,
-      id,
-      state: keyOf(this.root, comparable(this.root, read(this.root, outputs))),
-    };
+    const state = keyOf(this.root, comparable(this.root, read(this.root, outputs)));
+    return { type: this.type, urn, id, state };
   }
 }

@@ -1,8 +1,15 @@
 // Follows secrets by their values, wherever a service or a handler puts them. The marks that follow the
 // shape of the inputs are in planning/secrets.ts. All values here are in wire form.
 
-import { isRecord, own } from "../../base/objects";
-import { isSecret, isSigned, isUnknown, RESERVED_KEYS, secret, type Values } from "../../planning/wire";
+import { isRecord, mapMembers, own } from "../../base/objects";
+import {
+  isSecret,
+  isSigned,
+  isUnknown,
+  RESERVED_KEYS,
+  secret,
+  type Values,
+} from "../../pulumi/special-values";
 
 /** As in Pulumi's own logs, shorter secrets are left in a text, which would otherwise be unreadable. */
 const SHORTEST_REDACTED = 3;
@@ -25,11 +32,10 @@ export class Secrets {
 
   /** A text is marked anywhere. Equal numbers are often chance, so they count only within one attribute. */
   markEchoes(state: Values): Values {
-    const entries = Object.entries(state).map(([name, value]) => {
+    return mapMembers(state, (value, name) => {
       const numbers = this.find((values) => values && own(values, name), "number");
-      return [name, marked(value, (each) => this.texts.has(each) || numbers.has(each))] as const;
+      return marked(value, (each) => this.texts.has(each) || numbers.has(each));
     });
-    return Object.fromEntries(entries);
   }
 
   redact(message: string): string {
@@ -71,5 +77,5 @@ function marked(wire: unknown, isGiven: (leaf: unknown) => boolean): unknown {
   if (Array.isArray(wire)) return wire.map((each) => marked(each, isGiven));
   if (!isRecord(wire) || isSigned(wire)) return isGiven(identityOf(wire)) ? secret(wire) : wire;
   if (Object.keys(wire).some(isGiven)) return secret(wire);
-  return Object.fromEntries(Object.entries(wire).map(([key, each]) => [key, marked(each, isGiven)]));
+  return mapMembers(wire, (each) => marked(each, isGiven));
 }

@@ -5,7 +5,7 @@ import { isOutputOnly } from "../../schema/resolve";
 import { counterparts, grewFrom, sourcesOfPlan } from "../../planning/pairing";
 import { holdsConfigured } from "../../planning/propose";
 import { childrenOf, equal, mapChildren, type Path } from "../../planning/values";
-import { UNKNOWN } from "../../planning/wire";
+import { UNKNOWN } from "../../pulumi/special-values";
 
 /**
  * Puts the prior values back where a plan marked computed attributes unknown, so that the diff does not

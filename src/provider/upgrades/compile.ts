@@ -2,7 +2,7 @@
 // secrets secret, and keeps `__defaults` true, so that a renamed auto-name is still replayed.
 
 import { isDeepStrictEqual } from "node:util";
-import { isRecord, own, withMembers } from "../../base/objects";
+import { isRecord, mapMembers, own, withMembers } from "../../base/objects";
 import { buildAttribute } from "../../planning/builder/define";
 import type { Attribute } from "../../planning/builder/types";
 import { fits, noSuchAttribute, read } from "../../planning/read";
@@ -17,7 +17,7 @@ import {
   secret,
   UNKNOWN,
   type Values,
-} from "../../planning/wire";
+} from "../../pulumi/special-values";
 import type { Upgrade } from "../../schema/types";
 import { schemaError } from "../../schema/validate";
 import { defaultsIn } from "../check/olds";
@@ -35,11 +35,7 @@ export interface CompiledStep {
   apply(values: Values, areInputs: boolean): Values;
 }
 
-export function compileSteps(
-  root: Spec,
-  steps: readonly UpgradeStep[] = [],
-  place: Path = [],
-): CompiledStep[] {
+export function compileSteps(root: Spec, steps: readonly UpgradeStep[] = [], place: Path): CompiledStep[] {
   if (!Array.isArray(steps)) throw schemaError(place, "expected an array");
   const compiled = steps.map((step: UpgradeStep, index) => compileStep(step, [...place, index]));
   compiled.forEach(({ takes, gives }, index) => {
@@ -117,12 +113,7 @@ function editAt(wire: unknown, path: string[], edit: (object: Values, key: strin
   const [name = "", ...rest] = path;
   if (!isRecord(wire) || isSigned(wire)) return wire;
   if (rest.length === 0) return own(wire, name) == null ? wire : edit(wire, name);
-  return Object.fromEntries(
-    Object.entries(wire).map(([key, each]) => [
-      key,
-      name === "*" || name === key ? editAt(each, rest, edit) : each,
-    ]),
-  );
+  return mapMembers(wire, (each, key) => (name === "*" || name === key ? editAt(each, rest, edit) : each));
 }
 
 /** A program that sets both names keeps both, and Check then refuses the old one. */
@@ -135,7 +126,7 @@ function retyped(object: Values, key: string, from: Spec, convert: (old: unknown
   const old = object[key];
   if (!hasType(from, old)) return object;
   const value = holds(old, isUnknown) ? UNKNOWN : convert(read(from, old));
-  return replaced(object, [key], { [key]: value != null && holds(old, isSecret) ? secret(value) : value });
+  return replaced(object, [key], { [key]: asSecretAs(old, value) });
 }
 
 function rewritten(object: Values, from: Map<string, Spec>, convert: (old: Values) => unknown): Values {
@@ -146,14 +137,16 @@ function rewritten(object: Values, from: Map<string, Spec>, convert: (old: Value
   const given = convert(Object.fromEntries(olds.filter(([, value]) => value !== undefined)));
   if (!isRecord(given) || "then" in given)
     throw new Error("its function must return an object, and no promise");
-  const entries = Object.entries(given).map(([key, value]) => {
+  const converted = mapMembers(given, (value, key) => {
     const isAsItWas = from.has(key) && isDeepStrictEqual(value, read(UNLISTED, own(taken, key)));
-    return [
-      key,
-      isAsItWas ? own(taken, key) : value != null && holds(taken, isSecret) ? secret(value) : value,
-    ] as const;
+    return isAsItWas ? own(taken, key) : asSecretAs(taken, value);
   });
-  return replaced(object, Object.keys(taken), Object.fromEntries(entries));
+  return replaced(object, Object.keys(taken), converted);
+}
+
+/** What is made from a secret is a secret. */
+function asSecretAs(source: unknown, value: unknown): unknown {
+  return value != null && holds(source, isSecret) ? secret(value) : value;
 }
 
 /** Attributes that the old type does not list may have been dropped long ago, and are no reason to skip a step. */

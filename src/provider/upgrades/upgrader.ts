@@ -2,18 +2,16 @@
 // of its upgrade steps. Both carry their own version, since Check sees only inputs and Delete only outputs.
 
 import { isDeepStrictEqual } from "node:util";
+import { parsedOr } from "../../base/json";
 import { isRecord, own, withMembers } from "../../base/objects";
 import { explain } from "../../planning/diagnostics";
 import { fits, read } from "../../planning/read";
 import type { Spec } from "../../planning/spec";
-import { DEFAULTS_KEY, opened, type Values } from "../../planning/wire";
+import { DEFAULTS_KEY, META_KEY, opened, type Values } from "../../pulumi/special-values";
 import { formatPath, parsePath } from "../../pulumi/property-paths";
 import { isOutputOnly } from "../../schema/resolve";
 import { withoutListed } from "../check/olds";
 import type { CompiledStep } from "./compile";
-
-/** Where the Terraform bridge keeps its version too, as JSON text. */
-const META_KEY = "__meta";
 
 /** The format of our `__meta`. It also tells ours from the bridge's, whose versions count other steps. */
 const FORMAT = 1;
@@ -91,7 +89,7 @@ export class Upgrader {
   }
 
   private versionOf(values: Values): number {
-    const meta = parsed(opened(own(values, META_KEY)));
+    const meta = parsedOr(String(opened(own(values, META_KEY))), undefined);
     if (!isRecord(meta) || meta.kit === undefined) return 0;
     const version = Number(meta.schema_version);
     if (meta.kit === FORMAT && Number.isInteger(version) && version >= 0 && version <= this.steps.length)
@@ -139,12 +137,4 @@ export function changedKeys(stored: Values, upgraded: Values): string[] {
   return Object.keys({ ...stored, ...upgraded }).filter(
     (name) => name !== DEFAULTS_KEY && !isDeepStrictEqual(own(stored, name), own(upgraded, name)),
   );
-}
-
-function parsed(text: unknown): unknown {
-  try {
-    return JSON.parse(String(text));
-  } catch {
-    return undefined;
-  }
 }

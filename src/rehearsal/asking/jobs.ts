@@ -1,5 +1,6 @@
 // What a rehearsal does inside the sandbox. It calls nothing that could touch a cloud.
 
+import { remembered } from "../../base/remembered";
 import { askCheck } from "../../plugins/ask-check";
 import { RpcError } from "../../plugins/grpc/status";
 import type { JobContext } from "../../plugins/sandbox/jobs";
@@ -18,10 +19,13 @@ interface Subject {
   resource: Resource;
 }
 
+/** By type token. */
+type Shapes = Map<string | undefined, Attributes>;
+
 let pool: Pool | undefined;
 
 /** By the path of a plugin. */
-const mappings = new Map<string, Promise<Map<string | undefined, Attributes>>>();
+const mappings = new Map<string, Promise<Shapes | undefined>>();
 
 async function valueOf<T>(
   context: JobContext,
@@ -32,7 +36,7 @@ async function valueOf<T>(
   return "value" in attempt ? attempt.value : undefined;
 }
 
-async function shapesOf(plugin: Connection): Promise<Map<string | undefined, Attributes>> {
+async function shapesOf(plugin: Connection): Promise<Shapes> {
   const { data } = await plugin.call(GetMapping, { key: "terraform" }).catch((error: unknown) => {
     if (error instanceof RpcError) return { data: [] };
     throw error;
@@ -67,10 +71,7 @@ export const jobs = {
 
   /** A type's attributes, for a provider that has no schema. */
   async attributes({ setup, resource }: Subject, context: JobContext): Promise<Attributes | undefined> {
-    const shapes =
-      mappings.get(setup.path) ??
-      valueOf(context, setup, shapesOf).then((found) => found ?? new Map<string, Attributes>());
-    mappings.set(setup.path, shapes);
-    return (await shapes).get(resource.type);
+    const shapes = await remembered(mappings, setup.path, () => valueOf(context, setup, shapesOf));
+    return shapes?.get(resource.type);
   },
 };

@@ -87,11 +87,8 @@ export class Pool {
         this.running.delete(restedKey);
         await rested.stop();
       }
-      const session = await Session.start(
-        setup,
-        `${LOOPBACK}:${(await this.engine).port}`,
-        this.network.stub,
-      );
+      const engine = `${LOOPBACK}:${(await this.engine).port}`;
+      const session = await Session.start(setup, engine, this.network.stub);
       this.running.set(key, session);
       return session;
     } catch (error) {

@@ -2,16 +2,15 @@
 // anything that needs the cloud.
 
 import { isDeepStrictEqual } from "node:util";
-import { isRecord, withMembers } from "../../base/objects";
-import { isFile } from "../../planning/wire";
+import { isRecord, mapMembers, withMembers } from "../../base/objects";
+import { DEFAULTS_KEY, isFile, isSecret, SIGNATURE_KEY } from "../../pulumi/special-values";
 import { RpcError } from "../../plugins/grpc/status";
 import { listOf, mapBlocks } from "../../pulumi/listed-defaults";
 import { coversPath, formatPath, parsePath } from "../../pulumi/property-paths";
 import type { Decoded } from "../../pulumi/protocol/messages";
 import { Check, Diff, DIFF_CHANGES, DIFF_KINDS, DiffConfig } from "../../pulumi/protocol/provider";
 import type { Struct } from "../../pulumi/protocol/struct";
-import { isSecret, SIGNATURE_KEY } from "../../pulumi/special-values";
-import { typeOfUrn } from "../../pulumi/urn";
+import { nameOfUrn, typeOfUrn } from "../../pulumi/urn";
 import type { Resource } from "../state/resources";
 import { isWorse, type RehearsalOutcome } from "../types";
 import { asConfig, type Connection } from "./session";
@@ -26,7 +25,7 @@ export interface Answer {
 const RESOURCE_REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e";
 
 /** Inputs that a provider writes without listing them as defaults. No program sets them. */
-const UNLISTED: Record<string, string> = { aws: "tagsAll" };
+const UNLISTED_INPUTS: Record<string, string> = { aws: "tagsAll" };
 
 /** Failures that come from what the sandbox lacks, and say nothing about the upgrade. */
 const SANDBOX_FAILURE =
@@ -34,7 +33,7 @@ const SANDBOX_FAILURE =
 
 export async function askAbout(plugin: Connection, stored: Resource): Promise<Answer> {
   const { urn, type, id, ignoreChanges } = stored;
-  const named = { urn, type, name: urn.split("::").slice(3).join("::") };
+  const named = { urn, type, name: nameOfUrn(urn) };
   const inputs = asSent(stored.inputs, plugin);
   const olds = asSent(stored.outputs, plugin);
   const diff = (news: Struct): Promise<DiffReply> =>
@@ -44,7 +43,7 @@ export async function askAbout(plugin: Connection, stored: Resource): Promise<An
   const asStored = diff(inputs);
   const refresh = await asStored.then((reply) => answerOf(reply, inputs, inputs, []), refusal);
   const up = async (): Promise<Answer> => {
-    const news = programsInputs(inputs, ignoreChanges, UNLISTED[plugin.setup.name]);
+    const news = programsInputs(inputs, ignoreChanges, UNLISTED_INPUTS[plugin.setup.name]);
     const { inputs: checked = {}, failures } = await plugin.call(Check, { ...named, olds: inputs, news });
     if (failures.length > 0) {
       const reasons = failures.map(({ property, reason }) => (property ? `${property}: ${reason}` : reason));
@@ -79,7 +78,7 @@ export function asSent(values: Struct, { accepts }: Connection): Struct {
     if ((isFile(value, "asset") || isFile(value, "archive")) && value.hash)
       return { [SIGNATURE_KEY]: signature, hash: value.hash };
     if (signature === RESOURCE_REFERENCE && !accepts.resources) return value.id || value.urn;
-    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, visit(member)]));
+    return mapMembers(value, visit);
   };
   return visit(values) as Struct;
 }
@@ -95,7 +94,7 @@ function programsInputs(
     withMembers(block, (key) => {
       if (ignored.some((path) => coversPath(path, [...steps, key]))) return true;
       if (steps.length === 0 && (key === unlisted || key.startsWith("__"))) return false;
-      return key !== "__defaults" && !listOf(block)?.includes(key);
+      return key !== DEFAULTS_KEY && !listOf(block)?.includes(key);
     }),
   );
 }
@@ -105,7 +104,7 @@ type DiffReply = Decoded<typeof Diff.response>;
 function answerOf(reply: DiffReply, olds: Struct, news: Struct, replaceOnChanges: readonly string[]): Answer {
   const changes = DIFF_CHANGES[reply.changes];
   // A plugin that cannot tell leaves it to the engine, which compares the inputs.
-  const keys = changes === "unknown" ? changedKeys(olds, news) : reply.diffs;
+  const keys = changes === "unknown" ? differingInputs(olds, news) : reply.diffs;
   if (changes === "none" || (changes === "unknown" && keys.length === 0 && reply.replaces.length === 0)) {
     return { outcome: "same" };
   }
@@ -121,7 +120,7 @@ function answerOf(reply: DiffReply, olds: Struct, news: Struct, replaceOnChanges
   return { outcome: "update", paths: changed };
 }
 
-function changedKeys(olds: Struct, news: Struct): string[] {
+function differingInputs(olds: Struct, news: Struct): string[] {
   return Object.keys({ ...olds, ...news }).filter(
     (key) => !isDeepStrictEqual(olds[key] ?? null, news[key] ?? null),
   );

@@ -1,6 +1,7 @@
 // One running copy of a plugin, configured as the engine would do it.
 
 import { DestaleError, messageOf } from "../../base/errors";
+import { mapMembers } from "../../base/objects";
 import type { RpcClient } from "../../plugins/grpc/client";
 import { Code, RpcError } from "../../plugins/grpc/status";
 import { launchPlugin, type RunningPlugin } from "../../plugins/launch";
@@ -70,12 +71,12 @@ export class Session {
   private async configure(stub: string): Promise<void> {
     const { name, settings, timeoutMs } = this.setup;
     if (!settings) return;
-    const args = Object.entries(asConfig(settings)).map(
-      ([key, text]) => [key, text.replace(STUB, stub)] as const,
-    );
+    const args = mapMembers(asConfig(settings), (text) => text.replace(STUB, stub));
     const request = {
-      args: Object.fromEntries(args),
-      variables: Object.fromEntries(args.map(([key, text]) => [`${name}:config:${key}`, text])),
+      args,
+      variables: Object.fromEntries(
+        Object.entries(args).map(([key, text]) => [`${name}:config:${key}`, text]),
+      ),
       acceptSecrets: true,
       acceptResources: true,
       sendsOldInputs: true,
@@ -90,11 +91,9 @@ const PANIC = /^(?:panic|fatal error): .*\n/m;
 
 /** A stack's configuration is text, and JSON text for whatever is not a string. */
 export function asConfig(settings: Struct): Record<string, string> {
-  const texts = Object.entries(settings).map(
-    ([key, value]) =>
-      [key, typeof value === "string" ? value : JSON.stringify(value, (_, each) => opened(each))] as const,
+  return mapMembers(settings, (value) =>
+    typeof value === "string" ? value : JSON.stringify(value, (_, each) => opened(each)),
   );
-  return Object.fromEntries(texts);
 }
 
 /** Whether a failed call means that the plugin is of no further use, and why. */

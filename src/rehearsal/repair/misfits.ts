@@ -2,9 +2,8 @@
 // These are only proposals: prove.ts asks the plugin.
 
 import { isRecord } from "../../base/objects";
-import { holds } from "../../planning/wire";
-import type { Steps } from "../../pulumi/listed-defaults";
-import { isSecret, isSigned } from "../../pulumi/special-values";
+import { type Path } from "../../pulumi/property-paths";
+import { DEFAULTS_KEY, DELTA_KEY, holds, isSecret, isSigned } from "../../pulumi/special-values";
 import { isFlattened, isSequence } from "../../schema/names";
 import { resolveResource } from "../../schema/resolve";
 import type { Attributes, AttributeSchema } from "../../schema/types";
@@ -13,17 +12,14 @@ import type { Repair } from "../types";
 
 export interface Misfit {
   in: Repair["in"];
-  steps: Steps;
+  steps: Path;
   kind: Repair["kind"];
 }
-
-/** The bridge rebuilds Terraform's state from the outputs and this delta, which any edit would spoil. */
-const DELTA = "__pulumi_raw_state_delta";
 
 export function misfitsOf({ inputs, outputs }: Resource, attributes: Attributes): Misfit[] {
   const found = (side: Repair["in"], values: Record<string, unknown>): Misfit[] =>
     inBlock(values, attributes, [], side).map((edit) => ({ in: side, ...edit }));
-  return [...found("inputs", inputs), ...(DELTA in outputs ? [] : found("outputs", outputs))];
+  return [...found("inputs", inputs), ...(DELTA_KEY in outputs ? [] : found("outputs", outputs))];
 }
 
 type Edit = Omit<Misfit, "in">;
@@ -31,7 +27,7 @@ type Edit = Omit<Misfit, "in">;
 function inBlock(
   block: Record<string, unknown>,
   attributes: Attributes,
-  steps: Steps,
+  steps: Path,
   side: Repair["in"],
 ): Edit[] {
   const named = resolveResource(attributes, false);
@@ -50,7 +46,7 @@ function inBlock(
 }
 
 /** The edits that make a value fit and lose nothing, or `undefined` if there are none such. */
-function fit(value: unknown, wanted: AttributeSchema, steps: Steps, side: Repair["in"]): Edit[] | undefined {
+function fit(value: unknown, wanted: AttributeSchema, steps: Path, side: Repair["in"]): Edit[] | undefined {
   // What lies in a secret cannot be edited in place.
   if (value === null || wanted.type === "dynamic" || isSigned(value)) return [];
   const edited = (kind: Repair["kind"], further: Edit[] | undefined): Edit[] | undefined =>
@@ -70,7 +66,7 @@ function fit(value: unknown, wanted: AttributeSchema, steps: Steps, side: Repair
   if (wanted.type === "object" || wanted.type === "map") {
     if (!isRecord(value)) return undefined;
     if (wanted.type === "object") return inBlock(value, wanted.attributes ?? {}, steps, side);
-    const entries = Object.entries(value).filter(([key]) => key !== "__defaults");
+    const entries = Object.entries(value).filter(([key]) => key !== DEFAULTS_KEY);
     return all(entries.map(([key, each]) => fit(each, elementOf(wanted), [...steps, key], side)));
   }
   if (isRecord(value)) return undefined;

@@ -1,3 +1,4 @@
+import { remembered } from "../../base/remembered";
 import { DEFAULTS_KEY } from "../../pulumi/special-values";
 import { itemsOf, parse, removals, type Span, spanAt, type Splice } from "../state/json-text";
 import { valuesIn } from "../state/resources";
@@ -12,9 +13,8 @@ export function splicesFor(text: Buffer, misfits: readonly Misfit[]): Splice[] {
     const isDrop = kind === "drop-empty" || kind === "drop-output";
     const span = spanAt(text, valuesIn(text, side), isDrop ? steps.slice(0, -1) : steps);
     if (!span) throw new Error("a value to repair is not in the state's text");
-    if (isDrop)
-      drops.set(span.start, { block: span, keys: [...(drops.get(span.start)?.keys ?? []), steps.at(-1)] });
-    else splices.push(...reshaped(text, span, kind));
+    if (isDrop) remembered(drops, span.start, () => ({ block: span, keys: [] })).keys.push(steps.at(-1));
+    else splices.push(...reshapingSplices(text, span, kind));
   }
   for (const { block, keys } of drops.values()) {
     // As with a strip, a value and its entry in the list of defaults go together.
@@ -25,7 +25,7 @@ export function splicesFor(text: Buffer, misfits: readonly Misfit[]): Splice[] {
   return splices;
 }
 
-function reshaped(
+function reshapingSplices(
   text: Buffer,
   { start, end }: Span,
   kind: Exclude<Misfit["kind"], `drop-${string}`>,

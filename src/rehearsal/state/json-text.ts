@@ -1,7 +1,7 @@
 // Finds values in JSON text and edits them there, since parsing and printing again would change other
 // bytes. The core has checked the text before, so nothing here checks it again.
 
-import type { Steps } from "../../pulumi/listed-defaults";
+import { type Path } from "../../pulumi/property-paths";
 
 export interface Span {
   start: number;
@@ -51,7 +51,7 @@ export function field(items: readonly Item[], name: string): Item | undefined {
   return items.findLast(({ key }) => String(key).toLowerCase() === name);
 }
 
-export function spanAt(text: Buffer, root: Span | undefined, steps: Steps): Span | undefined {
+export function spanAt(text: Buffer, root: Span | undefined, steps: Path): Span | undefined {
   return steps.reduce((span, step) => itemsOf(text, span).findLast(({ key }) => key === step), root);
 }
 
@@ -66,9 +66,8 @@ export function removals(items: readonly Item[], goes: (item: Item) => boolean):
     if (!goes(item)) return [];
     const [before, after] = [items[index - 1], items[index + 1]];
     const takesCommaBefore = before && firstKept >= 0 && firstKept < index;
-    const span = takesCommaBefore ? [before.end, item.end] : [item.from, after?.from ?? item.end];
-    const [start = 0, end = 0] = span;
-    return { start, end, text: "" };
+    if (takesCommaBefore) return { start: before.end, end: item.end, text: "" };
+    return { start: item.from, end: after?.from ?? item.end, text: "" };
   });
 }
 

@@ -1,6 +1,7 @@
 // The list of stacks, as the data that the page's script lays out.
 
 import { printable } from "../../base/printable";
+import { remembered } from "../../base/remembered";
 import type { Report } from "../../fleet/types";
 import { assess, everyStack } from "../assess";
 import { explain } from "../groups";
@@ -18,10 +19,7 @@ const inScript = (value: unknown): string => JSON.stringify(value).replaceAll("<
 export function* dataPieces(report: Report): Generator<string> {
   // Sentences repeat across stacks, so each stands once and is referred to by its index.
   const texts = new Map<string, number>();
-  const indexOf = (text: string): number => {
-    if (!texts.has(text)) texts.set(text, texts.size);
-    return texts.get(text) ?? 0;
-  };
+  const indexOf = (text: string): number => remembered(texts, text, () => texts.size);
   const stacks = everyStack(report);
   const share = Math.max(FEWEST_ROWS_OF_A_STACK, Math.floor(MOST_ROWS / stacks.length));
 
