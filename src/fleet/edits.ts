@@ -1,18 +1,10 @@
 // What a migration changes in a state. Plans, waves and limits ask here, so that they know every sort of edit.
 
 import type { ScanResult, StateFinding } from "../engine/types";
-import { editsIn } from "../rehearsal/edits";
+import { type Edit, editsIn } from "../rehearsal/edits";
 import type { Rehearsal } from "../rehearsal/types";
 
-export interface Edit {
-  urn: string;
-  type: string;
-  path: string;
-  /** The path without its indexes. */
-  attribute: string;
-  /** What is done there, with the risks that approving it accepts, such as `strip, under ignoreChanges`. */
-  action: string;
-}
+export type { Edit };
 
 type Result = ScanResult & { rehearsal?: Rehearsal };
 

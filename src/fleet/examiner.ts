@@ -65,7 +65,9 @@ export class Examiner {
     // Plaintext may go back through a pipe, but never into a copy.
     const revealing = store.reveal !== undefined && task.out === undefined;
     const options = revealing ? this.rules.options : this.decrypting;
-    const sealed = new Migration(await visit.core(), this.catalog, saved, options, this.selection);
+    const walked = async (bytes: Uint8Array) =>
+      new Migration(await visit.core(), this.catalog, bytes, options, this.selection);
+    const sealed = await walked(saved);
     if (!revealing) return sealed;
     // Strips need only the secrets that hold a block, but a rehearsal sends every value.
     const needsAll = this.rules.rehearsal && sealed.texts().stored.includes('"ciphertext"');
@@ -76,13 +78,7 @@ export class Examiner {
       if (/incorrect passphrase/i.test(messageOf(error))) throw error;
       warnings.push(`its secrets could not be opened: ${messageOf(error)}`);
     });
-    const migration = new Migration(
-      await visit.core(),
-      this.catalog,
-      revealed ?? saved,
-      options,
-      this.selection,
-    );
+    const migration = await walked(revealed ?? saved);
     migration.result.warnings.push(...warnings);
     return migration;
   }

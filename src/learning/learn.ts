@@ -3,7 +3,7 @@
 
 import { availableParallelism } from "node:os";
 import { messageOf } from "../base/errors";
-import { own } from "../base/objects";
+import { mapMembers, own } from "../base/objects";
 import {
   type Binary,
   byVersion,
@@ -143,9 +143,9 @@ function withBundledFramework(
 ): Schema {
   const bundle = bundleFor(target.name, target.version);
   if (!bundle || schema.complete) return schema;
-  const entries = Object.entries(schema.resources).map(([token, resource]) => {
+  const resources = mapMembers(schema.resources, (resource, token) => {
     const gap = own(survey?.resources ?? {}, resource.terraformName ?? "")?.gap;
-    return [token, (gap?.includes("Plugin Framework") && bundle.resource(token)) || resource] as const;
+    return (gap?.includes("Plugin Framework") && bundle.resource(token)) || resource;
   });
-  return { ...schema, resources: Object.fromEntries(entries) };
+  return { ...schema, resources };
 }

@@ -10,7 +10,7 @@ import { UNKNOWN } from "../pulumi/special-values";
 /** From a place in an element to the key of the value there. */
 type Facts = Map<string, string>;
 
-/** The place of one more fact, which joins those that all elements have. */
+/** The place of an extra fact: an element's facts at the places that every element has, joined. */
 const COMMON = "*";
 
 export class Candidates {
@@ -34,7 +34,10 @@ export class Candidates {
     this.free = new Set(candidates.keys());
     this.facts.forEach((facts, index) => {
       for (const [place, fact] of this.withCommon(facts)) {
-        const { all, byFact } = remembered(this.places, place, () => ({ all: new Set(), byFact: new Map() }));
+        const { all, byFact } = remembered(this.places, place, () => ({
+          all: new Set<number>(),
+          byFact: new Map(),
+        }));
         all.add(index);
         remembered(byFact, fact, () => new Set()).add(index);
       }

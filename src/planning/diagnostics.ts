@@ -21,10 +21,8 @@ export class Diagnostics {
   readonly error: Complain = (path, summary) => this.add(path, { severity: "error", summary });
 
   add(path: Path, notice: Notice): void {
-    this.all.push({
-      ...notice,
-      path: notice.path ?? formatPath(withoutSecretKeys(this.root, this.wire, path)),
-    });
+    const shown = notice.path ?? formatPath(withoutSecretKeys(this.root, this.wire, path));
+    this.all.push({ ...notice, path: shown });
     if (notice.severity !== "warning") this.errors++;
   }
 

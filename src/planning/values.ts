@@ -2,7 +2,7 @@
 // a null attribute has no key.
 
 import { isRecord, own } from "../base/objects";
-import { type Path, type Step } from "../pulumi/property-paths";
+import type { Path, Step } from "../pulumi/property-paths";
 import { type Spec, UNLISTED } from "./spec";
 import { holds, isUnknown, UNKNOWN, type Values } from "../pulumi/special-values";
 

@@ -1,6 +1,6 @@
 // Joins a probe with a schema that already describes an earlier version: last release's file, or a bundled one.
 
-import { own } from "../base/objects";
+import { mapMembers, own } from "../base/objects";
 import type { Attributes, PulumiType, ResourceSchema, Schema } from "../schema/types";
 import { majorOf } from "../schema/version";
 import { namesSandbox } from "./mark";
@@ -30,16 +30,12 @@ function finder({
 
 /** Older schema files can hold the probe's own temporary folder as a default. That is dropped here. */
 function surveyed(attributes: Attributes): SurveyedAttributes {
-  const entries = Object.entries(attributes).map(([name, attribute]): [string, Surveyed] => [
-    name,
-    {
-      ...attribute,
-      default: namesSandbox(attribute.default ?? "") ? "unknown" : attribute.default,
-      formerDefaults: attribute.formerDefaults?.filter((value) => !namesSandbox(value)),
-      attributes: attribute.attributes && surveyed(attribute.attributes),
-    },
-  ]);
-  return Object.fromEntries(entries);
+  return mapMembers(attributes, (attribute): Surveyed => ({
+    ...attribute,
+    default: namesSandbox(attribute.default ?? "") ? "unknown" : attribute.default,
+    formerDefaults: attribute.formerDefaults?.filter((value) => !namesSandbox(value)),
+    attributes: attribute.attributes && surveyed(attribute.attributes),
+  }));
 }
 
 /** Adds to a newly probed schema what no probe can learn, and the known one has. */

@@ -2,25 +2,29 @@
 // default" from one that it failed to see, so the schema says so only where an earlier version showed one.
 
 import { isDeepStrictEqual } from "node:util";
-import { own } from "../base/objects";
+import { mapMembers, own } from "../base/objects";
 import { isSameDefault } from "../schema/diff";
 import { pulumiName } from "../schema/names";
 import type { JsonValue } from "../schema/types";
-import { attributeAt, type Examined, isInput, type Survey, type Suspect } from "./survey";
-import type { Surveyed, SurveyedAttributes, SurveyedResource } from "./survey";
+import {
+  attributeAt,
+  type Examined,
+  isInput,
+  type Survey,
+  type Surveyed,
+  type SurveyedAttributes,
+  type SurveyedResource,
+  type Suspect,
+} from "./survey";
 
 export type Resources = Record<string, SurveyedResource>;
 
 /** By Terraform name. `earlier` is oldest first. */
 export function merge(earlier: readonly Survey[], target: Survey): Resources {
-  const entries = Object.entries(target.resources).map(([name, resource]) => {
+  return mapMembers(target.resources, (resource, name) => {
     const past = blocksOf(earlier.map(({ resources }) => own(resources, name)));
-    return [
-      name,
-      { ...resource, attributes: mergeBlock(past, resource.attributes, target.complete) },
-    ] as const;
+    return { ...resource, attributes: mergeBlock(past, resource.attributes, target.complete) };
   });
-  return Object.fromEntries(entries);
 }
 
 function mergeBlock(

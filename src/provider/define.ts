@@ -104,12 +104,8 @@ export function compileProvider(provider: Provider): CompiledProvider {
     const built = buildResource({ description, markdownDescription, attributes, validators }, place);
     functions.set(token, { definition, root: resourceSpec(built, true) });
   }
-  return {
-    schema,
-    resources,
-    functions,
-    config: resourceSpec(buildResource({ attributes: config }, ["config"]), true),
-  };
+  const configSpec = resourceSpec(buildResource({ attributes: config }, ["config"]), true);
+  return { schema, resources, functions, config: configSpec };
 }
 
 /** By type token. */

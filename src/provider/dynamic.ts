@@ -120,10 +120,8 @@ function start(provider: Provider): DynamicProvider {
       return { inputs: outs(inputs, news), failures };
     },
     async diff(id, olds, news) {
-      const { diffs, replaces, deleteBeforeReplace } = await resource.diff(
-        { id, olds, news, areOpened: true },
-        callFor(news),
-      );
+      const change = { id, olds, news, areOpened: true };
+      const { diffs, replaces, deleteBeforeReplace } = await resource.diff(change, callFor(news));
       return { changes: diffs.length > 0, replaces, deleteBeforeReplace };
     },
     async create(news) {
@@ -135,9 +133,8 @@ function start(provider: Provider): DynamicProvider {
       return found ? { id, props: outs(found.state, olds) } : {};
     },
     async update(id, olds, news) {
-      return {
-        outs: outs(await resource.update({ id, olds, news, areOpened: true }, false, callFor(news)), news),
-      };
+      const state = await resource.update({ id, olds, news, areOpened: true }, false, callFor(news));
+      return { outs: outs(state, news) };
     },
     delete: (id, olds) => resource.delete(id, olds, callFor(olds)),
   };

@@ -40,17 +40,13 @@ export function packageSchema(provider: Provider): Json {
     const members = new Map([...(root.members ?? [])].filter(([key]) => key !== "id"));
     const inputs = inputsOf({ ...root, members }, token);
     const { properties, required } = types.object({ ...root, members }, "output", token, isAlwaysThere);
-    return [
-      token,
-      defined({ description: textOf(definition, true) || undefined, ...inputs, properties, required }),
-    ] as const;
+    const description = textOf(definition, true) || undefined;
+    return [token, defined({ description, ...inputs, properties, required })] as const;
   });
   const functions = [...compiled.functions].map(([token, { definition, root }]) => {
     const owner = token.replace(/[^:]+$/, titleOf);
-    const [inputs, outputs] = [
-      types.object(root, "input", owner),
-      types.object(root, "output", owner, isAlwaysThere),
-    ];
+    const inputs = types.object(root, "input", owner);
+    const outputs = types.object(root, "output", owner, isAlwaysThere);
     return [token, defined({ description: textOf(definition, true) || undefined, inputs, outputs })] as const;
   });
   const config = inputsOf(compiled.config, providerToken);

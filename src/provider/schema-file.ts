@@ -18,12 +18,8 @@ export function schemaOf(provider: Provider): Schema {
 /** The part that hazards are judged by. An object goes by its path. */
 function pulumiType(root: Spec): PulumiType {
   const objects: Record<string, Properties> = {};
-  const propertiesOf = (
-    { members = new Map<string, Spec>() }: Spec,
-    prefix: string,
-    keeps?: (spec: Spec) => boolean,
-  ) => {
-    const kept = [...members].filter(([, member]) => keeps?.(member) ?? true);
+  const propertiesOf = ({ members }: Spec, prefix: string, keeps = (_member: Spec) => true) => {
+    const kept = [...(members ?? [])].filter(([, member]) => keeps(member));
     return Object.fromEntries(kept.map(([name, member]) => [name, typeOf(member, prefix + name)]));
   };
   const typeOf = (spec: Spec, path: string): PropertyType => {

@@ -2,17 +2,19 @@
 
 import type { Pin, Rehearsal, Repair } from "./types";
 
-export interface RehearsedEdit {
+/** A strip, a repair or a pin. */
+export interface Edit {
   urn: string;
   type: string;
   path: string;
   /** The path without its indexes. */
   attribute: string;
+  /** What is done there, with the risks that approving it accepts, such as `strip, under ignoreChanges`. */
   action: string;
 }
 
-/** Those that a run writes, as against the repairs that it only shows. */
-export function editsIn(rehearsal: Rehearsal | undefined): RehearsedEdit[] {
+/** The repairs and pins that a run writes. Repairs that it only shows are left out. */
+export function editsIn(rehearsal: Rehearsal | undefined): Edit[] {
   const { repairing, resources = [], pins = [] } = rehearsal ?? {};
   const repaired = repairing ? resources : [];
   return [
@@ -21,17 +23,12 @@ export function editsIn(rehearsal: Rehearsal | undefined): RehearsedEdit[] {
   ];
 }
 
-export function repairEdit({ urn, type }: { urn: string; type: string }, repair: Repair): RehearsedEdit {
+export function repairEdit({ urn, type }: { urn: string; type: string }, repair: Repair): Edit {
   const { path, kind } = repair;
-  return {
-    urn,
-    type,
-    path,
-    attribute: path.replace(/\[\d+]/g, ""),
-    action: `repair in the ${repair.in}, ${kind}`,
-  };
+  const attribute = path.replace(/\[\d+]/g, "");
+  return { urn, type, path, attribute, action: `repair in the ${repair.in}, ${kind}` };
 }
 
-export function pinEdit({ urn, type, to }: Pin): RehearsedEdit {
+export function pinEdit({ urn, type, to }: Pin): Edit {
   return { urn, type, path: "version", attribute: "version", action: `pin to ${to}` };
 }

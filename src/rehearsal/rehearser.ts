@@ -11,7 +11,7 @@ import type { jobs } from "./asking/jobs";
 import type { Answer } from "./asking/question";
 import type { Setup } from "./asking/session";
 import { IN_FLIGHT, Turns } from "./asking/turns";
-import { pinEdit, type RehearsedEdit, repairEdit } from "./edits";
+import { pinEdit, type Edit, repairEdit } from "./edits";
 import { masked, safePaths } from "./mask";
 import { pinsOf } from "./pin";
 import { misfitsOf } from "./repair/misfits";
@@ -56,7 +56,7 @@ interface Result {
 }
 
 /** Whether a repair or a pin may be tried. */
-export type EditFilter = (edit: RehearsedEdit) => boolean;
+export type EditFilter = (edit: Edit) => boolean;
 
 type Read = (text: Buffer) => Resource;
 
@@ -173,11 +173,8 @@ export class Rehearser {
       repairs: proof?.repairs,
       repaired: proof?.outcome,
     });
-    return {
-      provider: subject.plugin.name,
-      report,
-      splices: shifted(proof?.splices ?? [], subject.migrated.offset),
-    };
+    const splices = shifted(proof?.splices ?? [], subject.migrated.offset);
+    return { provider: subject.plugin.name, report, splices };
   }
 
   /** The resource without its stale defaults, if it has any. */

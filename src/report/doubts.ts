@@ -189,7 +189,7 @@ export class DoubtTally {
 
   add(doubts: readonly Doubt[]): void {
     for (const { kind, count, names } of doubts) {
-      const tally = remembered(this.byKind, kind, () => ({ count: 0, names: new Set(), stacks: 0 }));
+      const tally = remembered(this.byKind, kind, () => ({ count: 0, names: new Set<string>(), stacks: 0 }));
       tally.count += count;
       tally.stacks++;
       for (const name of names) tally.names.add(name);

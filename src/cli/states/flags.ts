@@ -29,13 +29,7 @@ export interface Flags extends Omit<StateOptions, "providers" | "hazards">, Pace
   limit?: number;
 }
 
-export function stateOptions({
-  all,
-  only,
-  exclude,
-  adoptChanged,
-  allowReplace,
-  provider,
-}: Flags): StateOptions {
+export function stateOptions(flags: Flags): StateOptions {
+  const { all, only, exclude, adoptChanged, allowReplace, provider } = flags;
   return { all, only, exclude, adoptChanged, allowReplace, providers: provider, hazards: true };
 }

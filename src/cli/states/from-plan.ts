@@ -44,12 +44,8 @@ export async function fromPlan(
     ...(plan.unreached ?? []).map(notReached),
   ];
   const tasks = narrow([...named, ...notInPlan(plan, names ?? [])], flags, names);
-  if (targets.length === 0)
-    await checkPlaces(
-      path,
-      tasks.filter(({ error }) => !error),
-      say,
-    );
+  const changing = tasks.filter(({ error }) => !error);
+  if (targets.length === 0) await checkPlaces(path, changing, say);
   const { rehearsal: saved } = plan.plan;
   const { config, timeout } = flags;
   const rehearsal =

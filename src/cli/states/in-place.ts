@@ -52,21 +52,12 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
     );
   if (writes.size > 0) say(`going on with the run ${run.name}`);
   const planSha256 = planned?.plan.planSha256;
-  const purpose = {
-    request,
-    planSha256,
-    shard: flags.shard,
-    onlyProviders: rules.options.providers?.slice(),
-  };
+  const onlyProviders = rules.options.providers?.slice();
+  const purpose = { request, planSha256, shard: flags.shard, onlyProviders };
   const labels = flags.plan === undefined ? targets.map(labelOf) : [flags.plan];
   const attempt = await Attempt.begin(run, { command: "migrate", targets: labels, ...purpose }, tasks);
-  const job = {
-    mode: "migrate",
-    rules,
-    log: attempt.journal.path,
-    request,
-    allowMoved: flags.allowMoved,
-  } as const;
+  const log = attempt.journal.path;
+  const job = { mode: "migrate", rules, log, request, allowMoved: flags.allowMoved } as const;
   const worked = await work(job, tasks, flags, spared);
 
   const changedAny =
@@ -87,12 +78,8 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
 function requestDigest(targets: readonly string[], rules: Rules, flags: Flags): string {
   const { plan, project, stack, stacksFrom, shard, organization } = flags;
   const what = [process.cwd(), targets, plan && resolve(plan), project, stack, stacksFrom, shard];
-  const job = {
-    command: "migrate",
-    ...rules,
-    options: { ...rules.options, hazards: undefined },
-    organization,
-  };
+  const options = { ...rules.options, hazards: undefined };
+  const job = { command: "migrate", ...rules, options, organization };
   return sha256([Buffer.from(JSON.stringify([what, job]))]);
 }
 

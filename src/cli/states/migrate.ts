@@ -19,11 +19,7 @@ export async function migrate(targets: string[], flags: Flags): Promise<number> 
   const live = new Set(tasks.filter(({ address }) => address.kind === "backend").map(({ source }) => source));
   for (const stack of report.stacks)
     if (stack.out !== undefined && live.has(stack.source)) stack.copyOnly = true;
-  const status = await show(
-    report,
-    flags,
-    { exports: live.size < tasks.length },
-    out === "-" ? process.stderr : process.stdout,
-  );
+  const stream = out === "-" ? process.stderr : process.stdout;
+  const status = await show(report, flags, { exports: live.size < tasks.length }, stream);
   return interrupted ? 1 : status;
 }

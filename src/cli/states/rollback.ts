@@ -37,11 +37,8 @@ export async function rollback(name: string | undefined, flags: Flags): Promise<
   else if (name === "latest") say(`undoing the run ${run.name}`);
 
   const attempt = await Attempt.begin(run, { command: "rollback", targets: [], through }, tasks);
-  const { report, outcomes, interrupted } = await work(
-    { mode: "rollback", log: attempt.journal.path },
-    tasks,
-    flags,
-  );
+  const job = { mode: "rollback", log: attempt.journal.path } as const;
+  const { report, outcomes, interrupted } = await work(job, tasks, flags);
   const left = new Set([...writes.values()].filter((each) => !isUndone(each)));
   outcomes.forEach(({ report: stack }, index) => {
     const { writes: its } = tasks[index] as Task;

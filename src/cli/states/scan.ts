@@ -34,10 +34,8 @@ export async function scan(targets: string[], flags: Flags): Promise<number> {
   const { report, ...scanned } = await work({ mode: "scan", rules, hash: plan !== undefined }, tasks, flags);
   if (plan !== undefined) {
     const { planFile } = await import("../../fleet/saved-plans/plan");
-    await save(
-      plan,
-      planFile({ report, tasks, ...scanned }, rules, (hash) => (report.planSha256 = hash)),
-    );
+    const file = planFile({ report, tasks, ...scanned }, rules, (hash) => (report.planSha256 = hash));
+    await save(plan, file);
   }
   const words = plan === undefined ? migrateArguments(targets, curing(report, flags)) : ["--plan", plan];
   const apply = `destale migrate ${words.map(shellWord).join(" ")}`;

@@ -58,9 +58,8 @@ export function exitStatus(stacks: readonly StackReport[]): number {
     ),
   );
   if (outcomes.has("error") || outcomes.has("replace")) return 2;
-  return outcomes.has("unknown") || stacks.some(({ status }) => status === "skipped" || status === "partial")
-    ? 3
-    : 0;
+  const isIncomplete = stacks.some(({ status }) => status === "skipped" || status === "partial");
+  return outcomes.has("unknown") || isIncomplete ? 3 : 0;
 }
 
 /** Says which conditions of `--fail-on` hold, unless that would spoil a report on standard error. */

@@ -34,10 +34,8 @@ async function restore(visit: Visit, journal: Journal): Promise<Outcome> {
   if (last?.command !== "migrate") {
     if (last || migrations.some(({ before }) => before === hash)) return unchanged;
     const cause = "deployed or edited since the run, and a rollback would lose that";
-    throw new DestaleError(
-      "moved",
-      `${cause}. Its former state is in ${store.backupAt(migrations.at(-1)?.backup ?? "")}`,
-    );
+    const backup = store.backupAt(migrations.at(-1)?.backup ?? "");
+    throw new DestaleError("moved", `${cause}. Its former state is in ${backup}`);
   }
   const first = firstOfChain(last, migrations);
   const slices = [await readBackup(store, first)];

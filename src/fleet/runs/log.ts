@@ -88,12 +88,11 @@ export function* recordsIn(lines: Iterable<string>, file: string): Generator<Log
     if (!isRecord(record)) continue;
     if (record.event === "start" && record.format !== LOG_FORMAT) throw notALog(file);
     const problem = SHAPES.get(record.event)?.(record, 0);
-    if (!problem) yield record as LogRecord;
-    else
-      throw new DestaleError(
-        "unreadable",
-        `${file}: line ${number}: ${formatPath(problem.steps)}: ${problem.cause}`,
-      );
+    if (problem) {
+      const place = `${file}: line ${number}: ${formatPath(problem.steps)}`;
+      throw new DestaleError("unreadable", `${place}: ${problem.cause}`);
+    }
+    yield record as LogRecord;
   }
 }
 

@@ -49,7 +49,7 @@ export class Run {
     return endings.size > 0 && [...endings.values()].every((event) => event === "finished");
   }
 
-  /** How many stacks it changed, or may have. It reads on only where a log does not end with the number. */
+  /** How many stacks it changed, or may have. Whole logs are read only if one does not end with its count. */
   async countStacks(): Promise<number> {
     const counts = this.migrations.map(({ end }) => end?.added);
     if (counts.every((count) => count !== undefined)) return counts.reduce((a, b) => a + b, 0);

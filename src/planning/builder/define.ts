@@ -179,11 +179,8 @@ export function buildAttribute(attribute: Attribute, around: Surroundings, path:
 /** An enum is a string or number with one more validator. A file is a dynamic value that goes by its hash. */
 function valueRules({ choices, format }: Attribute, { validators = [], compareBy }: Behaviour): Behaviour {
   if (choices) {
-    return {
-      choices,
-      compareBy,
-      validators: [validate.oneOf(...Object.values(choices)) as Validator, ...validators],
-    };
+    const isAChoice = validate.oneOf(...Object.values(choices)) as Validator;
+    return { choices, compareBy, validators: [isAChoice, ...validators] };
   }
   if (!format) return { validators, compareBy };
   const isOfFormat: Validator = {

@@ -1,7 +1,7 @@
 // Makes one resource type self-contained, and small. A provider's schema spells out each nested block under
 // a name of its own, so a rule language such as WAF's has thousands that are alike.
 
-import { own } from "../../base/objects";
+import { mapMembers, own } from "../../base/objects";
 import { remembered } from "../../base/remembered";
 import { pulumiName } from "../../schema/names";
 import { isOutputOnly } from "../../schema/resolve";
@@ -25,7 +25,7 @@ export function selfContained(
     return { list: rewrite(type.list, nameOf), ...(maxItems && { maxItems }) };
   }
   const rewritten = (properties: Properties, nameOf: (object: string) => string): Properties =>
-    Object.fromEntries(Object.entries(properties).map(([key, type]) => [key, rewrite(type, nameOf)]));
+    mapMembers(properties, (type) => rewrite(type, nameOf));
 
   // All objects start as alike, and are told apart until no more can be. That also merges recursive twins.
   const reached = reachedFrom([inputs, outputs], all);

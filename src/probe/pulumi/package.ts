@@ -1,6 +1,6 @@
 // A plugin's answer to GetSchema: its types and their properties, as programs see them.
 
-import { own } from "../../base/objects";
+import { mapMembers, own } from "../../base/objects";
 import type { Properties, PropertyType, PulumiType } from "../../schema/types";
 import type { Release } from "../survey";
 
@@ -73,23 +73,18 @@ export function releaseOf(spec: PackageSpec): Release {
     .flatMap((specs) => Object.entries(specs ?? {}))
     .filter(([, each]) => each.default !== undefined || each.defaultInfo)
     .map(([key]) => key);
-  const all = Object.entries({ ...resources, [providerType]: settings });
-  const resourceTypes = all.map(([token, { inputProperties, properties }]): [string, PulumiType] => [
-    token,
-    {
-      inputs: propertiesOf(inputProperties, token),
-      outputs: propertiesOf(properties),
-      ...(token === providerType && { filledInputs }),
-    },
-  ]);
-  const objects = Object.entries(types).map(
-    ([token, { properties }]) => [token, propertiesOf(properties, token)] as const,
-  );
+  const all = { ...resources, [providerType]: settings };
+  const resourceTypes = mapMembers(all, ({ inputProperties, properties }, token): PulumiType => ({
+    inputs: propertiesOf(inputProperties, token),
+    outputs: propertiesOf(properties),
+    ...(token === providerType && { filledInputs }),
+  }));
+  const objects = mapMembers(types, ({ properties }, token) => propertiesOf(properties, token));
   const aliases = Object.entries(resources).flatMap(([token, { aliases = [], deprecationMessage }]) =>
     aliases.flatMap((alias) => {
       const from = typeof alias === "string" ? alias : alias.type;
       return from ? [{ from, to: token, deprecated: Boolean(deprecationMessage) }] : [];
     }),
   );
-  return { types: Object.fromEntries(resourceTypes), objects: Object.fromEntries(objects), notices, aliases };
+  return { types: resourceTypes, objects, notices, aliases };
 }

@@ -4,7 +4,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { DestaleError } from "../../base/errors";
 import { own } from "../../base/objects";
-import { type Path } from "../../pulumi/property-paths";
+import type { Path } from "../../pulumi/property-paths";
 import { DEFAULTS_KEY } from "../../pulumi/special-values";
 import { listOf, valueAt } from "../../pulumi/listed-defaults";
 import { Check, GetMapping, GetPluginInfo, GetSchema } from "../../pulumi/protocol/provider";

@@ -1,6 +1,6 @@
 // The `pulumi` part of a schema, from what a plugin or an SDK publishes.
 
-import { own } from "../../base/objects";
+import { mapMembers, own } from "../../base/objects";
 import type { PulumiPackage, PulumiType, Schema } from "../../schema/types";
 import type { Release } from "../survey";
 import { selfContained } from "./objects";
@@ -12,19 +12,19 @@ export function pulumiPackage(
   earlier: readonly Release[],
   resources: Schema["resources"],
 ): PulumiPackage {
-  const types = Object.entries(release.types).map(([token, published]): [string, PulumiType] => {
+  const types = mapMembers(release.types, (published, token) => {
     const type = selfContained(published, release.objects, own(resources, token)?.attributes);
     const renames = earlier.flatMap((old) => Object.entries(renamedInputs(token, old, release)));
     if (renames.length > 0) type.renamedInputs = Object.fromEntries(renames);
     for (const { types } of [...earlier, release]) addFilledInputs(type, own(types, token));
-    return [token, type];
+    return type;
   });
   // Where twins have the same alias, the one that is not deprecated comes last, and wins.
   const aliases = release.aliases
     .filter(({ from, to }) => from !== to)
     .sort((a, b) => Number(b.deprecated) - Number(a.deprecated))
     .map(({ from, to }) => [from, to] as const);
-  return { exhaustive: true, types: Object.fromEntries(types), aliases: Object.fromEntries(aliases) };
+  return { exhaustive: true, types, aliases: Object.fromEntries(aliases) };
 }
 
 export function addFilledInputs(type: PulumiType, from: PulumiType | undefined): void {

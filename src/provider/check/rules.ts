@@ -26,11 +26,8 @@ export function checkGiven(spec: Spec, values: Members, path: Path, diagnostics:
     if (schema.removed) diagnostics.error(place, "has been removed");
     else if (isOutputOnly(member.schema)) diagnostics.error(place, "is an output, and cannot be set");
     else if (schema.deprecated) {
-      diagnostics.add(place, {
-        severity: "warning",
-        summary: "deprecated",
-        detail: behaviour.deprecationMessage,
-      });
+      const detail = behaviour.deprecationMessage;
+      diagnostics.add(place, { severity: "warning", summary: "deprecated", detail });
     }
     if (schema.maxItems && Array.isArray(value) && value.length > schema.maxItems) {
       diagnostics.error(place, `holds more than ${schema.maxItems} elements`);

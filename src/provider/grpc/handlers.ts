@@ -90,10 +90,7 @@ function withState(inputs: Values): (error: unknown) => never {
     if (!(error instanceof InitFailure)) throw error;
     const { id, properties, reasons, message } = error;
     const detail = { type: protocol.INIT_FAILED_TYPE, value: { id, properties, reasons, inputs } };
-    throw new RpcError(
-      Code.Unknown,
-      message,
-      protocol.initFailedStatus.encode({ code: Code.Unknown, message, detail }),
-    );
+    const status = protocol.initFailedStatus.encode({ code: Code.Unknown, message, detail });
+    throw new RpcError(Code.Unknown, message, status);
   };
 }

@@ -38,13 +38,8 @@ export class Host {
     const sent: Promise<void>[] = [];
     const warn = (message: string) => void sent.push(this.warn(urn, message));
     try {
-      return await operation({
-        urn,
-        name: nameOfUrn(urn),
-        signal: AbortSignal.any(signals),
-        warn,
-        ledger: this.ledger,
-      });
+      const signal = AbortSignal.any(signals);
+      return await operation({ urn, name: nameOfUrn(urn), signal, warn, ledger: this.ledger });
     } finally {
       await Promise.all(sent);
     }

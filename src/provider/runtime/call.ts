@@ -9,7 +9,7 @@ import { nullWriteOnly } from "../../planning/steps";
 import type { Diagnostic } from "../../planning/types";
 import type { Values } from "../../pulumi/special-values";
 import { formatFailure } from "../check/check";
-import { type CheckFailure, type CheckResult } from "../check/types";
+import type { CheckFailure, CheckResult } from "../check/types";
 import { isPartialFailure } from "../failure";
 import type { Context } from "../types";
 import type { Ledger } from "./replacement";

@@ -127,10 +127,12 @@ function changesInSet({ spec, old, next, given, shown, replacing }: Place): Chan
     });
   });
   const replaces = replacing.some((path) => path.length === 0);
-  return [
-    ...changes,
-    ...[...gone].map((index): Change => ({ shown: [...shown, index], kind: "delete", replaces })),
-  ];
+  const deletions = [...gone].map((index): Change => ({
+    shown: [...shown, index],
+    kind: "delete",
+    replaces,
+  }));
+  return [...changes, ...deletions];
 }
 
 /** The indexes of the elements that the other set lacks. */

@@ -67,9 +67,8 @@ export class ResourceRuntime {
     // The CLI shows a diff against the new inputs, where a default is not: it would look like a deletion.
     for (const [path, spec] of arrivingDefaults(this.root, compared, config, prior)) {
       const value = isSensitive(spec) ? undefined : spec.default?.value;
-      call.warn(
-        `${formatPath(path)} changes to its default${value === undefined ? "" : `, ${JSON.stringify(value)}`}`,
-      );
+      const shown = value === undefined ? "" : `, ${JSON.stringify(value)}`;
+      call.warn(`${formatPath(path)} changes to its default${shown}`);
     }
     // Any change may replace, since a program can ask for that with `replaceOnChanges`.
     const { deleteBeforeReplace = keepsIdentity(this.root, change.id, news, compared, prior) } =

@@ -2,7 +2,7 @@
 // These are only proposals: prove.ts asks the plugin.
 
 import { isRecord } from "../../base/objects";
-import { type Path } from "../../pulumi/property-paths";
+import type { Path } from "../../pulumi/property-paths";
 import { DEFAULTS_KEY, DELTA_KEY, holds, isSecret, isSigned } from "../../pulumi/special-values";
 import { isFlattened, isSequence } from "../../schema/names";
 import { resolveResource } from "../../schema/resolve";
@@ -22,16 +22,16 @@ export function misfitsOf({ inputs, outputs }: Resource, attributes: Attributes)
   return [...found("inputs", inputs), ...(DELTA_KEY in outputs ? [] : found("outputs", outputs))];
 }
 
-type Edit = Omit<Misfit, "in">;
+type Fix = Omit<Misfit, "in">;
 
 function inBlock(
   block: Record<string, unknown>,
   attributes: Attributes,
   steps: Path,
   side: Repair["in"],
-): Edit[] {
+): Fix[] {
   const named = resolveResource(attributes, false);
-  return Object.entries(block).flatMap(([name, value]): Edit[] => {
+  return Object.entries(block).flatMap(([name, value]): Fix[] => {
     const attribute = (named.attributes.get(name) ?? named.aliases.get(name))?.schema;
     if (!attribute || attribute.removed) return [];
     const at = [...steps, name];
@@ -46,10 +46,15 @@ function inBlock(
 }
 
 /** The edits that make a value fit and lose nothing, or `undefined` if there are none such. */
-function fit(value: unknown, wanted: AttributeSchema, steps: Path, side: Repair["in"]): Edit[] | undefined {
+function fit(
+  value: unknown,
+  wanted: AttributeSchema,
+  steps: Path,
+  side: Repair["in"],
+): Fix[] | undefined {
   // What lies in a secret cannot be edited in place.
   if (value === null || wanted.type === "dynamic" || isSigned(value)) return [];
-  const edited = (kind: Repair["kind"], further: Edit[] | undefined): Edit[] | undefined =>
+  const edited = (kind: Repair["kind"], further: Fix[] | undefined): Fix[] | undefined =>
     further && [{ steps, kind }, ...further];
 
   if (isSequence(wanted)) {
@@ -87,7 +92,7 @@ function elementOf({ attributes, element }: AttributeSchema): AttributeSchema {
   return attributes ? { type: "object", attributes } : (element ?? { type: "dynamic" });
 }
 
-function all(parts: (Edit[] | undefined)[]): Edit[] | undefined {
+function all(parts: (Fix[] | undefined)[]): Fix[] | undefined {
   return parts.includes(undefined) ? undefined : parts.flatMap((edits) => edits ?? []);
 }
 

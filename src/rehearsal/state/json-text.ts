@@ -1,7 +1,7 @@
 // Finds values in JSON text and edits them there, since parsing and printing again would change other
 // bytes. The core has checked the text before, so nothing here checks it again.
 
-import { type Path } from "../../pulumi/property-paths";
+import type { Path } from "../../pulumi/property-paths";
 
 export interface Span {
   start: number;
