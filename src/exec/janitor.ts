@@ -7,13 +7,8 @@ import type { Stage } from "./stage/stage";
 
 /** Returns the function that dismisses it. */
 export function postJanitor(stage: Stage, target: number): () => Promise<void> {
-  const command = [
-    process.execPath,
-    packageFile("dist/exec/after-kill.js"),
-    stage.root,
-    stage.userHome,
-    String(target),
-  ];
+  const script = packageFile("dist/exec/after-kill.js");
+  const command = [process.execPath, script, stage.root, stage.userHome, String(target)];
   const janitor = spawn("/bin/sh", ["-c", 'read -r line || exec "$@"', "destale", ...command], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],

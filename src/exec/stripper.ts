@@ -1,6 +1,7 @@
 // Takes the stale defaults out of one provider's Diff and Update requests. A request that cannot be read or
 // judged passes unchanged.
 
+import { remembered } from "../base/remembered";
 import { typeOfUrn } from "../pulumi/urn";
 import { DEFAULTS_KEY, UNKNOWN } from "../pulumi/special-values";
 import type { RpcClient } from "../plugins/grpc/client";
@@ -42,7 +43,7 @@ export class Stripper implements Interceptor {
     try {
       const { urn } = checkRequest.decode(unframe(request));
       // A copy, since a view would keep the socket's whole chunk alive.
-      this.answers.set(urn, [...(this.answers.get(urn) ?? []), Buffer.from(response)]);
+      remembered(this.answers, urn, () => []).push(Buffer.from(response));
     } catch {
       // An engine that compresses this request compresses Diff and Update too, and those then pass.
     }

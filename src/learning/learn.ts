@@ -97,12 +97,8 @@ export class Learner {
     }
     const past = [...earlier.filter((plugin) => surveys.has(plugin)), ...(bundle ? [bundle.whole()] : [])];
     past.sort((a, b) => byVersion(a.version ?? "", b.version ?? ""));
-    const probed = await probe([...past, target], {
-      ...RUN,
-      ...this.listener,
-      surveys,
-      version: target.version,
-    });
+    const options = { ...RUN, ...this.listener, surveys, version: target.version };
+    const probed = await probe([...past, target], options);
     const isWhole = surveys.size > earlier.length && [...surveys.values()].every(wasNeverCutShort);
     return { schema: withBundledFramework(probed, surveys.get(target), target), isWhole };
   }
@@ -113,12 +109,8 @@ export class Learner {
       if (!hasNamespaces()) this.listener.warn(NO_NAMESPACE);
       return survey(plugin, true, RUN, this.listener.progress(`learning ${name} ${version} from its plugin`));
     };
-    return this.cache.get(
-      `survey-${name}-${version}`,
-      await this.cache.digestOf(path),
-      ask,
-      wasNeverCutShort,
-    );
+    const digest = await this.cache.digestOf(path);
+    return this.cache.get(`survey-${name}-${version}`, digest, ask, wasNeverCutShort);
   }
 }
 

@@ -62,12 +62,8 @@ export class Verifier {
     this.sandbox = undefined;
   }
 
-  private async ask<S extends Strip>({
-    urn,
-    type,
-    inputs,
-    strips,
-  }: Stripped<S>): Promise<[S, string | undefined][]> {
+  private async ask<S extends Strip>(resource: Stripped<S>): Promise<[S, string | undefined][]> {
+    const { urn, type, inputs, strips } = resource;
     // The plugin still has a default where it only changed, and that is why the user adopts it.
     const claims = strips.filter(({ reason }) => reason !== "changed");
     if (claims.length === 0) return [];

@@ -29,3 +29,8 @@ export function parsePath(path: string): Step[] {
 export function coversPath(pattern: Path, steps: Path): boolean {
   return pattern.length <= steps.length && pattern.every((step, at) => step === "*" || step === steps[at]);
 }
+
+/** `rules.port` for `rules[0].port` and for `rules[*].port`. */
+export function withoutIndexes(path: string): string {
+  return path.replace(/\[(\d+|\*)]/g, "");
+}

@@ -1,5 +1,6 @@
 // One stack's answer, and all that it rests on.
 
+import { remembered } from "../base/remembered";
 import { countStrips } from "../engine/findings";
 import type { Hazard } from "../engine/types";
 import type { Finding, Report, StackReport } from "../fleet/types";
@@ -40,12 +41,7 @@ export function strayProvidersOf(report: Report): string[] {
   const isKnown = (name: string): boolean =>
     report.schemas.some(({ provider }) => provider === name) ||
     everyStack(report).some(({ providers }) => providers?.some((each) => each.name === name));
-  if (!strays.has(report))
-    strays.set(
-      report,
-      (report.onlyProviders ?? []).filter((name) => !isKnown(name)),
-    );
-  return strays.get(report) ?? [];
+  return remembered(strays, report, () => (report.onlyProviders ?? []).filter((name) => !isKnown(name)));
 }
 
 export function assess(stack: StackReport, report: Report): Assessment {

@@ -1,4 +1,5 @@
 import type { Hazard, HazardKind } from "../engine/types";
+import { withoutIndexes } from "../pulumi/property-paths";
 import type { Answer } from "./answer";
 import type { Concern, Topic } from "./concern";
 
@@ -37,8 +38,4 @@ export function hazardConcern(hazard: Hazard, passed: boolean): Concern {
   if (kind === "shape-changed" && inInputs) return { topic: INPUT_SHAPE, ...place, detail: advice };
   if (!certain && passed && !inInputs) return { topic: REHEARSED, ...place };
   return { topic: (certain ? undefined : IF_UNCERTAIN[kind]) ?? TOPICS[kind], ...place, detail: advice };
-}
-
-function withoutIndexes(path: string): string {
-  return path.replace(/\[(\d+|\*)]/g, "");
 }

@@ -73,6 +73,7 @@ function blocks(summary: Summary, hints: say.Hints, most: number): string[] {
     const size = `${counted(stacks.count, "stack")}, ${counted(resources, "resource")}`;
     return `${code(`${name} ${version ?? "(version not recorded)"}`)}: ${size}${left}`;
   });
+  const evidence = say.evidence(report).map(([label, value]) => `${label} ${code(value)}`);
   return [
     `## ${prose(text)}`,
     list(breakdown.map(({ count, text }) => `**${number(count)}** ${text}`)),
@@ -96,10 +97,7 @@ function blocks(summary: Summary, hints: say.Hints, most: number): string[] {
     ...section("Versions in use", list(versionItems, versions.length)),
     ...section("To do, by stack", ...stacks(summary, most)),
     ...section("Next", list(next, steps.length)),
-    say
-      .evidence(report)
-      .map(([label, value]) => `${label} ${code(value)}`)
-      .join(", "),
+    evidence.join(", "),
   ].filter(Boolean);
 }
 
@@ -124,10 +122,8 @@ function stacks({ answers, answerOf }: Summary, most: number): string[] {
   return ANSWERS.flatMap((answer) => {
     const { count, described } = answers[answer];
     if (count === 0) return [];
-    const items = list(
-      described.slice(0, most).map((brief) => stack(brief, most)),
-      count,
-    );
+    const briefs = described.slice(0, most).map((brief) => stack(brief, most));
+    const items = list(briefs, count);
     if (answerOf.length === 1) return items;
     const title = `${counted(count, "stack")} ${phraseFor(answer, count).replaceAll("`", "")}`;
     return [`<details><summary>${title}</summary>`, items, "</details>"];

@@ -37,11 +37,8 @@ export class Progress {
     const { done, total, failed } = this;
     const rate = (done * 1000) / Math.max(now - this.started, 1);
     const parts = [`${number(done)} of ${number(total)} stacks`];
-    if (done > 0)
-      parts.push(
-        `${rate < 10 ? rate.toFixed(1) : number(Math.round(rate))}/s`,
-        `${duration((total - done) / rate)} left`,
-      );
+    const shownRate = rate < 10 ? rate.toFixed(1) : number(Math.round(rate));
+    if (done > 0) parts.push(`${shownRate}/s`, `${duration((total - done) / rate)} left`);
     if (failed > 0) parts.push(`${number(failed)} failed`);
     if (!this.redraws) return void this.output.write(`destale: ${parts.join(", ")}\n`);
     const bar = "█".repeat(Math.floor((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");

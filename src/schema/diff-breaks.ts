@@ -1,6 +1,7 @@
 // What an upgrade does to a provider's types and inputs, apart from their defaults.
 
 import { own } from "../base/objects";
+import { remembered } from "../base/remembered";
 import { type Follow, follower } from "./diff-upgrades";
 import { isFlattened, isSequence } from "./names";
 import { isOutputOnly, type Resolved, type ResolvedBlock, resolveResource } from "./resolve";
@@ -65,18 +66,13 @@ export function breaksBetween(old: Schema, next: Schema): Breaks {
     const comparison = new Comparison(type, follower(before, after), typeAfter);
     for (const side of ["inputs", "outputs"] as const) {
       if (typeBefore && typeAfter) {
-        comparison.compare(
-          side,
-          published(typeBefore[side], typeBefore),
-          published(typeAfter[side], typeAfter),
-        );
+        const was = published(typeBefore[side], typeBefore);
+        const now = published(typeAfter[side], typeAfter);
+        comparison.compare(side, was, now);
       } else if (before && after) {
         const was = declared(resolveResource(before.attributes, old.complete ?? false, type), side);
-        comparison.compare(
-          side,
-          was,
-          declared(resolveResource(after.attributes, next.complete ?? false, type), side),
-        );
+        const now = declared(resolveResource(after.attributes, next.complete ?? false, type), side);
+        comparison.compare(side, was, now);
       } else comparison.isUnjudged = true;
     }
     result.breaks.push(...comparison.breaks.values());
@@ -103,9 +99,9 @@ class Comparison {
     const visits = new Map<object, Map<object, number>>();
     const waiting: [Members, Members, string[]][] = [[oldTop, newTop, []]];
     for (const [before, after, outer] of waiting) {
-      const counts = visits.get(before.identity) ?? new Map<object, number>();
+      const counts = remembered(visits, before.identity, () => new Map());
       const count = (counts.get(after.identity) ?? 0) + 1;
-      visits.set(before.identity, counts.set(after.identity, count));
+      counts.set(after.identity, count);
       if (count > MAX_PATHS) continue;
       for (const [name, old] of before.values) {
         const path = [...outer, name];

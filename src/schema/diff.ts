@@ -54,11 +54,8 @@ export function diffSchemas(old: Schema, next: Schema): SchemaDiff {
     if (!before || !after) continue;
     const { terraformName } = after;
     const differ = new Differ(old.complete ?? false, next.complete ?? false, follower(before, after));
-    for (const change of differ.block(before.attributes, after.attributes, {
-      names: [],
-      oldNames: [],
-      path: [],
-    })) {
+    const top: Place = { names: [], oldNames: [], path: [] };
+    for (const change of differ.block(before.attributes, after.attributes, top)) {
       changes.push({ type, ...(terraformName && { terraformName }), ...change });
     }
   }

@@ -48,11 +48,8 @@ export function targetTypeOf(
   if (!listed && facts.exhaustive && !isProviderType(token)) {
     // The successor takes over the stored state, so its schema version is the one that counts.
     const successor = facts.successor?.(token);
-    return {
-      removed: true,
-      successor,
-      schemaVersion: successor ? facts.pulumiType?.(successor)?.schemaVersion : undefined,
-    };
+    const schemaVersion = successor ? facts.pulumiType?.(successor)?.schemaVersion : undefined;
+    return { removed: true, successor, schemaVersion };
   }
   const pulumi = listed ?? (described?.resolved.complete ? pulumiTypeOf(described.resolved) : undefined);
   const schemaVersion = listed?.schemaVersion ?? described?.resource.upgrades?.length;

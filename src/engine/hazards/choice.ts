@@ -67,12 +67,8 @@ function choose(catalog: Catalog, token: string, version: string | null, flags: 
   // What a newer provider has and the schema lacks is new, not removed.
   if (standing === "newer") {
     const isNextMajor = majorOf(version ?? "") > majorOf(schema?.version ?? "");
-    return {
-      ...unchecked,
-      target,
-      checks: meta,
-      unjudged: isNextMajor ? [token, "newer-provider"] : undefined,
-    };
+    const unjudged: Choice["unjudged"] = isNextMajor ? [token, "newer-provider"] : undefined;
+    return { ...unchecked, target, checks: meta, unjudged };
   }
   if (target.removed)
     return { ...unchecked, target, checks: Check.TypeRemoved | (target.successor ? meta : 0) };

@@ -1,3 +1,4 @@
+import { remembered } from "../../base/remembered";
 import { Doubt } from "../../wasm/abi";
 import type { ScanResult, UnjudgedCause } from "../types";
 
@@ -13,9 +14,8 @@ export class Unjudged {
   private readonly causes = new Map<string, UnjudgedCause[]>();
 
   add(name: string, cause: UnjudgedCause): void {
-    const causes = this.causes.get(name);
-    if (!causes) this.causes.set(name, [cause]);
-    else if (!causes.includes(cause)) causes.push(cause);
+    const causes = remembered(this.causes, name, () => []);
+    if (!causes.includes(cause)) causes.push(cause);
   }
 
   addDoubts(token: string, doubts: number): void {

@@ -73,11 +73,9 @@ export class Stage {
       const binary = join(real, BINARY_PREFIX + name);
       const isProvider = kind === "resource" && isProgram(binary);
       // The engine does not follow a link to a plugin's folder, so the links go inside.
-      mirror(
-        real,
-        mirrored,
-        (file) => file !== MIRROR_MARK && !(isProvider && file === BINARY_PREFIX + name),
-      );
+      const isLinked = (file: string) =>
+        file !== MIRROR_MARK && !(isProvider && file === BINARY_PREFIX + name);
+      mirror(real, mirrored, isLinked);
       fs.writeFileSync(join(mirrored, MIRROR_MARK), "");
       fs.writeFileSync(join(this.mirrored, folder), "");
       if (isProvider) addShim(mirrored, { name, version, binary });

@@ -80,7 +80,7 @@ export class History {
     throw usage(`${this.archive.label} has no run that changed anything`);
   }
 
-  /** What other runs wrote to a run's stacks after it, and have not undone. A state's bytes cannot tell that. */
+  /** What other runs wrote to a run's stacks after it, and have not undone. Only the logs can tell. */
   async writesAfter({ run, writes }: ReadRun): Promise<Map<string, LaterWrite[]>> {
     const later = new Map<string, LaterWrite[]>();
     const archives = [this.archive, ...(await this.backendsOf(writes))];
@@ -118,7 +118,7 @@ export class History {
       : { run: whole, writes: await whole.readWrites() };
   }
 
-  /** The reachable backends that a run wrote to, except this history's own. An unreachable one's stacks fail later. */
+  /** The other backends that a run wrote to. One that cannot be reached is left out: its stacks will say why. */
   private async backendsOf(writes: Writes): Promise<Archive[]> {
     const urls = new Set(
       [...writes.values()].flatMap(([first]) => (first?.address.kind === "backend" ? first.address.url : [])),

@@ -39,10 +39,8 @@ export function handle<Out, In>(
 export async function serve(handlers: readonly Handler[]): Promise<RpcServer> {
   const server = new Server(CHANNEL_OPTIONS);
   for (const handler of handlers) server.register(handler.path, unary(handler), asIs, asIs, "unary");
-  const port = await promisify(server.bindAsync.bind(server))(
-    `ipv4:${LOOPBACK}:0`,
-    ServerCredentials.createInsecure(),
-  );
+  const bind = promisify(server.bindAsync.bind(server));
+  const port = await bind(`ipv4:${LOOPBACK}:0`, ServerCredentials.createInsecure());
   return { port, close: () => Promise.resolve(server.forceShutdown()) };
 }
 
