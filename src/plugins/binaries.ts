@@ -3,6 +3,7 @@
 import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { hasCode, messageOf, usage } from "../base/errors";
+import { isOlder } from "../schema/version";
 import { BINARY_PREFIX, installedPlugins, isProgram, pulumiHome } from "./installed";
 
 export interface Binary {
@@ -80,8 +81,7 @@ function pluginCache(): string {
 
 /** A pre-release comes before its release. */
 export function byVersion(a: string, b: string): number {
-  const key = (version: string): string => (version.includes("-") ? version : `${version}-z`);
-  return key(a).localeCompare(key(b), "en", { numeric: true });
+  return Number(isOlder(b, a)) - Number(isOlder(a, b)) || a.localeCompare(b, "en", { numeric: true });
 }
 
 function kindOf(file: string): Binary["kind"] | undefined {

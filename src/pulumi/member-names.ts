@@ -6,7 +6,10 @@ import { isRecord } from "../base/objects";
  */
 export function structMember(object: unknown, name: string): unknown {
   if (!isRecord(object)) return undefined;
-  // Lower-casing takes care of the Kelvin sign, and leaves the long s, which Go folds too.
-  const fold = (key: string): string => key.toLowerCase().replaceAll("\u017f", "s");
-  return Object.entries(object).findLast(([key]) => fold(key) === fold(name))?.[1];
+  return Object.entries(object).findLast(([key]) => foldedName(key) === foldedName(name))?.[1];
+}
+
+/** Lower-casing takes care of the Kelvin sign, and leaves the long s, which Go folds too. */
+export function foldedName(name: string): string {
+  return name.toLowerCase().replaceAll("\u017f", "s");
 }

@@ -72,7 +72,7 @@ export function isUndeclared(type: PulumiType | undefined, keys: readonly string
   return type?.undeclaredInputs?.includes(keys.slice(-2).join(".")) ?? false;
 }
 
-function notSetByPrograms(token: string): string[] {
+export function notSetByPrograms(token: string): string[] {
   const { resources = [], settings = [] } = own(UNLISTED_FILLINGS, packageOf(token)) ?? {};
   return isProviderType(token) ? [...ENGINE_SETTINGS, ...settings] : resources;
 }

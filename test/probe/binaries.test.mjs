@@ -2,7 +2,7 @@ import { deepEqual, equal, match, throws } from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "uvu";
-import { findBinary } from "../../dist/plugins/binaries.js";
+import { byVersion, findBinary } from "../../dist/plugins/binaries.js";
 import { temporaryFolder } from "../support/places.mjs";
 import { schemaCommand } from "./command.mjs";
 
@@ -68,6 +68,11 @@ test("what cannot be probed is refused with the cause", () => {
     equal(stdout, "");
     equal(status, 1);
   }
+});
+
+test("versions sort by their numbers, with any pre-release before its release", () => {
+  const ordered = ["1.0.0-alpha.2", "1.0.0-alpha.10", "1.0.0-zeta", "1.0.0", "1.9.0", "1.10.0"];
+  deepEqual(ordered.toReversed().sort(byVersion), ordered);
 });
 
 test.run();

@@ -40,6 +40,7 @@ test("resources are found in every kind of document, under names in any letter c
   ];
   for (const document of [
     { Deployment: { Resources: resources } },
+    { deployment: { "re\u017fources": resources } },
     { checkpoint: { Latest: { resources } } },
     { stack: "dev", latest: { resources } },
   ]) {

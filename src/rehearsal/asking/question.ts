@@ -11,6 +11,7 @@ import type { Decoded } from "../../pulumi/protocol/messages";
 import { Check, Diff, DIFF_CHANGES, DIFF_KINDS, DiffConfig } from "../../pulumi/protocol/provider";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { nameOfUrn, typeOfUrn } from "../../pulumi/urn";
+import { notSetByPrograms } from "../../schema/target";
 import type { Resource } from "../state/resources";
 import { isWorse, type RehearsalOutcome } from "../types";
 import { asConfig, type Connection } from "./session";
@@ -23,9 +24,6 @@ export interface Answer {
 }
 
 const RESOURCE_REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e";
-
-/** Inputs that a provider writes without listing them as defaults. No program sets them. */
-const UNLISTED_INPUTS: Record<string, string> = { aws: "tagsAll" };
 
 /** Failures that come from what the sandbox lacks, and say nothing about the upgrade. */
 const SANDBOX_FAILURE =
@@ -43,7 +41,7 @@ export async function askAbout(plugin: Connection, stored: Resource): Promise<An
   const asStored = diff(inputs);
   const refresh = await asStored.then((reply) => answerOf(reply, inputs, inputs, []), refusal);
   const up = async (): Promise<Answer> => {
-    const news = programsInputs(inputs, ignoreChanges, UNLISTED_INPUTS[plugin.setup.name]);
+    const news = programsInputs(inputs, ignoreChanges, notSetByPrograms(type));
     const { inputs: checked = {}, failures } = await plugin.call(Check, { ...named, olds: inputs, news });
     if (failures.length > 0) {
       const reasons = failures.map(({ property, reason }) => (property ? `${property}: ${reason}` : reason));
@@ -87,13 +85,13 @@ export function asSent(values: Struct, { accepts }: Connection): Struct {
 function programsInputs(
   stored: Struct,
   ignoreChanges: readonly string[],
-  unlisted: string | undefined,
+  unlisted: readonly string[],
 ): Struct {
   const ignored = ignoreChanges.map(parsePath);
   return mapBlocks(stored, (block, steps) =>
     withMembers(block, (key) => {
       if (ignored.some((path) => coversPath(path, [...steps, key]))) return true;
-      if (steps.length === 0 && (key === unlisted || key.startsWith("__"))) return false;
+      if (steps.length === 0 && (unlisted.includes(key) || key.startsWith("__"))) return false;
       return key !== DEFAULTS_KEY && !listOf(block)?.includes(key);
     }),
   );

@@ -1,6 +1,7 @@
 // Finds values in JSON text and edits them there, since parsing and printing again would change other
 // bytes. The core has checked the text before, so nothing here checks it again.
 
+import { foldedName } from "../../pulumi/member-names";
 import type { Path } from "../../pulumi/property-paths";
 
 export interface Span {
@@ -48,7 +49,7 @@ export function itemsOf(text: Buffer, container: Span | undefined): Item[] {
 
 /** A field of one of Pulumi's own structures. Go reads their names in any letter case, and the last wins. */
 export function field(items: readonly Item[], name: string): Item | undefined {
-  return items.findLast(({ key }) => String(key).toLowerCase() === name);
+  return items.findLast(({ key }) => foldedName(String(key)) === name);
 }
 
 export function spanAt(text: Buffer, root: Span | undefined, steps: Path): Span | undefined {

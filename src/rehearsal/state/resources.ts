@@ -1,6 +1,7 @@
 // A state's resources. Each is parsed only when its turn comes, so a large state costs little beyond its text.
 
 import { isRecord } from "../../base/objects";
+import { foldedName } from "../../pulumi/member-names";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { type Cipher, toWireForm } from "../../pulumi/stored-secrets";
 import { packageOf, typeOfUrn } from "../../pulumi/urn";
@@ -56,7 +57,7 @@ function entryAt(text: Buffer, span: Span): Entry {
 /** Secrets are opened in memory. One that cannot be opened becomes an unknown value. */
 export function readResource(text: Buffer, cipher: () => Cipher | undefined): Resource {
   const members = Object.entries(JSON.parse(text.toString()) as Struct);
-  const fields = new Map(members.map(([name, value]) => [name.toLowerCase(), value]));
+  const fields = new Map(members.map(([name, value]) => [foldedName(name), value]));
   const values = (name: string): Struct => {
     const value = toWireForm(fields.get(name), cipher);
     return isRecord(value) ? value : {};
