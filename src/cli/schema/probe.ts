@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { messageOf, usage } from "../../base/errors";
 import { readNamedFile } from "../../files/named";
-import { printable, printableJson } from "../../base/printable";
+import { printableJson } from "../../base/printable";
 import { findBinary } from "../../plugins/binaries";
 import { everyAttribute } from "../../probe/merge";
 import { probe, type Probed, type Version } from "../../probe/probe";
