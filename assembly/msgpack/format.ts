@@ -74,7 +74,8 @@ function describeTags(): void {
     describe(Tag.Uint8 + step, DataKind.Number, 0, 0, 1 << step);
     describe(Tag.Int8 + step, DataKind.Number, 0, 0, 1 << step);
   }
-  for (let step = 0; step < 5; step++) describe(Tag.FixExtension1 + step, DataKind.Opaque, 0, 0, (1 << step) + 1);
+  for (let step = 0; step < 5; step++)
+    describe(Tag.FixExtension1 + step, DataKind.Opaque, 0, 0, (1 << step) + 1);
 }
 
 describeTags();

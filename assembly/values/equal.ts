@@ -23,7 +23,9 @@ function sameContent(left: ValueNode, right: ValueNode, type: Attribute): bool {
     const child = left.child(index);
     if (variant == Variant.Set) {
       if (child.twin == index && findElement(right, child, element) == NOT_FOUND) return false;
-    } else if (!equal(child, variant == Variant.Map ? findMember(right, child.key) : right.child(index), element)) {
+    } else if (
+      !equal(child, variant == Variant.Map ? findMember(right, child.key) : right.child(index), element)
+    ) {
       return false;
     }
   }

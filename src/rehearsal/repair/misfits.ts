@@ -46,12 +46,7 @@ function inBlock(
 }
 
 /** The edits that make a value fit and lose nothing, or `undefined` if there are none such. */
-function fit(
-  value: unknown,
-  wanted: AttributeSchema,
-  steps: Path,
-  side: Repair["in"],
-): Fix[] | undefined {
+function fit(value: unknown, wanted: AttributeSchema, steps: Path, side: Repair["in"]): Fix[] | undefined {
   // What lies in a secret cannot be edited in place.
   if (value === null || wanted.type === "dynamic" || isSigned(value)) return [];
   const edited = (kind: Repair["kind"], further: Fix[] | undefined): Fix[] | undefined =>
