@@ -1,7 +1,8 @@
 // What is said when a plan is applied, and afterwards: none of it may sound better than the plan's scan.
 
 import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "uvu";
 import { mergeReports } from "../../dist/fleet/saved-plans/merge.js";
 import {
@@ -56,6 +57,21 @@ test("a plan's stacks without edits count in the answer of its migration, of its
     /^## 2 of 3 stacks are ready[^]*2 not read since the plan's scan/,
   );
   match((await space.run(["report", "lastest"])).stderr, /lastest: no such file, and .* has no such run/);
+});
+
+test("they count in the report of a run that was killed after its last write", async () => {
+  const space = await planned();
+  await space.run(APPLY);
+  const runs = join(space.env.HOME, ".destale/runs");
+  const log = join(
+    runs,
+    readdirSync(runs, { recursive: true }).find((name) => name.endsWith(".jsonl")),
+  );
+  const records = readFileSync(log, "utf8").split("\n");
+  const lastWrite = records.findLastIndex((line) => JSON.parse(line).event === "written");
+  writeFileSync(log, records.slice(0, lastWrite + 1).join("\n"));
+  const { status, report } = await space.json(["report", "latest", "--fail-on", "unjudged"]);
+  deepEqual([status, answersIn(report)["db/gone"]], [2, "unjudged"]);
 });
 
 test("the flags that choose stacks choose among those without edits too, and each is in one shard", async () => {

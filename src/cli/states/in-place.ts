@@ -55,7 +55,12 @@ export async function migrateInPlace(targets: string[], flags: Flags): Promise<n
   const onlyProviders = rules.options.providers?.slice();
   const purpose = { request, planSha256, shard: flags.shard, onlyProviders };
   const labels = flags.plan === undefined ? targets.map(labelOf) : [flags.plan];
-  const attempt = await Attempt.begin(run, { command: "migrate", targets: labels, ...purpose }, tasks);
+  const attempt = await Attempt.begin(
+    run,
+    { command: "migrate", targets: labels, ...purpose },
+    tasks,
+    planned?.untouched,
+  );
   const log = attempt.journal.path;
   const job = { mode: "migrate", rules, log, request, allowMoved: flags.allowMoved } as const;
   const worked = await work(job, tasks, flags, spared);

@@ -10,7 +10,7 @@ import { remembered } from "../../base/remembered";
 import { crypto } from "../../files/crypto";
 import { PRIVATE } from "../../files/access";
 import { keepFile, makeFolder } from "../../files/write";
-import type { Outcome, Report, Task } from "../types";
+import type { Outcome, Report, StackReport, Task } from "../types";
 import type { Note } from "../modes/mode";
 import { toStored } from "../packing";
 import { Journal } from "./journal";
@@ -38,7 +38,13 @@ export class Attempt {
     private readonly tasks: readonly Task[],
   ) {}
 
-  static async begin(run: Run, purpose: Purpose, tasks: readonly Task[]): Promise<Attempt> {
+  /** A plan's `untouched` stacks are logged first, so that the report of a killed run has their hazards too. */
+  static async begin(
+    run: Run,
+    purpose: Purpose,
+    tasks: readonly Task[],
+    untouched: readonly StackReport[] = [],
+  ): Promise<Attempt> {
     const folder = join(homeFolder("runs"), run.name);
     const path = join(folder, `${now()}-${crypto().randomBytes(4).toString("hex")}${LOG_ENDING}`);
     const urls = tasks.flatMap(({ address, error }) =>
@@ -57,7 +63,9 @@ export class Attempt {
     try {
       await makeFolder(folder, { mode: 0o700 });
       await keepFile(path, [Buffer.from(printableJson(start))], PRIVATE);
-      return new Attempt(new Journal(path), tasks);
+      const journal = new Journal(path);
+      for (const stack of untouched) journal.append({ event: "untouched", report: toStored(stack) });
+      return new Attempt(journal, tasks);
     } catch (error) {
       const advice = "set DESTALE_HOME to a folder that can be written";
       throw usage(`cannot start a log in ${folder} (${messageOf(error)}): ${advice}`);
@@ -95,8 +103,6 @@ export class Attempt {
         if (report && (!isLogged || report.error))
           journal.append({ event: "outcome", report: toStored(report) });
       });
-      for (const stack of report.untouched ?? [])
-        journal.append({ event: "untouched", report: toStored(stack) });
       journal.append({ event: "summary", schemas: report.schemas, unreached: report.unreached });
       journal.append({ ...whole, event });
       await journal.flush();
