@@ -14,10 +14,9 @@ import {
 import { hasNamespaces, NO_NAMESPACE } from "../plugins/sandbox/sandbox";
 import { probe, type Probed, survey } from "../probe/probe";
 import type { Progress, Survey } from "../probe/survey";
-import { BUNDLED_PROVIDERS, bundledNames, BundledSchema } from "../schema/bundled";
+import { BUNDLED_PROVIDERS, bundledNames, BundledSchema, bundleFor } from "../schema/bundled";
 import type { Schema } from "../schema/types";
 import { Cache } from "./cache";
-import { bundleFor } from "./targets";
 
 export interface Listener {
   /** Called as each plugin starts. */

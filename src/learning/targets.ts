@@ -2,8 +2,8 @@
 
 import { usage } from "../base/errors";
 import { installCommand, type InstalledPlugin, installedVersions, newestOf } from "../plugins/binaries";
-import { BUNDLED_PROVIDERS, bundledNames, BundledSchema } from "../schema/bundled";
-import { majorOf } from "../schema/version";
+import { bundledNames, type BundledSchema, bundleFor } from "../schema/bundled";
+import { parseRelease } from "../schema/version";
 
 export interface Target {
   /** As the user wrote it. */
@@ -24,7 +24,7 @@ export function targetsOf(
 ): Target[] {
   const providers = new Set(covered);
   return to.map((wanted) => {
-    const [, provider, version] = /^([\w-]+)(?:@v?(\d[\w.+-]*))?$/.exec(wanted) ?? [];
+    const { name: provider, version } = parseRelease(wanted);
     if (!provider)
       throw usage(`--to ${wanted}: expected a provider and its version, such as aws@7 or aws@7.1.0`);
     if (providers.has(provider)) throw usage(`${wanted} is a second schema for "${provider}": give only one`);
@@ -50,14 +50,6 @@ export function targetsOf(
     );
     return { wanted, provider, bundle, plugin };
   });
-}
-
-/** The bundled schema of that major version, or with no version the newest. */
-export function bundleFor(provider: string, version: string | undefined): BundledSchema | undefined {
-  if (!BUNDLED_PROVIDERS.includes(provider)) return undefined;
-  if (version === undefined) return new BundledSchema(provider);
-  const name = `${provider}@${majorOf(version)}`;
-  return bundledNames().includes(name) ? new BundledSchema(name) : undefined;
 }
 
 /** A bundle of 7.31.0 describes `7`, `7.31` and `7.31.0`. */

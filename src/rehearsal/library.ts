@@ -3,6 +3,7 @@ import { Migration } from "../engine/migration";
 import { Selection } from "../engine/selection";
 import type { ScanResult } from "../engine/types";
 import { passphraseCipher } from "../files/passphrase";
+import { bundleFor } from "../schema/bundled";
 import { Catalog } from "../schema/catalog";
 import type { Schema } from "../schema/types";
 import { validateSchema } from "../schema/validate";
@@ -39,11 +40,14 @@ export async function rehearse(
   if (typeof states === "string") throw usage("a state must be given as bytes, such as a Buffer");
   // Only a caller of this function pays for loading these.
   const { Rehearser } = await import("./rehearser");
-  const { bundledFor, targetPlugins } = await import("./targets");
+  const { targetPlugins } = await import("./targets");
   schemas.forEach((schema) => validateSchema(schema));
   const plugins = targetPlugins(to, config);
   const uncovered = plugins.filter(({ name }) => !schemas.some(({ provider }) => provider === name));
-  const catalog = new Catalog([...schemas, ...uncovered.flatMap((plugin) => bundledFor(plugin) ?? [])]);
+  const catalog = new Catalog([
+    ...schemas,
+    ...uncovered.flatMap(({ name, version }) => bundleFor(name, version) ?? []),
+  ]);
 
   const rehearser = new Rehearser({ plugins, timeoutMs }, catalog);
   const core = new Core();

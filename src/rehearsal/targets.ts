@@ -3,15 +3,14 @@
 import { usage } from "../base/errors";
 import { isRecord, own } from "../base/objects";
 import { cachedPlugin } from "../plugins/binaries";
-import { bundledNames, BundledSchema } from "../schema/bundled";
-import { majorOf } from "../schema/version";
+import { parseRelease } from "../schema/version";
 import type { TargetPlugin } from "./types";
 
 /** Each name is `aws@7.1.0`, or `aws@7` or `aws` for the newest such version in Pulumi's plugin cache. */
 export function targetPlugins(names: readonly string[], config?: Record<string, unknown>): TargetPlugin[] {
   const plugins = new Map<string, TargetPlugin>();
   for (const wanted of names) {
-    const [, name, asked] = /^([\w-]+)(?:@v?(\d[\w.+-]*))?$/.exec(wanted) ?? [];
+    const { name, version: asked } = parseRelease(wanted);
     if (!name) throw usage(`${wanted}: expected a provider and its version, such as aws@7.1.0`);
     const { path, version = "" } = cachedPlugin(name, asked);
     if ((plugins.get(name)?.version ?? version) !== version)
@@ -29,11 +28,4 @@ export function targetPlugins(names: readonly string[], config?: Record<string, 
     ...plugin,
     config: isByName ? (own(config, plugin.name) as typeof config) : config,
   }));
-}
-
-/** The bundled schema of a plugin's own major version, if there is one. */
-export function bundledFor({ name, version }: TargetPlugin): BundledSchema | undefined {
-  return bundledNames().includes(`${name}@${majorOf(version)}`)
-    ? new BundledSchema(`${name}@${version}`)
-    : undefined;
 }

@@ -15,7 +15,7 @@ import { packageFile } from "../base/package";
 import { remembered } from "../base/remembered";
 import type { SchemaSource } from "./catalog";
 import type { PulumiType, ResourceSchema, Schema } from "./types";
-import { majorOf } from "./version";
+import { majorOf, parseRelease } from "./version";
 
 export const BUNDLED_PROVIDERS: readonly string[] = ["aws", "azure", "azuread", "gcp"];
 
@@ -100,7 +100,7 @@ export class BundledSchema implements SchemaSource {
 
   /** `aws` is the newest major version, and `aws@6` or `aws@6.66.0` another. */
   constructor(name: string) {
-    const [, provider = "", asked] = /^([^@]+)(?:@v?(\d+(?:\.[\w.+-]+)?))?$/.exec(name) ?? [];
+    const { name: provider = "", version: asked } = parseRelease(name);
     this.provider = provider;
     this.asked = asked;
     if (!BUNDLED_PROVIDERS.includes(provider) || (asked && !this.find())) {
@@ -173,6 +173,16 @@ export function bundledNames(): string[] {
   return BUNDLED_PROVIDERS.flatMap((provider) =>
     packOf(provider).header.schemas.map(({ version }) => `${provider}@${majorOf(version)}`),
   );
+}
+
+/** The bundled schema of that major version, or with no version the newest. */
+export function bundleFor(provider: string, version: string | undefined): BundledSchema | undefined {
+  if (!BUNDLED_PROVIDERS.includes(provider)) return undefined;
+  if (version === undefined) return new BundledSchema(provider);
+  const isBundled = packOf(provider).header.schemas.some(
+    (each) => majorOf(each.version) === majorOf(version),
+  );
+  return isBundled ? new BundledSchema(`${provider}@${version}`) : undefined;
 }
 
 /** A bundled schema, whole: `aws` for the newest major version, or `aws@6`. */

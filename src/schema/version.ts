@@ -1,3 +1,9 @@
+/** The parts of `aws`, `aws@7` or `aws@v7.1.0`. Any other text has no `name`. */
+export function parseRelease(text: string): { name?: string; version?: string } {
+  const [, name, version] = /^([\w-]+)(?:@v?(\d+(?:\.[\w.+-]+)?))?$/.exec(text) ?? [];
+  return { name, version };
+}
+
 /** 7 for `7`, `7.1.0` and `v7.1.0`. */
 export function majorOf(version: string): number {
   return parseInt(version.replace(/^v/, ""), 10);
