@@ -32,5 +32,5 @@ export function coversPath(pattern: Path, steps: Path): boolean {
 
 /** `rules.port` for `rules[0].port` and for `rules[*].port`. */
 export function withoutIndexes(path: string): string {
-  return path.replace(/\[(\d+|\*)]/g, "");
+  return path.includes("[") ? path.replace(/\[(\d+|\*)]/g, "") : path;
 }

@@ -18,5 +18,7 @@ export function isProviderType(token: string): boolean {
 
 /** `aws` for `aws:s3/bucket:Bucket`, and for `pulumi:providers:aws`. */
 export function packageOf(token: string): string {
-  return isProviderType(token) ? token.slice(PROVIDER_PREFIX.length) : (token.split(":", 1)[0] ?? "");
+  if (isProviderType(token)) return token.slice(PROVIDER_PREFIX.length);
+  const end = token.indexOf(":");
+  return end < 0 ? token : token.slice(0, end);
 }

@@ -47,17 +47,14 @@ export function strayProvidersOf(report: Report): string[] {
 export function assess(stack: StackReport, report: Report): Assessment {
   const { findings, hazards } = stack;
   const passed = passedIn(stack.rehearsal);
-  const concerns = [
-    ...(hazards ?? []).map((hazard) => hazardConcern(hazard, passed(hazard))),
-    ...rehearsalConcerns(stack),
-    ...riskConcerns(findings, hazards ?? []).filter(
-      (concern) => concern.topic !== REPLACED_ON_CHANGE || !passed(concern),
-    ),
-  ];
+  const concerns = hazards?.map((hazard) => hazardConcern(hazard, passed(hazard))) ?? [];
+  for (const concern of rehearsalConcerns(stack)) concerns.push(concern);
+  for (const concern of riskConcerns(findings, hazards ?? []))
+    if (concern.topic !== REPLACED_ON_CHANGE || !passed(concern)) concerns.push(concern);
   const doubts = doubtsAbout(stack, findings, hazards);
-  const names = strayProvidersOf(report);
-  if (names.length === report.onlyProviders?.length && names.length > 0)
-    doubts.push({ kind: NO_PROVIDER, count: 1, names });
+  const { onlyProviders } = report;
+  if (onlyProviders?.length && strayProvidersOf(report).length === onlyProviders.length)
+    doubts.push({ kind: NO_PROVIDER, count: 1, names: onlyProviders });
   const strips = countStrips(findings);
   const written = stack.status === "migrated" || (stack.backup ?? stack.out) !== undefined;
   const stale = strips > 0 && (!written || stack.copyOnly === true);
@@ -70,21 +67,25 @@ export function assess(stack: StackReport, report: Report): Assessment {
 
 /** Tells whether a resource was rehearsed, and is at most updated once it is migrated. */
 function passedIn(rehearsal?: Rehearsal): (resource: { urn: string; type: string }) => boolean {
-  const failing = rehearsal?.resources.filter((each) => !passes(finalOutcome(rehearsal, each)));
-  const urns = new Set(failing?.map(({ urn }) => urn));
-  return ({ urn, type }) => rehearsal?.providers?.includes(packageOf(type)) === true && !urns.has(urn);
+  if (!rehearsal) return () => false;
+  const failing = rehearsal.resources.filter((each) => !passes(finalOutcome(rehearsal, each)));
+  const urns = new Set(failing.map(({ urn }) => urn));
+  return ({ urn, type }) => rehearsal.providers?.includes(packageOf(type)) === true && !urns.has(urn);
 }
 
 function riskConcerns(findings: readonly Finding[], hazards: readonly Hazard[]): Concern[] {
-  const replaced = new Set(
-    hazards.filter(({ kind }) => kind === "replacement").map(({ urn, path }) => `${urn}\n${path}`),
-  );
+  let replaced: Set<string> | undefined;
+  const hasHazard = ({ urn, path }: Finding): boolean => {
+    replaced ??= new Set(
+      hazards.filter(({ kind }) => kind === "replacement").map((each) => `${each.urn}\n${each.path}`),
+    );
+    return replaced.has(`${urn}\n${path}`);
+  };
   const concerns: Concern[] = [];
   for (const finding of findings) {
     const { urn, type, path, attribute } = finding;
     for (const topic of RISKS) {
-      if (!topic.applies(finding) || (topic === REPLACED_REGARDLESS && replaced.has(`${urn}\n${path}`)))
-        continue;
+      if (!topic.applies(finding) || (topic === REPLACED_REGARDLESS && hasHazard(finding))) continue;
       concerns.push({ topic, urn, type, path, attribute, detail: topic.detail?.(finding) });
     }
   }

@@ -28,6 +28,8 @@ export interface Doubt extends Extent {
   kind: DoubtKind;
 }
 
+const NO_NAMES: readonly string[] = [];
+
 const UNREAD: DoubtKind = {
   brief: () => "failed or skipped",
   explain: ({ count }) =>
@@ -151,36 +153,47 @@ export function doubtsAbout(
 ): Doubt[] {
   if (stack.error !== undefined) return [{ kind: UNREAD, count: 1, names: [] }];
   if (stack.status === "restored") return [{ kind: ROLLED_BACK, count: 1, names: [] }];
-  const rehearsed = stack.rehearsal?.providers ?? [];
-  // That a type is gone is a verdict on it, and no doubt.
-  const gone = new Set(hazards?.filter(({ kind }) => kind === "type-removed").map(({ type }) => type));
-  const isOpen = (name: string): boolean => !gone.has(name) && !rehearsed.includes(packageOf(name));
+  const rehearsed = stack.rehearsal?.providers ?? NO_NAMES;
   const allRehearsed = rehearsed.length > 0 && stack.providers?.every(({ name }) => rehearsed.includes(name));
-  const some = (kind: DoubtKind, count: number): Doubt => ({ kind, count, names: [] });
-  return [
-    some(HAZARDS_NOT_SOUGHT, hazards || rehearsed.length > 0 ? 0 : 1),
-    some(SEALED, stack.sealedBlocks),
-    some(UNCONFIRMED, findings.filter(({ unverified }) => unverified).length),
-    ...unjudgedIn(stack, isOpen),
-    some(NOTED, stack.notes.length),
-    some(UNWRITABLE, stack.warnings.length),
-    some(UNKNOWN, allRehearsed ? 0 : stack.unknown),
-    some(EXCLUDED, stack.excluded),
-    some(EMPTIED, stack.status === "stale" && countStrips(findings) === 0 && !hasEdits(stack) ? 1 : 0),
-  ].filter(({ count }) => count > 0);
+  const doubts: Doubt[] = [];
+  const add = (kind: DoubtKind, count: number): unknown => doubts.push({ kind, count, names: NO_NAMES });
+  const unverified = findings.filter((finding) => finding.unverified).length;
+  if (!hazards && rehearsed.length === 0) add(HAZARDS_NOT_SOUGHT, 1);
+  if (stack.sealedBlocks > 0) add(SEALED, stack.sealedBlocks);
+  if (unverified > 0) add(UNCONFIRMED, unverified);
+  doubts.push(...unjudgedIn(stack, hazards, rehearsed));
+  if (stack.notes.length > 0) add(NOTED, stack.notes.length);
+  if (stack.warnings.length > 0) add(UNWRITABLE, stack.warnings.length);
+  if (stack.unknown > 0 && !allRehearsed) add(UNKNOWN, stack.unknown);
+  if (stack.excluded > 0) add(EXCLUDED, stack.excluded);
+  if (stack.status === "stale" && countStrips(findings) === 0 && !hasEdits(stack)) add(EMPTIED, 1);
+  return doubts;
 }
 
 /** The providers and types that were not judged, by cause. */
-function unjudgedIn(stack: StackReport, isOpen: (name: string) => boolean): Doubt[] {
-  const { uncovered, uncoveredTypes, unjudged = [], unjudgedCauses = {} } = stack;
-  const byKind = new Map<DoubtKind, Set<string>>();
-  for (const name of [...uncovered, ...uncoveredTypes, ...unjudged].filter(isOpen).sort()) {
-    const plain = BY_CAUSE[name.includes(":") ? "not-described" : "no-schema"];
-    const kinds = own(unjudgedCauses, name)?.map((cause) => own(BY_CAUSE, cause) ?? plain) ?? [];
-    for (const kind of kinds.length > 0 ? kinds : [plain])
-      remembered(byKind, kind, () => new Set()).add(name);
+function unjudgedIn(
+  { uncovered, uncoveredTypes, unjudged, unjudgedCauses }: StackReport,
+  hazards: readonly Hazard[] | undefined,
+  rehearsed: readonly string[],
+): Doubt[] {
+  const doubts: (Doubt & { names: string[] })[] = [];
+  const names = uncovered.concat(uncoveredTypes, unjudged ?? NO_NAMES);
+  if (names.length === 0) return doubts;
+  // That a type is gone is a verdict on it, and no doubt.
+  const gone =
+    hazards?.length && new Set(hazards.filter(({ kind }) => kind === "type-removed").map(({ type }) => type));
+  for (const name of names.sort()) {
+    if ((gone && gone.has(name)) || rehearsed.includes(packageOf(name))) continue;
+    const plain = name.includes(":") ? "not-described" : "no-schema";
+    const causes = unjudgedCauses && own(unjudgedCauses, name);
+    for (const cause of causes?.length ? causes : [plain]) {
+      const kind = own(BY_CAUSE, cause) ?? BY_CAUSE[plain];
+      const doubt = doubts.find((each) => each.kind === kind);
+      if (!doubt) doubts.push({ kind, count: 1, names: [name] });
+      else if (doubt.names.at(-1) !== name) doubt.count = doubt.names.push(name);
+    }
   }
-  return [...byKind].map(([kind, names]) => ({ kind, count: names.size, names: [...names] }));
+  return doubts;
 }
 
 /** The doubts of many stacks, added up by kind. */

@@ -29,13 +29,13 @@ export interface Group<T> {
 }
 
 class Groups<T extends { urn: string; type: string; attribute: string }> {
-  private readonly byKey = new Map<string, Group<T>>();
+  /** By type, attribute and variant. One joined key would have to be hashed anew for every item. */
+  private readonly byType = new Map<string, Map<string, Map<string, Group<T>>>>();
+  private readonly all: [key: string, group: Group<T>][] = [];
 
   /** `variant` tells apart the groups of one type and attribute. */
   add(item: T, variant: string, source: string): void {
-    const key = `${item.type}\0${item.attribute}\0${variant}`;
-    const start = () => ({ first: item, count: 0, stacks: new Sample(), urns: new Sample() });
-    const group = remembered(this.byKey, key, start);
+    const group = this.byType.get(item.type)?.get(item.attribute)?.get(variant) ?? this.start(item, variant);
     group.count++;
     group.stacks.add(source);
     group.urns.add(item.urn);
@@ -43,7 +43,15 @@ class Groups<T extends { urn: string; type: string; attribute: string }> {
 
   /** By type and attribute. */
   sorted(): Group<T>[] {
-    return [...this.byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
+    return this.all.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
+  }
+
+  private start(first: T, variant: string): Group<T> {
+    const group = { first, count: 0, stacks: new Sample(), urns: new Sample() };
+    const byAttribute = remembered(this.byType, first.type, () => new Map());
+    remembered(byAttribute, first.attribute, () => new Map()).set(variant, group);
+    this.all.push([`${first.type}\0${first.attribute}\0${variant}`, group]);
+    return group;
   }
 }
 

@@ -33,9 +33,10 @@ const REHEARSED = topic("ready", "The schemas left these in doubt, and they pass
 /** `passed` tells that its resource passed a rehearsal. The plugin's own answer outranks a schema's doubt. */
 export function hazardConcern(hazard: Hazard, passed: boolean): Concern {
   const { urn, type, path, kind, certain, inInputs, advice } = hazard;
-  const place = { urn, type, path, attribute: withoutIndexes(path) };
+  const attribute = withoutIndexes(path);
+  const concern = (topic: Topic, detail?: string): Concern => ({ topic, urn, type, path, attribute, detail });
   // A rehearsal cannot tell whether the program still compiles.
-  if (kind === "shape-changed" && inInputs) return { topic: INPUT_SHAPE, ...place, detail: advice };
-  if (!certain && passed && !inInputs) return { topic: REHEARSED, ...place };
-  return { topic: (certain ? undefined : IF_UNCERTAIN[kind]) ?? TOPICS[kind], ...place, detail: advice };
+  if (kind === "shape-changed" && inInputs) return concern(INPUT_SHAPE, advice);
+  if (!certain && passed && !inInputs) return concern(REHEARSED);
+  return concern((certain ? undefined : IF_UNCERTAIN[kind]) ?? TOPICS[kind], advice);
 }

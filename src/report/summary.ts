@@ -64,7 +64,8 @@ export function summarize(report: Report): Summary {
     concerns.add(assessment.concerns, stack.source);
     doubts.add(assessment.doubts);
     versions.add(stack);
-    for (const [outcome, count] of Object.entries(stack.rehearsal?.counts ?? {}))
+    if (!stack.rehearsal) continue;
+    for (const [outcome, count] of Object.entries(stack.rehearsal.counts))
       increase(rehearsed, outcome, count);
   }
 

@@ -37,8 +37,10 @@ function isOutdated(version: string | null, target: string | undefined): boolean
 }
 
 export function outdatedIn({ providers = [] }: StackReport, schemas: Schemas): string[] {
-  const outdated = providers.filter(({ name, version }) => isOutdated(version, targetOf(name, schemas)));
-  return [...new Set(outdated.map(({ name }) => name))];
+  const outdated: string[] = [];
+  for (const { name, version } of providers)
+    if (!outdated.includes(name) && isOutdated(version, targetOf(name, schemas))) outdated.push(name);
+  return outdated;
 }
 
 function oldestFirst(uses: Iterable<VersionUse>): VersionUse[] {
@@ -47,9 +49,16 @@ function oldestFirst(uses: Iterable<VersionUse>): VersionUse[] {
 }
 
 interface Tally {
-  versions: Map<string | null, VersionUse>;
+  versions: Map<string | null, Counters>;
   majors: Map<number | null, VersionUse>;
   left: Sample;
+}
+
+/** All that a stack on one version counts for. */
+interface Counters {
+  exact: VersionUse;
+  major: VersionUse;
+  left: Sample | undefined;
 }
 
 export class VersionTally {
@@ -59,28 +68,35 @@ export class VersionTally {
 
   add({ providers = [], source }: StackReport): void {
     for (const { name, version, resources } of providers) {
-      const tally = remembered(this.byName, name, () => ({
-        versions: new Map(),
-        majors: new Map(),
-        left: new Sample(),
-      }));
-      const outdated = isOutdated(version, targetOf(name, this.schemas));
-      const count = <Key>(uses: Map<Key, VersionUse>, key: Key): void => {
-        const use = remembered(uses, key, () => ({ version, stacks: new Sample(), resources: 0, outdated }));
-        use.stacks.add(source);
-        use.resources += resources;
-      };
-      count(tally.versions, version);
-      count(tally.majors, version === null ? null : majorOf(version));
-      if (outdated) tally.left.add(source);
+      const { exact, major, left } =
+        this.byName.get(name)?.versions.get(version) ?? this.start(name, version);
+      exact.stacks.add(source);
+      exact.resources += resources;
+      major.stacks.add(source);
+      major.resources += resources;
+      left?.add(source);
     }
+  }
+
+  private start(name: string, version: string | null): Counters {
+    const tally = remembered(this.byName, name, () => ({
+      versions: new Map(),
+      majors: new Map(),
+      left: new Sample(),
+    }));
+    const outdated = isOutdated(version, targetOf(name, this.schemas));
+    const unused = (): VersionUse => ({ version, stacks: new Sample(), resources: 0, outdated });
+    const major = remembered(tally.majors, version === null ? null : majorOf(version), unused);
+    const counters = { exact: unused(), major, left: outdated ? tally.left : undefined };
+    tally.versions.set(version, counters);
+    return counters;
   }
 
   /** Those with a target first. */
   providers(): ProviderVersions[] {
     return [...this.byName]
       .map(([name, tally]): ProviderVersions => {
-        const versions = oldestFirst(tally.versions.values());
+        const versions = oldestFirst([...tally.versions.values()].map(({ exact }) => exact));
         const majors = oldestFirst(tally.majors.values()).map((use) => ({
           ...use,
           version: use.version && rangeOf(majorOf(use.version), versions),

@@ -6,7 +6,7 @@ export function parseRelease(text: string): { name?: string; version?: string } 
 
 /** 7 for `7`, `7.1.0` and `v7.1.0`. */
 export function majorOf(version: string): number {
-  return parseInt(version.replace(/^v/, ""), 10);
+  return parseInt(version.startsWith("v") ? version.slice(1) : version, 10);
 }
 
 /** A missing part counts as 0. A pre-release is older than its release, and no older than another pre-release. */
