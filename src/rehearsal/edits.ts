@@ -15,7 +15,8 @@ export interface Edit {
 
 /** The repairs and pins that a run writes. Repairs that it only shows are left out. */
 export function editsIn(rehearsal: Rehearsal | undefined): Edit[] {
-  const { repairing, resources = [], pins = [] } = rehearsal ?? {};
+  if (!rehearsal) return [];
+  const { repairing, resources = [], pins = [] } = rehearsal;
   const repaired = repairing ? resources : [];
   return [
     ...repaired.flatMap((resource) => (resource.repairs ?? []).map((repair) => repairEdit(resource, repair))),

@@ -1,7 +1,7 @@
 // `--to` with a bundled provider, whose plugin is played by a small Node program.
 
 import { deepStrictEqual, equal, match } from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundledSchema } from "destale";
 import { test } from "uvu";
@@ -14,7 +14,7 @@ const STRING = { type: 4, optional: true };
 const dist = (path) => `require(${JSON.stringify(join(ROOT, "dist", path))})`;
 
 /** Its Check supplies these defaults. With none given, it writes no list, as for a Plugin Framework resource. */
-function aws(defaults) {
+function aws(defaults, handlers = "") {
   const attributes = { auth_token_update_strategy: STRING, fresh: STRING };
   const mapping = {
     provider: { resources: { aws_elasticache_replication_group: attributes } },
@@ -23,10 +23,11 @@ function aws(defaults) {
   const inputs = defaults ? { ...defaults, __defaults: Object.keys(defaults) } : {};
   return `#!${process.execPath}
     const { handle, serve } = ${dist("plugins/grpc/server.js")};
-    const { Check, GetMapping } = ${dist("pulumi/protocol/provider.js")};
+    const { Check, GetMapping, GetSchema } = ${dist("pulumi/protocol/provider.js")};
     serve([
       handle(GetMapping, () => ({ data: Buffer.from(${JSON.stringify(JSON.stringify(mapping))}) })),
       handle(Check, () => ({ inputs: ${JSON.stringify(inputs)} })),
+      ${handlers}
     ]).then(({ port }) => console.log(port));`;
 }
 
@@ -69,7 +70,7 @@ async function scan(to, plugins, stored = "6.50.0", flags = []) {
   if (result.status !== 0) return result;
   const { schemas, stacks } = JSON.parse(result.stdout);
   const strips = stacks[0].findings.filter(({ verdict }) => verdict === "strip").map(({ path }) => path);
-  return { ...result, strips, judge: `${schemas[0].version} ${schemas[0].source}` };
+  return { ...result, home, strips, judge: `${schemas[0].version} ${schemas[0].source}` };
 }
 
 const BROKEN = "#!/bin/sh\nexit 3";
@@ -108,6 +109,15 @@ test("a default that a later release brought back is kept, whatever the bundle s
 test("a Plugin Framework resource keeps what the bundle knows of it", async () => {
   const { judge, strips } = await scan("aws@7.1.0", { "7.1.0": aws() });
   deepStrictEqual([judge, strips], ["7.1.0 installed plugin", ["authTokenUpdateStrategy"]]);
+});
+
+test("what was learnt is not kept if the plugin crashed while it listed its types", async () => {
+  const kept = async (plugin) => {
+    const { home } = await scan("aws@7.900.0", { "7.900.0": plugin });
+    return readdirSync(join(home, "learnt")).filter((name) => !name.startsWith("digest-")).length;
+  };
+  equal(await kept(aws({})), 2);
+  equal(await kept(aws({}, "handle(GetSchema, () => process.exit(2)),")), 0);
 });
 
 test("with no bundle and no plugin, the error has the command that installs it", async () => {
