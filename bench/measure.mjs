@@ -44,3 +44,8 @@ export function faster(work, peer, ours, theirs, goal) {
 export function slower(work, peer, ours, theirs, goal) {
   return { ...faster(work, peer, ours, theirs, goal), ratio: ours / theirs, lower: true };
 }
+
+/** A row for the distance from what no program can leave out. `what` is what that program does. */
+export function aboveFloor(work, what, ours, floor) {
+  return { ...slower(work, `the floor: ${what}`, ours, floor), isFloor: true };
+}

@@ -51,6 +51,8 @@ function problemWith(row) {
   if (row.skipped) return `skipped: ${row.skipped}`;
   const record = recorded.find((each) => keyOf(each) === keyOf(row));
   if (!record) return "not in docs/performance.md: run `npm run bench -- --record`";
+  // A floor is the kernel's and the disk's time, so this ratio moves threefold between machines. Its work has a peer too.
+  if (row.isFloor) return undefined;
   const share = row.lower ? record.ratio / row.ratio : row.ratio / record.ratio;
   return share > 0.5 ? undefined : `${row.ratio.toPrecision(3)}, and ${record.ratio} was recorded`;
 }

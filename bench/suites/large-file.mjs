@@ -3,7 +3,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "../../test/support/places.mjs";
-import { faster, slower } from "../measure.mjs";
+import { aboveFloor, faster } from "../measure.mjs";
 import { leavesTheSame } from "../peers/agree.mjs";
 import { ifAvailable, jq } from "../peers/programs.mjs";
 import { destale, execute, memoryRow, node, peerFile, takingTurns, withPeakMemory } from "../processes.mjs";
@@ -40,7 +40,7 @@ export default async function* ({ short, scaled }) {
     { ...turns, rounds: short ? 1 : 3 },
   );
   yield faster(work, JQ, ours, theirs, 10);
-  yield slower(work, "the floor: start Node, replace the file by a flushed copy", ours, floor);
+  yield aboveFloor(work, "start Node, replace the file by a flushed copy", ours, floor);
 
   await reset();
   const { peak } = await withPeakMemory(["migrate", file, "--yes"]);

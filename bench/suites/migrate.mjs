@@ -4,7 +4,7 @@ import { ok } from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { temporaryFolder } from "../../test/support/places.mjs";
-import { counted, faster, slower } from "../measure.mjs";
+import { aboveFloor, counted, faster } from "../measure.mjs";
 import { leavesTheSame, staleResources } from "../peers/agree.mjs";
 import { ifAvailable, jq } from "../peers/programs.mjs";
 import { destale, node, peerFile, takingTurns } from "../processes.mjs";
@@ -34,12 +34,7 @@ export default async function* ({ short, scaled }) {
   const more = { floor: () => node([peerFile("floor.cjs"), "write", backend.folder]) };
   const plain = await againstScript(backend, { more });
   yield faster(workOf(count), SCRIPT, plain.ours, plain.script, 2.5);
-  yield slower(
-    workOf(count),
-    "the floor: start Node, replace each file by a flushed copy",
-    plain.ours,
-    plain.floor,
-  );
+  yield aboveFloor(workOf(count), "start Node, replace each file by a flushed copy", plain.ours, plain.floor);
   const eachInLoop = await timeLoop(scaled(short ? 4 : 20), keys);
   yield eachInLoop
     ? faster(workOf(count), LOOP, plain.ours, eachInLoop * count, 100)

@@ -3,7 +3,7 @@
 import { equal, match } from "node:assert/strict";
 import { join } from "node:path";
 import { ROOT } from "../../test/support/places.mjs";
-import { counted, faster, slower } from "../measure.mjs";
+import { aboveFloor, counted, faster, slower } from "../measure.mjs";
 import { staleResources } from "../peers/agree.mjs";
 import { destale, memoryRow, node, peerFile, takingTurns, withPeakMemory } from "../processes.mjs";
 import { DiskBackend, NO_RECORDINGS, recordedStacks, staleKeysFile } from "../workloads/recorded.mjs";
@@ -38,7 +38,7 @@ export default async function* ({ short, scaled }) {
       { rounds },
     );
     yield faster(work, SCRIPT, ours, script, goal);
-    yield slower(work, "the floor: start Node, read each file", ours, floor);
+    yield aboveFloor(work, "start Node, read each file", ours, floor);
     if (times > 1) yield memoryRow(`${work}, peak memory`, "400 MB", peak, 400e6);
   }
 
