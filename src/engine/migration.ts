@@ -82,17 +82,19 @@ export class Migration {
     const picked = selection.picksAll
       ? undefined
       : this.described().filter((_, index) => !this.vetoes[index]);
+    const { uncovered, uncoveredTypes } = this.uncovered(catalog);
     this.result = {
       resources: state.resourceCount,
       sealedBlocks: walked.sealed,
       unknown: walked.unknown,
       excluded: picked ? walked.findingCount - picked.length : 0,
-      ...this.uncovered(catalog),
+      uncovered,
+      uncoveredTypes,
       notes: this.notes(catalog),
       warnings: this.refusals.map(({ message }) => message),
       findings: picked ?? (walked.findingCount <= FEW_FINDINGS ? this.described() : []),
-      ...hazards,
     };
+    Object.assign(this.result, hazards);
     if (!picked && walked.findingCount > FEW_FINDINGS)
       computeOnDemand(this.result, "findings", this.described);
   }
@@ -185,11 +187,8 @@ export class Migration {
   private hazards({ providers, unjudged, unversioned }: ChosenChecks, catalog: Catalog): Partial<ScanResult> {
     const { typeNames } = this.state;
     for (const { token, value } of this.state.typesWith(TypeField.Doubts)) unjudged.addDoubts(token, value);
-    return {
-      hazards: describeHazards(this.walked.hazards, typeNames, catalog, unversioned),
-      providers,
-      ...unjudged.fields(),
-    };
+    const hazards = describeHazards(this.walked.hazards, typeNames, catalog, unversioned);
+    return Object.assign({ hazards, providers }, unjudged.fields());
   }
 
   private veto(applies: (finding: StateFinding) => boolean): void {

@@ -1,11 +1,11 @@
 // A fleet can have millions of findings, at some 300 bytes each as objects or as JSON, and about 5 when
 // packed. A packed report looks like any other, but makes its findings and hazards anew on each read.
 
-import type * as V8 from "node:v8";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { remembered } from "../base/remembered";
 import { editedTypes, rememberEditedTypes } from "./edits";
 import type { StackReport } from "./types";
+import { collectSooner } from "./v8-flags";
 
 const LISTS = ["findings", "hazards"] as const;
 
@@ -40,15 +40,9 @@ export function held<T extends StackReport>(report: T): T {
   const items = packed?.items ?? itemsIn(report);
   const wasSmall = runItems <= HELD_ITEMS;
   if ((runItems += items) <= HELD_ITEMS) return report;
+  // From here on, each list that is unpacked is soon garbage.
   if (wasSmall) collectSooner();
   return packed || items === 0 ? report : fromStored(pack(report));
-}
-
-/** V8 lets a heap grow to four times what is alive before it collects, and each unpacked list is soon garbage. */
-function collectSooner(): void {
-  // Few runs come here, and loading this module would slow the start of all.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  (require("node:v8") as typeof V8).setFlagsFromString("--heap-growing-percent=40");
 }
 
 /** Packs a long report at once. */

@@ -5,8 +5,9 @@ import { openMode } from "../modes/open";
 import { hasEdits } from "../edits";
 import { held } from "../packing";
 import type { Job, Outcome, Task } from "../types";
-import type { Pace } from "./pace";
+import { isSlowedByOptimiser, type Pace } from "./pace";
 import { runTask, type Thread } from "./run-task";
+import { postponeOptimising } from "../v8-flags";
 import { startCore } from "../visit";
 
 /**
@@ -15,7 +16,8 @@ import { startCore } from "../visit";
  */
 const BYTES_IN_FLIGHT = { working: 128 * 2 ** 20, waiting: 32 * 2 ** 20 };
 
-const LONGEST_TURN_MS = 1;
+/** How long this thread works without a look at its events. A worker may be waiting for more stacks. */
+const LONGEST_TURN_MS = { withWorkers: 1, alone: 20 };
 
 export interface Controls {
   /** Stop after this many stacks with something to strip. */
@@ -74,6 +76,7 @@ export async function dispatch(
           wake();
         })
       : undefined;
+  if (isSlowedByOptimiser(tasks)) postponeOptimising();
   try {
     threads.push(thisThread(mode, pace));
     for (;;) {
@@ -90,13 +93,14 @@ export async function dispatch(
   }
 }
 
-function thisThread(mode: Mode, { lanes }: Pace): Thread {
+function thisThread(mode: Mode, { lanes, threads }: Pace): Thread {
+  const longestTurn = LONGEST_TURN_MS[threads > 1 ? "withWorkers" : "alone"];
   let yieldedAt = 0;
   return {
     free: lanes,
     async run(task) {
       // Reading a local file never yields, and workers' results, timers and signals need their turn.
-      if (lanes > 1 || Date.now() - yieldedAt > LONGEST_TURN_MS) {
+      if (lanes > 1 || Date.now() - yieldedAt > longestTurn) {
         await new Promise(setImmediate);
         yieldedAt = Date.now();
       }

@@ -3,8 +3,8 @@ import type { Job, Task } from "../types";
 
 /** A worker takes about as long to start as this many stacks, or bytes, take to scan. */
 const WORTH_A_THREAD = { stacks: 100, bytes: 64 * 2 ** 20 };
-/** A scan of less than this is over before V8 has optimised its code, which takes a core of its own. */
-const SHORT_SCAN = { stacks: 5000, bytes: 2 ** 29 };
+/** A job of less than this is over before V8 has optimised its code, which takes a core of its own. */
+const SHORT_JOB = { stacks: 5000, bytes: 2 ** 29 };
 const MOST_THREADS = 8;
 const LONGEST_QUEUE = 63;
 
@@ -49,7 +49,9 @@ export function paceFor(job: Job, tasks: readonly Task[], chosen: PaceChoice): P
       : (chosen.threads ?? usefulThreads(tasks, concurrency === undefined));
   const threads = Math.max(1, Math.min(wanted, tasks.length, concurrency ?? Infinity));
   if (concurrency === undefined) return { threads, lanes: 1, queue: queueFor(tasks, threads, chosen) };
-  return { threads, lanes: Math.floor(concurrency / threads), queue: 0 };
+  // This thread is ready first, and must leave the others their share of a few slow stacks.
+  const share = Math.ceil(tasks.length / threads) || 1;
+  return { threads, lanes: Math.min(Math.floor(concurrency / threads), share), queue: 0 };
 }
 
 /** A long queue lets many stacks share a message. It stays a small part of the work, so that threads end together. */
@@ -63,11 +65,23 @@ function mayDeriveKeys(): boolean {
   return "PULUMI_CONFIG_PASSPHRASE" in process.env || "PULUMI_CONFIG_PASSPHRASE_FILE" in process.env;
 }
 
+/** Whether V8's optimiser would take time from the job's own threads, and come too late to pay it back. */
+export function isSlowedByOptimiser(tasks: readonly Task[]): boolean {
+  return tasks.length >= WORTH_A_THREAD.stacks && availableParallelism() <= 2 && isShort(tasks);
+}
+
+function isShort(tasks: readonly Task[]): boolean {
+  return tasks.length < SHORT_JOB.stacks && bytesIn(tasks) < SHORT_JOB.bytes;
+}
+
+function bytesIn(tasks: readonly Task[]): number {
+  return tasks.reduce((total, { size = 0 }) => total + size, 0);
+}
+
 function usefulThreads(tasks: readonly Task[], neverWaits: boolean): number {
-  const bytes = tasks.reduce((total, { size = 0 }) => total + size, 0);
+  const bytes = bytesIn(tasks);
   const worth =
     1 + tasks.length / (mayDeriveKeys() ? 8 : WORTH_A_THREAD.stacks) + bytes / WORTH_A_THREAD.bytes;
-  const isShort =
-    neverWaits && !mayDeriveKeys() && tasks.length < SHORT_SCAN.stacks && bytes < SHORT_SCAN.bytes;
-  return Math.min(Math.floor(worth), availableParallelism() - Number(isShort), MOST_THREADS);
+  const sparesCore = neverWaits && !mayDeriveKeys() && isShort(tasks);
+  return Math.min(Math.floor(worth), availableParallelism() - Number(sparesCore), MOST_THREADS);
 }

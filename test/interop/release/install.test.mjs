@@ -1,6 +1,6 @@
 // Installs the package as users do, outside the checkout, and runs it on Node 20 and on the newest Node.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "uvu";
@@ -103,6 +103,17 @@ test("the second Node is newer than the first", () => {
 test("the README's command runs the main job in a fresh clone", () => {
   assert.match(run(clone, ["sh", "-c", tryIt]), "Stripped: 2 stale defaults");
   assert.ok(existsSync(join(clone, "migrated.json")));
+});
+
+test("each Node knows the V8 flags that a fleet sets", () => {
+  const script = `
+    const flags = require("./dist/fleet/v8-flags.js");
+    globalThis.setTimeout = (later) => ({ unref: later });
+    for (const set of Object.values(flags)) set();`;
+  for (const bin of NODES) {
+    const { status, stdout, stderr } = spawnSync(join(bin, "node"), ["-e", script], { cwd: ROOT });
+    assert.equal([status, `${stdout}${stderr}`], [0, ""]);
+  }
 });
 
 test("the README's command installs it globally", () => {
