@@ -53,8 +53,11 @@ function tally({ status, output }) {
 }
 
 const named = process.argv.slice(2);
+// A file that is named twice runs once, so the slowest folder can be named first.
 const queue =
-  named.length > 0 ? named.flatMap(filesIn) : filesIn(TESTS).filter((f) => !f.startsWith(INTEROP));
+  named.length > 0
+    ? [...new Set(named.flatMap(filesIn))]
+    : filesIn(TESTS).filter((f) => !f.startsWith(INTEROP));
 const sum = { passed: 0, failed: 0, skipped: 0 };
 if (queue.length === 0) {
   console.log("no test files found");
