@@ -2,7 +2,6 @@
 // packed. A packed report looks like any other, but makes its findings and hazards anew on each read.
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { remembered } from "../base/remembered";
 import { editedTypes, rememberEditedTypes } from "./edits";
 import type { StackReport } from "./types";
 import { collectSooner } from "./v8-flags";
@@ -102,9 +101,12 @@ function packList(items: readonly Item[]): string {
   for (const item of items) {
     const isNewUrn = item.urn !== urns.at(-1);
     if (isNewUrn) urns.push(item.urn);
-    const candidates = remembered(samplesByPath, item.path, () => []);
+    const candidates = samplesByPath.get(item.path) ?? [];
     let sample = candidates.find((index) => differsOnlyInUrn(samples[index] ?? item, item));
-    if (sample === undefined) candidates.push((sample = samples.push({ ...item, urn: "" }) - 1));
+    if (sample === undefined) {
+      sample = samples.push({ ...item, urn: "" }) - 1;
+      samplesByPath.set(item.path, candidates.concat(sample));
+    }
     rows.push(sample * 2 + Number(isNewUrn));
   }
   return deflateRawSync(JSON.stringify([urns, samples, rows]), { level: 1 }).toString("base64");

@@ -7,17 +7,19 @@ import { byAnswer } from "./answer";
 import type { Concern, Topic } from "./concern";
 
 const NAMES_KEPT = 4;
+const NO_NAMES: readonly string[] = [];
 
 /** Counts names, and keeps the first few. A name that repeats the one before it counts once. */
 export class Sample {
   count = 0;
-  readonly names: string[] = [];
+  names: readonly string[] = NO_NAMES;
   private last: string | undefined;
 
   add(name: string): void {
     if (name === this.last) return;
     this.last = name;
-    if (this.count++ < NAMES_KEPT) this.names.push(name);
+    // `push` would make room for seventeen, and there may be millions of samples.
+    if (this.count++ < NAMES_KEPT) this.names = this.names.concat(name);
   }
 }
 
@@ -29,30 +31,40 @@ export interface Group<T> {
 }
 
 class Groups<T extends { urn: string; type: string; attribute: string }> {
-  /** By type, attribute and variant. One joined key would have to be hashed anew for every item. */
+  /** By type, variant and attribute. One joined key would have to be hashed anew for every item. */
   private readonly byType = new Map<string, Map<string, Map<string, Group<T>>>>();
-  private readonly all: [key: string, group: Group<T>][] = [];
 
   /** `variant` tells apart the groups of one type and attribute. */
   add(item: T, variant: string, source: string): void {
-    const group = this.byType.get(item.type)?.get(item.attribute)?.get(variant) ?? this.start(item, variant);
+    const group = this.byType.get(item.type)?.get(variant)?.get(item.attribute) ?? this.start(item, variant);
     group.count++;
     group.stacks.add(source);
     group.urns.add(item.urn);
   }
 
-  /** By type and attribute. */
+  /** By type, attribute and variant. */
   sorted(): Group<T>[] {
-    return this.all.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
+    return inKeyOrder(this.byType).flatMap((byVariant) =>
+      inKeyOrder(byVariant)
+        .flatMap((byAttribute) => [...byAttribute.values()])
+        .sort((a, b) => compare(a.first.attribute, b.first.attribute)),
+    );
   }
 
   private start(first: T, variant: string): Group<T> {
     const group = { first, count: 0, stacks: new Sample(), urns: new Sample() };
-    const byAttribute = remembered(this.byType, first.type, () => new Map());
-    remembered(byAttribute, first.attribute, () => new Map()).set(variant, group);
-    this.all.push([`${first.type}\0${first.attribute}\0${variant}`, group]);
+    const byVariant = remembered(this.byType, first.type, () => new Map());
+    remembered(byVariant, variant, () => new Map()).set(first.attribute, group);
     return group;
   }
+}
+
+function inKeyOrder<T>(map: ReadonlyMap<string, T>): T[] {
+  return [...map].sort(([a], [b]) => compare(a, b)).map(([, value]) => value);
+}
+
+function compare(a: string, b: string): number {
+  return a === b ? 0 : a < b ? -1 : 1;
 }
 
 export class FindingGroups {

@@ -1,7 +1,7 @@
 import { printableJson } from "../base/printable";
 import type { StackReport } from "../fleet/types";
 import { type Answer, ANSWERS } from "./answer";
-import type { Summary } from "./summary";
+import type { Totals } from "./summary";
 import { outdatedIn } from "./versions";
 
 const PIECE_LENGTH = 2 ** 18;
@@ -9,7 +9,7 @@ const PIECE_LENGTH = 2 ** 18;
 const FINDINGS_ON_A_LINE = 1000;
 
 /** A report as JSON with a line for each stack, in pieces, since a fleet's may not fit one string. */
-export function* jsonPieces(summary: Summary): Generator<string> {
+export function* jsonPieces(summary: Totals): Generator<string> {
   const { format, command, stacks, untouched = [], ...rest } = summary.report;
   // The summary leads, and takes the place of one that a saved report came with.
   const head = Object.assign({ format, command, summary: {} }, rest, { summary: totals(summary) });
@@ -26,7 +26,7 @@ export function* jsonPieces(summary: Summary): Generator<string> {
   yield `${piece}\n]}\n`;
 }
 
-function totals({ answers, providers, bundlesBehind }: Summary): object {
+function totals({ answers, providers, bundlesBehind }: Totals): object {
   return {
     answers: Object.fromEntries(ANSWERS.map((answer) => [answer, answers[answer].count])),
     providers: providers.flatMap(({ name, versions }) =>

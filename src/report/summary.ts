@@ -38,7 +38,21 @@ export interface Summary {
   rehearsed: Map<string, number>;
 }
 
+/** All that the JSON report and the gates need. */
+export type Totals = Pick<Summary, "report" | "answerOf" | "gates" | "providers" | "bundlesBehind"> & {
+  answers: Record<Answer, { count: number }>;
+};
+
 export function summarize(report: Report): Summary {
+  return addUp(report, true);
+}
+
+export function totalsOf(report: Report): Totals {
+  return addUp(report, false);
+}
+
+/** Grouping findings and describing stacks is most of the work, and only people read the result. */
+function addUp(report: Report, isForPeople: boolean): Summary {
   const answerOf: Answer[] = [];
   const answers = recordOf(ANSWERS, () => ({ count: 0, described: [] as StackBrief[] }));
   const gates = recordOf(GATE_NAMES, () => new Sample());
@@ -55,15 +69,16 @@ export function summarize(report: Report): Summary {
     const tally = answers[assessment.answer];
     answerOf.push(assessment.answer);
     tally.count++;
-    describe(tally.described, stack.error !== undefined, () => briefOf(assessment));
     increase(statuses, statusWord(assessment), 1);
     resources += stack.resources;
     if (stack.earlier) earlier++;
     for (const gate of GATE_NAMES) if (GATES[gate](assessment)) gates[gate].add(stack.source);
+    versions.add(stack);
+    if (!isForPeople) continue;
+    describe(tally.described, stack.error !== undefined, () => briefOf(assessment));
     findings.add(assessment.findings, stack.source);
     concerns.add(assessment.concerns, stack.source);
     doubts.add(assessment.doubts);
-    versions.add(stack);
     if (!stack.rehearsal) continue;
     for (const [outcome, count] of Object.entries(stack.rehearsal.counts))
       increase(rehearsed, outcome, count);

@@ -5,7 +5,7 @@ import { finalOutcome } from "../../rehearsal/types";
 import { jsonPieces } from "../../report/json";
 import type { Hints } from "../../report/sentences";
 import { paintFor } from "../../report/style";
-import { summarize, type Summary } from "../../report/summary";
+import { summarize, type Totals, totalsOf } from "../../report/summary";
 import { textOf } from "../../report/text";
 import { someOf } from "../../report/words";
 import { print, type StandardStream } from "../print";
@@ -19,9 +19,10 @@ export async function show(
   hints: Hints,
   stream: StandardStream = process.stdout,
 ): Promise<number> {
-  const summary = summarize(report);
-  if (flags.json) {
-    await print(jsonPieces(summary), stream);
+  const summary = flags.json && flags.html === undefined ? undefined : summarize(report);
+  const totals = summary ?? totalsOf(report);
+  if (flags.json || !summary) {
+    await print(jsonPieces(totals), stream);
   } else if (flags.markdown) {
     const { markdownOf } = await import("../../report/markdown");
     await print(markdownOf(summary, hints), stream);
@@ -29,12 +30,12 @@ export async function show(
     // A lone stack's error is on standard error already, and is all that there is to say.
     await print(textOf(summary, paintFor(stream), { ...hints, all: flags.all }), stream);
   }
-  if (flags.html !== undefined) {
+  if (summary && flags.html !== undefined) {
     const { htmlPieces } = await import("../../report/page/html");
     await save(flags.html, encoded(htmlPieces(summary, hints)));
   }
   const status = exitStatus(report.stacks);
-  return failsGate(summary, flags, stream) && status !== 1 ? 2 : status;
+  return failsGate(totals, flags, stream) && status !== 1 ? 2 : status;
 }
 
 function* encoded(pieces: Iterable<string>): Generator<Uint8Array> {
@@ -63,7 +64,7 @@ export function exitStatus(stacks: readonly StackReport[]): number {
 }
 
 /** Says which conditions of `--fail-on` hold, unless that would spoil a report on standard error. */
-function failsGate({ gates }: Summary, { check, failOn = [] }: Flags, stream: StandardStream): boolean {
+function failsGate({ gates }: Totals, { check, failOn = [] }: Flags, stream: StandardStream): boolean {
   const failed = failOn.filter((gate) => gates[gate].count > 0);
   for (const gate of stream === process.stderr ? [] : failed) {
     say(`--fail-on ${gate}: ${someOf(gates[gate].names, 3, gates[gate].count)}`);
