@@ -10,6 +10,9 @@ import { run } from "../support/sandbox.mjs";
 
 const pulumi = createRequire(import.meta.url)("@pulumi/pulumi");
 
+/** Inline programs share this process's handler of uncaught errors, so one may be blamed for an earlier one's late call. */
+const LOST_ENGINE = "One or more errors occurred: 14 UNAVAILABLE";
+
 export const nameOf = ({ urn }) => urn.split("::").at(-1);
 
 /** A Pulumi home, and one stack on disk whose program is given anew for each operation. */
@@ -70,7 +73,7 @@ export class Engine {
   }
 
   /** One preview. Gives each step's operation by the resource's name, and the errors. */
-  async preview(options = {}) {
+  async preview(options = {}, tries = 3) {
     const operations = {};
     const errors = [];
     const onEvent = ({ resourcePreEvent: step, diagnosticEvent: diagnostic }) => {
@@ -79,6 +82,7 @@ export class Engine {
       if (diagnostic?.severity === "error") errors.push(`${diagnostic.urn} ${diagnostic.message}`);
     };
     await this.stack.preview({ ...options, onEvent }).catch((error) => errors.push(error.message));
+    if (tries > 1 && errors[0]?.includes(LOST_ENGINE)) return this.preview(options, tries - 1);
     return { operations, errors };
   }
 
