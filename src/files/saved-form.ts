@@ -36,13 +36,12 @@ export function wrap({ compression, encoding }: SavedForm, text: Uint8Array[]): 
 }
 
 function compressionOf(bytes: Uint8Array): SavedForm["compression"] {
-  if (pairAt(bytes, 0) === 0x28b5 && pairAt(bytes, 2) === 0x2ffd) return "zstd";
-  return pairAt(bytes, 0) === 0x1f8b ? "gzip" : undefined;
+  if (startsWith(bytes, 0x28, 0xb5, 0x2f, 0xfd)) return "zstd";
+  return startsWith(bytes, 0x1f, 0x8b) ? "gzip" : undefined;
 }
 
-/** Two bytes as one number, which is NaN past the end. */
-function pairAt(bytes: Uint8Array, at: number): number {
-  return (bytes[at] ?? NaN) * 256 + (bytes[at + 1] ?? NaN);
+function startsWith(bytes: Uint8Array, ...magic: number[]): boolean {
+  return magic.every((byte, index) => bytes[index] === byte);
 }
 
 function gunzip(bytes: Uint8Array): Uint8Array {
@@ -64,9 +63,8 @@ function gunzipChunkBytes(bytes: Uint8Array): number {
 }
 
 function encodingOf(bytes: Uint8Array): SavedForm["encoding"] {
-  const first = pairAt(bytes, 0);
-  if (first === 0xfffe || first === 0x7b00) return "utf-16le";
-  return first === 0xfeff || first === 0x007b ? "utf-16be" : "utf-8";
+  if (startsWith(bytes, 0xff, 0xfe) || startsWith(bytes, 0x7b, 0)) return "utf-16le";
+  return startsWith(bytes, 0xfe, 0xff) || startsWith(bytes, 0, 0x7b) ? "utf-16be" : "utf-8";
 }
 
 function toUtf8(bytes: Uint8Array, encoding: string): Uint8Array {

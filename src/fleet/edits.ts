@@ -44,8 +44,6 @@ export function editedTypes(stack: Result): string[] {
   return [...types];
 }
 
-export function hasEdits(stack: Result): boolean {
-  const known = knownTypes.get(stack);
-  if (known) return known.length > 0;
-  return stack.findings.some(({ verdict }) => verdict === "strip") || editsIn(stack.rehearsal).length > 0;
+export function hasEdits(stack: ScanResult): boolean {
+  return editedTypes(stack).length > 0;
 }

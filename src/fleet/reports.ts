@@ -1,5 +1,6 @@
 import type { Stack } from "../backends/store";
 import { hasCode, messageOf } from "../base/errors";
+import { byText } from "../base/order";
 import type { ScanResult } from "../engine/types";
 import { hasEdits } from "./edits";
 import type { StackReport, Status } from "./types";
@@ -36,7 +37,7 @@ export function errorReport({ source, address }: Stack, error: unknown): StackRe
 
 /** By URN. A deployment that changes nothing may save the resources in another order, but sorts their keys. */
 export function inOrder<T extends { urn: string }>(items: T[]): T[] {
-  const compare = (a: T, b: T): number => (a.urn === b.urn ? 0 : a.urn < b.urn ? -1 : 1);
+  const compare = (a: T, b: T): number => byText(a.urn, b.urn);
   return items.every((item, index) => index === 0 || compare(items[index - 1] as T, item) <= 0)
     ? items
     : items.toSorted(compare);

@@ -1,5 +1,6 @@
 // Findings and concerns repeat across a fleet. A group counts the equal ones, and names a few.
 
+import { byText } from "../base/order";
 import { remembered } from "../base/remembered";
 import type { FindingReason } from "../engine/types";
 import type { Finding } from "../fleet/types";
@@ -7,12 +8,11 @@ import { byAnswer } from "./answer";
 import type { Concern, Topic } from "./concern";
 
 const NAMES_KEPT = 4;
-const NO_NAMES: readonly string[] = [];
 
 /** Counts names, and keeps the first few. A name that repeats the one before it counts once. */
 export class Sample {
   count = 0;
-  names: readonly string[] = NO_NAMES;
+  names: readonly string[] = [];
   private last: string | undefined;
 
   add(name: string): void {
@@ -47,7 +47,7 @@ class Groups<T extends { urn: string; type: string; attribute: string }> {
     return inKeyOrder(this.byType).flatMap((byVariant) =>
       inKeyOrder(byVariant)
         .flatMap((byAttribute) => [...byAttribute.values()])
-        .sort((a, b) => compare(a.first.attribute, b.first.attribute)),
+        .sort((a, b) => byText(a.first.attribute, b.first.attribute)),
     );
   }
 
@@ -60,11 +60,7 @@ class Groups<T extends { urn: string; type: string; attribute: string }> {
 }
 
 function inKeyOrder<T>(map: ReadonlyMap<string, T>): T[] {
-  return [...map].sort(([a], [b]) => compare(a, b)).map(([, value]) => value);
-}
-
-function compare(a: string, b: string): number {
-  return a === b ? 0 : a < b ? -1 : 1;
+  return [...map].sort(([a], [b]) => byText(a, b)).map(([, value]) => value);
 }
 
 export class FindingGroups {

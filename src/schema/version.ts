@@ -1,8 +1,3 @@
-import { remembered } from "../base/remembered";
-
-/** A fleet's stacks have the same few versions. */
-const knownParts = new Map<string, number[]>();
-
 /** The parts of `aws`, `aws@7` or `aws@v7.1.0`. Any other text has no `name`. */
 export function parseRelease(text: string): { name?: string; version?: string } {
   const [, name, version] = /^([\w-]+)(?:@v?(\d+(?:\.[\w.+-]+)?))?$/.exec(text) ?? [];
@@ -16,8 +11,7 @@ export function majorOf(version: string): number {
 
 /** A missing part counts as 0. A pre-release is older than its release, and no older than another pre-release. */
 export function isOlder(version: string, other: string): boolean {
-  const left = remembered(knownParts, version, () => partsOf(version));
-  const right = remembered(knownParts, other, () => partsOf(other));
+  const [left, right] = [partsOf(version), partsOf(other)];
   const first = left.findIndex((part, index) => part !== right[index]);
   return (left[first] ?? 0) < (right[first] ?? 0);
 }

@@ -80,11 +80,9 @@ export class LoadedState {
       memory.call((core) => core.readState(input.at, input.length)),
     );
     this.firstType = memory.firstWordOf(Header.Types);
-    const { words, bytes } = memory;
-    const end = this.firstType + memory.countOf(Header.Types) * TypeField.Words;
-    for (let record = this.firstType; record < end; record += TypeField.Words) {
-      const at = words[record + TypeField.Name] ?? 0;
-      this.typeNames.push(bytes.toString("utf8", at, at + (words[record + TypeField.NameLength] ?? 0)));
+    for (let type = 0, count = memory.countOf(Header.Types); type < count; type++) {
+      const length = this.typeWord(type, TypeField.NameLength);
+      this.typeNames.push(memory.text(this.typeWord(type, TypeField.Name), length));
     }
   }
 
@@ -250,6 +248,10 @@ export class LoadedState {
 
   private endOf(at: number): number {
     return this.memory.call((core) => core.endOfJson(at)) >>> 0;
+  }
+
+  private typeWord(type: number, field: TypeField): number {
+    return this.memory.word(this.firstType + type * TypeField.Words + field);
   }
 
   private setTypeWord(type: number, field: TypeField, value: number): void {

@@ -5,7 +5,7 @@ import { finalOutcome } from "../../rehearsal/types";
 import { jsonPieces } from "../../report/json";
 import type { Hints } from "../../report/sentences";
 import { paintFor } from "../../report/style";
-import { summarize, type Totals, totalsOf } from "../../report/summary";
+import { summarize, type Summary, type Totals, totalsOf } from "../../report/summary";
 import { textOf } from "../../report/text";
 import { someOf } from "../../report/words";
 import { print, type StandardStream } from "../print";
@@ -19,20 +19,21 @@ export async function show(
   hints: Hints,
   stream: StandardStream = process.stdout,
 ): Promise<number> {
-  const summary = flags.json && flags.html === undefined ? undefined : summarize(report);
-  const totals = summary ?? totalsOf(report);
-  if (flags.json || !summary) {
+  let summary: Summary | undefined;
+  const forPeople = (): Summary => (summary ??= summarize(report));
+  const totals = flags.json && flags.html === undefined ? totalsOf(report) : forPeople();
+  if (flags.json) {
     await print(jsonPieces(totals), stream);
   } else if (flags.markdown) {
     const { markdownOf } = await import("../../report/markdown");
-    await print(markdownOf(summary, hints), stream);
+    await print(markdownOf(forPeople(), hints), stream);
   } else if (report.stacks.length !== 1 || report.stacks[0]?.error === undefined) {
     // A lone stack's error is on standard error already, and is all that there is to say.
-    await print(textOf(summary, paintFor(stream), { ...hints, all: flags.all }), stream);
+    await print(textOf(forPeople(), paintFor(stream), { ...hints, all: flags.all }), stream);
   }
-  if (summary && flags.html !== undefined) {
+  if (flags.html !== undefined) {
     const { htmlPieces } = await import("../../report/page/html");
-    await save(flags.html, encoded(htmlPieces(summary, hints)));
+    await save(flags.html, encoded(htmlPieces(forPeople(), hints)));
   }
   const status = exitStatus(report.stacks);
   return failsGate(totals, flags, stream) && status !== 1 ? 2 : status;
