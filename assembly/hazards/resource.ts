@@ -13,9 +13,10 @@ import { expectContainers } from "../json/ends";
 import { memberValue } from "../document/members";
 import { json } from "../json/cursor";
 import { hasTape } from "../json/tape";
+import { skipSpace } from "../json/tokens";
 import { failed } from "../memory/header";
 import { job } from "../memory/job";
-import { beginsWith } from "../memory/text";
+import { beginsWith, textAt } from "../memory/text";
 import { enterKey, leave } from "../pulumi/path";
 import { MARK } from "../pulumi/special-values";
 import { Block } from "../schema/records";
@@ -42,7 +43,7 @@ export function findHazards(resource: Resource, cohort: Cohort, inputs: u32): vo
   const hasOutputs = useResource(resource.inputs, resource.outputs);
   forgetRenames();
   if (checks & Check.TypeRemoved) addHazard(HazardCode.TypeRemoved);
-  if (resource.marks) findMarks(resource.marks);
+  if (resource.propertyDependencies) findMarks(resource.propertyDependencies);
   if (checks & Check.Inputs) checkMembers(inputs, outputs, shapeOf(cohort, INPUTS), HazardFlag.InInputs);
   if (failed() || !hasOutputs) return;
 
@@ -62,6 +63,8 @@ export function findHazards(resource: Resource, cohort: Cohort, inputs: u32): vo
 
 /** A repair of an input leaves a mark among the keys of `propertyDependencies`, which the next deployment rewrites. */
 function findMarks(propertyDependencies: usize): void {
+  // A mark sorts before any name.
+  if (!beginsWith(textAt(skipSpace(propertyDependencies + 1) + 1, MARK.length), MARK)) return;
   const first = items.length;
   json.read(propertyDependencies);
   for (let index = first; index < items.length && beginsWith(items.at(index).key, MARK); index++) {

@@ -1,12 +1,12 @@
-// Pulumi refuses a whole state in which a resource names a provider, a parent or a dependency that does not come
-// before it (`VerifyIntegrity` in its source).
+// Pulumi refuses a whole state in which a resource names another that does not come before it, or is there twice
+// (`VerifyIntegrity` in its source).
 
-import { Doubt } from "../../src/wasm/abi";
-import { DataKind, items } from "../document/cursor";
+import { Doubt, ResourceFlag } from "../../src/wasm/abi";
 import { json } from "../json/cursor";
+import { isOpener, skipSpace, skipString } from "../json/tokens";
 import { failed } from "../memory/header";
 import { Scratch, scratch } from "../memory/job";
-import { lengthOf, sameText, Text } from "../memory/text";
+import { byteAt, Char, lengthOf, sameText, Text } from "../memory/text";
 import { Vector, Word } from "../memory/vector";
 import { indexOf, intern } from "./intern";
 import { Resource, resources } from "./resources";
@@ -14,6 +14,8 @@ import { Resource, resources } from "./resources";
 @unmanaged
 class Urn {
   name: Text;
+  /** 1 once it has had a resource that is not due to be deleted. It may have only one. */
+  isTaken: u32;
 }
 
 /** Those of the resources before the one being checked. */
@@ -28,23 +30,50 @@ export function checkReferences(): void {
     // Neighbours mostly share their parent, whose name is long to hash.
     const lacksParent = !sameText(resource.parent, knownParent) && isMissing(resource.parent);
     if (!lacksParent) knownParent = resource.parent;
-    if (lacksParent || resource.lacksProvider || lacksDependency(resource)) {
-      resource.doubts |= Doubt.BrokenReference;
+    let isBroken = lacksParent || resource.isRefused != 0 || lacksDependency(resource);
+    const own = intern(urns, slots, resource.urn);
+    if (!failed() && !(resource.flags & ResourceFlag.Deleted)) {
+      if (urns.at(own).isTaken) isBroken = true;
+      urns.at(own).isTaken = 1;
     }
-    intern(urns, slots, resource.urn);
+    if (isBroken) resource.doubts |= Doubt.BrokenReference;
   }
 }
 
 function lacksDependency(resource: Resource): bool {
-  let lacks = resource.deletedWith != 0 && isMissing(json.text(resource.deletedWith));
-  const first = items.length;
-  if (resource.dependencies) json.read(resource.dependencies);
-  for (let index = first; index < items.length && !lacks; index++) {
-    const urn = items.at(index).value;
-    lacks = json.kind(urn) == DataKind.String && isMissing(json.text(urn));
+  return (
+    namesMissing(resource.deletedWith) ||
+    namesMissing(resource.dependencies) ||
+    namesMissing(resource.replaceWith) ||
+    (hasFilledList(resource.propertyDependencies, resource.propertyDependenciesEnd) &&
+      namesMissing(resource.propertyDependencies))
+  );
+}
+
+/** Most resources have only empty lists there. A bracket in a key costs no more than a closer look. */
+@inline function hasFilledList(at: usize, end: usize): bool {
+  for (; at < end; at += 16) {
+    const opens = i8x16.eq(v128.load(at), i8x16.splat(<i8>Char.OpenBracket));
+    const closes = i8x16.eq(v128.load(at, 1), i8x16.splat(<i8>Char.CloseBracket));
+    const filled = i8x16.bitmask(v128.andnot(opens, closes));
+    if (filled) return at + ctz(filled) < end;
   }
-  items.length = first;
-  return lacks;
+  return false;
+}
+
+/** Whether any string in a value, other than a key, names a missing resource. The first pass has checked the text. */
+function namesMissing(at: usize): bool {
+  let depth = 0;
+  while (at) {
+    const start = at;
+    const char = byteAt(at);
+    at = skipSpace(char == Char.Quote ? skipString(at) : at + 1);
+    if (isOpener(char)) depth++;
+    else if (char == Char.CloseBracket || char == Char.CloseBrace) depth--;
+    else if (char == Char.Quote && byteAt(at) != Char.Colon && isMissing(json.text(start))) return true;
+    if (!depth) break;
+  }
+  return false;
 }
 
 function isMissing(urn: Text): bool {

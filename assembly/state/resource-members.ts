@@ -33,6 +33,7 @@ export const enum Member {
   ReplaceOnChanges,
   Dependencies,
   PropertyDependencies,
+  ReplaceWith,
   ImportId,
   Count,
 }
@@ -78,6 +79,7 @@ define(Member.IgnoreChanges, "ignorechanges", Char.OpenBracket);
 define(Member.ReplaceOnChanges, "replaceonchanges", Char.OpenBracket);
 define(Member.Dependencies, "dependencies");
 define(Member.PropertyDependencies, "propertydependencies");
+define(Member.ReplaceWith, "replacewith");
 define(Member.ImportId, "importid");
 
 function define(member: Member, letters: string, required: i32 = 0): void {

@@ -5,10 +5,8 @@ import { DataKind } from "../document/cursor";
 import { failed, HEADER } from "../memory/header";
 import { json } from "../json/cursor";
 import { skipValue } from "../json/scanner";
-import { skipSpace } from "../json/tokens";
-import { beginsWith, Char, lengthOf, Text, textAt } from "../memory/text";
+import { beginsWith, Char, lengthOf, Text } from "../memory/text";
 import { Vector } from "../memory/vector";
-import { MARK } from "../pulumi/special-values";
 import { findCohort } from "./cohorts";
 import { isA, noteFlaw } from "./flaws";
 import { declareProvider, providerNamed, providers } from "./providers";
@@ -28,15 +26,16 @@ export class Resource {
   parent: Text;
   deletedWith: usize;
   dependencies: usize;
-  /** Its `propertyDependencies`, if they start with a mark of ours. */
-  marks: usize;
+  replaceWith: usize;
+  propertyDependencies: usize;
+  propertyDependenciesEnd: usize;
   ignoreChanges: usize;
   replaceOnChanges: usize;
   /** An index into `providers`. For a provider, its own. */
   provider: u32;
   flags: ResourceFlag;
-  /** 1 if it names a provider that does not come before it. */
-  lacksProvider: u32;
+  /** 1 if it names a provider that does not come before it, or is a component with an ID. Pulumi refuses both. */
+  isRefused: u32;
 }
 
 export const resources = changetype<Vector<Resource>>(HEADER + Header.Resources * 4);
@@ -67,9 +66,15 @@ function addResource(resource: Resource, at: usize): void {
   resource.dependencies = valueIf(Member.Dependencies, Char.OpenBracket);
   resource.ignoreChanges = valueIf(Member.IgnoreChanges, Char.OpenBracket);
   resource.replaceOnChanges = valueIf(Member.ReplaceOnChanges, Char.OpenBracket);
-  const keys = valueIf(Member.PropertyDependencies, Char.OpenBrace);
-  if (keys && beginsWith(textAt(skipSpace(keys + 1) + 1, MARK.length), MARK)) resource.marks = keys;
-  if (valueIf(Member.Custom, Char.F)) resource.flags |= ResourceFlag.Component;
+  resource.replaceWith = valueIf(Member.ReplaceWith, Char.OpenBracket);
+  resource.propertyDependencies = valueIf(Member.PropertyDependencies, Char.OpenBrace);
+  resource.propertyDependenciesEnd = resource.propertyDependencies
+    ? found(Member.PropertyDependencies).end
+    : 0;
+  if (valueIf(Member.Custom, Char.F)) {
+    resource.flags |= ResourceFlag.Component;
+    if (lengthOf(textOf(Member.Id))) resource.isRefused = 1;
+  }
   if (valueIf(Member.External, Char.T)) resource.flags |= ResourceFlag.External;
   if (valueIf(Member.Delete, Char.T)) resource.flags |= ResourceFlag.Deleted;
   if (lengthOf(textOf(Member.ImportId))) resource.flags |= ResourceFlag.Imported;
@@ -87,5 +92,5 @@ function findProvider(resource: Resource): void {
   resource.provider = providerNamed(name);
   // Pulumi lets a resource that waits for its replacement outlive its provider.
   if (failed() || !lengthOf(name) || valueIf(Member.PendingReplacement, Char.T)) return;
-  resource.lacksProvider = <u32>!providers.at(resource.provider).isDeclared;
+  if (!providers.at(resource.provider).isDeclared) resource.isRefused = 1;
 }

@@ -213,8 +213,8 @@ const NOTES = {
   ),
   "broken-reference": doubt(
     "broken references",
-    "Resources of these types name a provider, a parent or a dependency that does not come before them, so Pulumi refuses the state",
-    "Run `pulumi state repair`, and scan again.",
+    "Pulumi refuses the state, because a resource of these types names another that does not come before it, is there twice, or is a component with an ID",
+    "Run `pulumi state repair`, and scan again. It names what it cannot repair, such as a missing provider: correct that in an export, and import it.",
   ),
   "pending-operations": doubt(
     "pending operations",

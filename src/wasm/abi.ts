@@ -1,5 +1,5 @@
 // The numbers that the core and its host agree on. Both compilers read this file, so it holds
-// only constants. Every field is a little-endian 32-bit word. See docs/core.md.
+// only constants. Every field is a little-endian 32-bit word. See docs/architecture.md.
 
 export const MAX_DOCUMENT_BYTES = 1073741824;
 export const MAX_DEPTH = 512;
@@ -137,7 +137,7 @@ export const enum Doubt {
   ReplaceUnknown = 4,
   SchemaVersionUnknown = 8,
   UnknownEntry = 16, // The schema cannot tell whether an entry of `__defaults` is stale.
-  /** It names a provider, a parent or a dependency that does not come before it in the state. */
+  /** Pulumi's integrity check refuses it: see assembly/state/references.ts. */
   BrokenReference = 32,
 }
 
@@ -244,7 +244,7 @@ export const enum ResourceField {
   OutputsEnd,
   Cohort, // The kept cohorts are numbered first, and then the new ones.
   Doubts, // Doubts, after a walk.
-  Words = 22,
+  Words = 24,
 }
 
 /** Resources that have one type, one version of their provider and the same flags are judged alike. */

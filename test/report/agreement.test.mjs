@@ -43,9 +43,14 @@ const KINDS = [
   [made({}, { trouble: "recalls" }), "ready", "needs-change"],
   [made({}, { compares: ["port"], port: 1 }), "ready", "may-be-replaced"],
   [made({}, {}, { parent: urnOf("absent") }), "unjudged", "unjudged"],
+  [made({}, {}, { propertyDependencies: { sku: [], port: [urnOf("absent")] } }), "unjudged", "unjudged"],
   [ofType("demo:index:Unlisted"), "unjudged?", "ready"],
   [ofType("other:index:Thing", { provider: undefined }), "unaffected", "unaffected"],
-  [ofType("shop:index:Site", { provider: undefined, custom: false }), "unaffected", "unaffected"],
+  [
+    ofType("shop:index:Site", { provider: undefined, id: undefined, custom: false }),
+    "unaffected",
+    "unaffected",
+  ],
 ];
 
 const RUNS = {

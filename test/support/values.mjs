@@ -27,7 +27,9 @@ export function schemaOf(attributes, more = {}) {
 }
 
 export function documentOf(resources, deployment = {}) {
-  const filled = resources.map((resource) => ({ urn: URN, type: TYPE, ...resource }));
+  // Pulumi refuses a state that has one URN twice.
+  let unnamed = 0;
+  const filled = resources.map((each) => ({ urn: each.urn ?? URN + (unnamed++ || ""), type: TYPE, ...each }));
   return { version: 3, deployment: { manifest: {}, resources: filled, ...deployment } };
 }
 
