@@ -33,13 +33,25 @@ const isTrue = optional(v.literal(true, "expected true"));
 const code = v.picklist(Object.keys(CODES), "expected a code that this release knows");
 
 const FINDING = object({
-  ...{ urn: text, type: text, path: text, attribute: text, reason: text },
-  ...{ verdict: oneOf(["strip", "keep"]), replaceRisk: boolean, inSet: boolean, ignored: boolean },
-  ...{ formerDefaults: optional(listOf(v.unknown())), advice: optional(text) },
+  urn: text,
+  type: text,
+  path: text,
+  attribute: text,
+  reason: text,
+  verdict: oneOf(["strip", "keep"]),
+  replaceRisk: boolean,
+  inSet: boolean,
+  ignored: boolean,
+  formerDefaults: optional(listOf(v.unknown())),
+  advice: optional(text),
 });
 
 const HAZARD = {
-  ...{ urn: text, type: text, path: text, certain: boolean, advice: text },
+  urn: text,
+  type: text,
+  path: text,
+  certain: boolean,
+  advice: text,
   kind: oneOf([...new Set(Object.values(CODES).flatMap(({ kind }) => kind ?? []))]),
 };
 
@@ -52,10 +64,17 @@ const NOTE = object({
 });
 
 const REHEARSED = object({
-  ...{ urn: text, type: text, stored: oneOf(OUTCOMES), migrated: oneOf(OUTCOMES) },
-  ...{ paths: optional(texts), message: optional(text), repaired: optional(oneOf(["same", "update"])) },
-  ...{ cause: optional(oneOf(CAUSES)), successor: optional(text) },
-  ...{ cured: optional(oneOf(OUTCOMES)), settled: isTrue },
+  urn: text,
+  type: text,
+  stored: oneOf(OUTCOMES),
+  migrated: oneOf(OUTCOMES),
+  paths: optional(texts),
+  message: optional(text),
+  repaired: optional(oneOf(["same", "update"])),
+  cause: optional(oneOf(CAUSES)),
+  successor: optional(text),
+  cured: optional(oneOf(OUTCOMES)),
+  settled: isTrue,
   repairs: optional(
     listOf(object({ in: oneOf(["inputs", "outputs"]), path: text, kind: oneOf(REPAIR_KINDS) })),
   ),
@@ -64,7 +83,9 @@ const REHEARSED = object({
 const REHEARSAL = object({
   counts: object(numbers(OUTCOMES)),
   resources: listOf(REHEARSED),
-  ...{ providers: optional(texts), withoutSchema: optional(texts), repairing: optional(boolean) },
+  providers: optional(texts),
+  withoutSchema: optional(texts),
+  repairing: optional(boolean),
   pins: optional(listOf(object({ urn: text, type: text, from: text, to: text }))),
 });
 
@@ -81,8 +102,14 @@ const ADDRESS = v.variant(
 
 /** What a stack has in every format. */
 const ANY_STACK = {
-  ...{ source: text, name: optional(text), status: oneOf(STATUSES), earlier: isTrue, copyOnly: isTrue },
-  ...{ error: optional(text), out: optional(text), backup: optional(text) },
+  source: text,
+  name: optional(text),
+  status: oneOf(STATUSES),
+  earlier: isTrue,
+  copyOnly: isTrue,
+  error: optional(text),
+  out: optional(text),
+  backup: optional(text),
   ...numbers(["resources", "sealedBlocks", "unknown", "excluded"]),
   warnings: texts,
   findings: listOf(FINDING),
@@ -96,7 +123,9 @@ export const STACK = object({
   ...ANY_STACK,
   affected: number,
   examined: object(numbers(["schema", "plugin", "outOfScope", "none"])),
-  ...{ providers: PROVIDERS, unjudged: listOf(NOTE), notices: listOf(NOTE) },
+  providers: PROVIDERS,
+  unjudged: listOf(NOTE),
+  notices: listOf(NOTE),
   hazards: listOf(
     object({
       ...HAZARD,
@@ -109,33 +138,39 @@ export const STACK = object({
 
 export const STACK_OF_FORMAT_1 = object({
   ...ANY_STACK,
-  ...{ uncovered: texts, uncoveredTypes: texts, notes: texts, unjudged: optional(texts) },
+  uncovered: texts,
+  uncoveredTypes: texts,
+  notes: texts,
+  unjudged: optional(texts),
   unjudgedCauses: optional(v.record(text, texts, "expected an object")),
-  ...{
-    providers: optional(PROVIDERS),
-    hazards: optional(listOf(object({ ...HAZARD, kind: oneOf(Object.keys(CODES_OF_KINDS)) }))),
-  },
+  providers: optional(PROVIDERS),
+  hazards: optional(listOf(object({ ...HAZARD, kind: oneOf(Object.keys(CODES_OF_KINDS)) }))),
 });
 
 export const REPORT = object({
   command: oneOf(["scan", "migrate", "rehearse"]),
-  ...{ time: optional(text), destale: optional(text), planSha256: optional(text), flags: optional(texts) },
-  ...{
-    runs: optional(texts),
-    onlyProviders: optional(texts),
-    missingShards: optional(texts),
-    backends: optional(texts),
-  },
+  time: optional(text),
+  destale: optional(text),
+  planSha256: optional(text),
+  flags: optional(texts),
+  runs: optional(texts),
+  onlyProviders: optional(texts),
+  missingShards: optional(texts),
+  backends: optional(texts),
   shard: optional(object(numbers(["index", "count"]))),
   schemas: listOf(object({ provider: text, version: optional(text), source: text })),
-  ...{ remaining: optional(number), unreached: optional(texts) },
+  remaining: optional(number),
+  unreached: optional(texts),
   stacks: listOf(v.unknown()),
   untouched: optional(listOf(v.unknown())),
   plan: optional(
     object({
       options: object({
-        ...{ adoptChanged: optional(boolean), allowReplace: optional(boolean) },
-        ...{ only: optional(texts), exclude: optional(texts), providers: optional(texts) },
+        adoptChanged: optional(boolean),
+        allowReplace: optional(boolean),
+        only: optional(texts),
+        exclude: optional(texts),
+        providers: optional(texts),
       }),
       schemas: listOf(object({})),
       bundles: optional(texts),

@@ -26,8 +26,18 @@ export function resultOf(judgement: Judgement): ScanResult {
   }
   return {
     answer: answerOf(judgement),
-    ...{ resources, affected, examined, sealedBlocks, unknown, excluded, providers },
-    ...{ unjudged: [...unjudged.values()], notices, warnings, hazards, findings },
+    resources,
+    affected,
+    examined,
+    sealedBlocks,
+    unknown,
+    excluded,
+    providers,
+    unjudged: [...unjudged.values()],
+    notices,
+    warnings,
+    hazards,
+    findings,
   };
 }
 
@@ -40,7 +50,7 @@ function findingOf({ cause: { type }, urn }: Issue, finding: Finding): StateFind
   return copy;
 }
 
-export function hazardOf({ cause, urn, source, owner }: Issue, facts: HazardFacts): Hazard {
+function hazardOf({ cause, urn, source, owner }: Issue, facts: HazardFacts): Hazard {
   const { type, path, code, detail = "" } = cause;
   return defined({ urn, type, path, ...facts, code, advice: detail, source, owner });
 }

@@ -73,7 +73,14 @@ export function totalsOf(report: Report): Totals {
 
   const providers = versions.providers();
   return {
-    ...{ report, stacks: stacks.length, answers, resources, examined, earlier, providers, rehearsed },
+    report,
+    stacks: stacks.length,
+    answers,
+    resources,
+    examined,
+    earlier,
+    providers,
+    rehearsed,
     statuses: new Map([...statuses].filter(([, count]) => count > 0)),
     bundlesBehind: bundlesBehind(providers, report.schemas),
   };

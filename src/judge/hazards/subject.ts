@@ -44,7 +44,13 @@ export function subjectOf(found: RawHazard, cohort: Cohort, catalog: Catalog): S
   const type = catalog.targetOf(newType ?? cohort.token).pulumi;
   const entry = catalog.find(cohort.token) ?? catalog.find(newType ?? "");
   const subject: Subject = {
-    ...{ raw, cohort, keys, path, newType, type, entry },
+    raw,
+    cohort,
+    keys,
+    path,
+    newType,
+    type,
+    entry,
     schema: catalog.schemaFor(cohort.token),
     attribute: entry && attributeAtKeys(entry, keys),
     newName: raw.code === HazardCode.InputRemoved && type ? newNameOf(type, keys) : undefined,
