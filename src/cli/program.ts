@@ -1,7 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { hasCode, messageOf } from "../base/errors";
 import { packageVersion } from "../base/package";
-import { printable } from "../base/printable";
 import { addExecCommand } from "./exec/command";
 import { print } from "../files/standard-streams";
 import { addFixCommand } from "./fix/command";
@@ -9,6 +8,7 @@ import { addPruneCommand } from "./prune/command";
 import { addRehearseCommand } from "./rehearse/command";
 import { addSchemaCommands } from "./schema/command";
 import { addStateCommands } from "./states/command";
+import { say } from "./terminal";
 
 const EXAMPLES = `
 Examples:
@@ -21,7 +21,7 @@ let failed = false;
 function fail(error: unknown): void {
   if (failed) return;
   failed = true;
-  process.stderr.write(`destale: ${printable(messageOf(error))}\n`);
+  say(messageOf(error));
   process.exitCode = 1;
 }
 

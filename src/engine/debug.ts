@@ -7,11 +7,7 @@ export type Debug = EngineOptions["debug"];
 
 export function defaultDebug(): Debug {
   const log = debuglog("destale");
-  return log.enabled
-    ? (message) => {
-        log("%s", message);
-      }
-    : undefined;
+  return log.enabled ? (message) => log("%s", message) : undefined;
 }
 
 /** Logs the paths that were stripped, and never their values. `subject` is a URN or a type. */

@@ -8,7 +8,7 @@ import type { Hazard, Note, ScanResult, StateFinding } from "../judge/types";
 import { packageOf } from "../pulumi/urn";
 import { passes } from "../rehearsal/types";
 import { digestOf, type Plan } from "./plan";
-import { type Report, type StackFacts, type StackJson, unnamedStacks } from "./report";
+import { noteStrayProviders, type Report, type StackFacts, type StackJson, unnamedStacks } from "./report";
 
 const HOW_TO_OPEN = "Set PULUMI_CONFIG_PASSPHRASE, or use the target `pulumi:`.";
 
@@ -85,13 +85,7 @@ export function upgradeStack(older: OlderStack): StackJson {
 export function upgradeReport(report: Report & { remaining?: number }): void {
   if (report.remaining) report.unreached ??= unnamedStacks(report.remaining, report.shard);
   delete report.remaining;
-  const { onlyProviders, schemas, stacks } = report;
-  const isKnown = (name: string): boolean =>
-    schemas.some(({ provider }) => provider === name) ||
-    stacks.some(({ providers }) => providers.some((use) => use.name === name));
-  // Under a misspelt `--provider`, every stack would read as unaffected.
-  if (onlyProviders?.length && !onlyProviders.some(isKnown))
-    for (const stack of stacks) if (stack.error === undefined) stack.issues.push(noteOf("no-such-provider"));
+  noteStrayProviders(report);
 }
 
 export function upgradePlan({ plan, stacks }: Plan): void {

@@ -1,18 +1,11 @@
 // A plan's file has a line for each finding, so that a person can delete one and two plans can be compared.
 
+import { inPieces } from "../base/pieces";
 import { printableJson } from "../base/printable";
 
-const PIECE_LENGTH = 2 ** 18;
-
-/** An object as JSON, in pieces. Its `stacks` may be any iterable, and are read one at a time. */
-export function* planPieces(plan: object): Generator<Buffer> {
-  let piece = "";
-  for (const text of objectText(plan, "")) {
-    if ((piece += text).length < PIECE_LENGTH) continue;
-    yield Buffer.from(piece);
-    piece = "";
-  }
-  yield Buffer.from(`${piece}\n`);
+/** An object as JSON. Its `stacks` may be any iterable, and are read one at a time. */
+export function planPieces(plan: object): Generator<Buffer> {
+  return inPieces(objectText(plan, ""));
 }
 
 function* objectText(object: object, indent: string): Generator<string> {
@@ -26,7 +19,7 @@ function* objectText(object: object, indent: string): Generator<string> {
     // The schemas are large, and are not for reading.
     else yield key === "plan" ? printableJson(value) : oneLine(value);
   }
-  yield `\n${indent}}`;
+  yield indent ? `\n${indent}}` : "\n}\n";
 }
 
 function* listText(items: Iterable<object>, indent: string, opened: boolean): Generator<string> {

@@ -5,7 +5,7 @@ import { remembered } from "../base/remembered";
 import { onceWritten } from "../judge/answer";
 import { CODES } from "../judge/codes";
 import { causesOfFinding, findingAdder } from "../judge/findings";
-import { type Cause, causeOf, type Issue, type Judgement, Memo } from "../judge/issue";
+import { type Cause, causeOf, type Issue, type Judgement, Memo, noteOf } from "../judge/issue";
 import { resultOf } from "../judge/result";
 import type { Hazard, Note, ScanResult } from "../judge/types";
 import { issuesOfRehearsal } from "../rehearsal/judgement";
@@ -98,6 +98,29 @@ export function everyStack({ stacks, untouched }: Report): StackReport[] {
   return untouched ? [...stacks, ...untouched] : stacks;
 }
 
+/** Whether the stack's edits, if it has any, are in its state: by this run, or by an earlier wave. */
+export function isWritten({ status, backup, out, copyOnly, earlier }: StackFacts): boolean {
+  return earlier ?? ((status === "migrated" || (backup ?? out) !== undefined) && !copyOnly);
+}
+
+/** What `--provider` names that no stack uses and no schema covers, which is likely a misspelling. */
+export function strayProviders(report: Report): string[] {
+  const isKnown = (name: string): boolean =>
+    report.schemas.some(({ provider }) => provider === name) ||
+    everyStack(report).some(({ providers }) => providers.some((each) => each.name === name));
+  const named = report.flags?.filter((_, index, flags) => flags[index - 1] === "--to") ?? [];
+  return (report.onlyProviders ?? []).filter(
+    (name) => !isKnown(name) && !named.some((to) => to.split("@")[0] === name),
+  );
+}
+
+/** Under a misspelt `--provider`, every stack would be called unaffected. */
+export function noteStrayProviders(report: Report): void {
+  const { onlyProviders = [], stacks } = report;
+  if (onlyProviders.length === 0 || strayProviders(report).length < onlyProviders.length) return;
+  for (const stack of stacks) if (stack.error === undefined) stack.issues.push(noteOf("no-such-provider"));
+}
+
 const UNNAMED = "unnamed stack ";
 
 /** Stands in `unreached` for stacks of which only the number is known. */
@@ -111,30 +134,20 @@ export function isUnnamed(source: string): boolean {
 }
 
 export function stackToJson(stack: StackReport): StackJson {
-  const { source, name, status, error, out, copyOnly, backup, earlier, rehearsal } = stack;
+  const { source, name, status, ...rest } = factsOf(stack);
   const { hazards, findings, ...result } = resultOf(stack);
   // A deployment that changes nothing may save the resources in another order, and two plans should still compare.
   for (const list of [hazards, findings]) list.sort((a, b) => byText(a.urn, b.urn));
-  return {
-    source,
-    name,
-    status,
-    ...result,
-    error,
-    out,
-    copyOnly,
-    backup,
-    earlier,
-    rehearsal,
-    hazards,
-    findings,
-  };
+  return { source, name, status, ...result, ...rest, hazards, findings };
+}
+
+function factsOf(stack: StackFacts): StackFacts {
+  const { source, name, status, error, out, copyOnly, backup, earlier, rehearsal } = stack;
+  return { source, name, status, error, out, copyOnly, backup, earlier, rehearsal };
 }
 
 /** The answer is made anew, since a person may have edited the file. */
 export function stackFromJson(json: StackJson): StackReport {
-  const { source, name, status, error, out, copyOnly, backup, earlier, rehearsal } = json;
-  const { resources, affected, examined, providers, sealedBlocks, unknown, excluded, warnings } = json;
   const found = json.hazards.map(issueOfHazard);
   const add = findingAdder(found);
   for (const { urn, type, ...finding } of json.findings)
@@ -144,13 +157,16 @@ export function stackFromJson(json: StackJson): StackReport {
     );
   // `unjudged` also counts some of the hazards and outcomes, which are here already.
   const notes = [...json.notices, ...json.unjudged].filter(({ code }) => CODES[code].table === "NOTES");
-  const issues = found.concat(rehearsal ? issuesOfRehearsal(rehearsal) : [], notes.map(issueOfNote));
-  const isWritten = earlier ?? ((status === "migrated" || (backup ?? out) !== undefined) && !copyOnly);
-  return {
-    ...{ source, name, status, error, out, copyOnly, backup, earlier, rehearsal },
-    ...{ resources, affected, examined, providers, sealedBlocks, unknown, excluded, warnings },
-    issues: isWritten ? onceWritten(issues) : issues,
-  };
+  const issues = found.concat(
+    json.rehearsal ? issuesOfRehearsal(json.rehearsal) : [],
+    notes.map(issueOfNote),
+  );
+  return { ...factsOf(json), ...countsOf(json), issues: isWritten(json) ? onceWritten(issues) : issues };
+}
+
+function countsOf(json: ScanResult): Omit<Judgement, "issues"> {
+  const { resources, affected, examined, providers, sealedBlocks, unknown, excluded, warnings } = json;
+  return { resources, affected, examined, providers, sealedBlocks, unknown, excluded, warnings };
 }
 
 const findingCauses = new Memo<Cause[]>();

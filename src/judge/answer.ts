@@ -6,11 +6,7 @@ import type { Cause, Issue, Judgement } from "./issue";
 
 /** A stack is ready only if every resource in scope was examined, and none has an issue in the way. */
 export function answerOf({ issues, examined, affected }: Judgement): Answer {
-  return worstOf(issues, examined.none > 0 ? "unjudged" : affected > 0 ? "ready" : "unaffected");
-}
-
-export function worstOf(issues: readonly Issue[], otherwise: Answer): Answer {
-  let answer = otherwise;
+  let answer: Answer = examined.none > 0 ? "unjudged" : affected > 0 ? "ready" : "unaffected";
   for (const { cause } of issues) {
     const its = CODES[cause.code].answer;
     if (its !== answer && byAnswer(its, answer) < 0) answer = its;

@@ -14,9 +14,14 @@ const POSITION = /^project:\/\/\/(.+)#(\d+)(?:,(\d+))?$/s;
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\/((?:@[^/]+\/)?[^/]+)/;
 const OUTSIDE = /^\/|(^|\/)\.\.(\/|$)/;
 
-/** The packages of the components around a resource, outermost first. A URN has all its parents' types. */
+/** A URN has its parents' types, outermost first, and then its own. */
+function packagesIn(urn: string): string[] {
+  return urn.split("::", 3)[2]?.split("$").map(packageOf) ?? [];
+}
+
+/** The packages of the components around a resource, outermost first. */
 export function enclosingPackages(urn: string): string[] {
-  return (urn.split("::", 3)[2]?.split("$").slice(0, -1) ?? []).map(packageOf);
+  return packagesIn(urn).slice(0, -1);
 }
 
 type Language = "nodejs" | "python" | undefined;
@@ -118,14 +123,10 @@ export class Packages {
     };
     if (!(this.plugins.get(name) ?? [null]).some(holdsBack)) return [];
     const holds = `The component package ${name} holds ${provider} below version ${major}`;
-    if (!release)
-      return [
-        noteOf(
-          "component-holds-provider",
-          name,
-          `${holds}, and no release of it is known to take that. Look for a newer one.`,
-        ),
-      ];
+    if (!release) {
+      const detail = `${holds}, and no release of it is known to take that. Look for a newer one.`;
+      return [noteOf("component-holds-provider", name, detail)];
+    }
     // pip does not record what it installs, and would refuse this release beside the old provider.
     const how =
       language === "python" ? `: require \`pulumi-${name}>=${release},<${majorOf(release) + 1}\`` : "";
@@ -148,8 +149,7 @@ export class Packages {
 
   /** Whether it is a package's component, or lies inside one. */
   private isInPackage(urn: string): boolean {
-    const types = `$${urn.split("::", 3)[2]}`;
-    return this.names.some((name) => types.includes(`$${name}:`));
+    return packagesIn(urn).some((name) => this.names.includes(name));
   }
 
   /** One that has a plugin is no part of the program. */

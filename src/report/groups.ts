@@ -2,7 +2,7 @@
 
 import { byText } from "../base/order";
 import { remembered } from "../base/remembered";
-import { byAnswer } from "../judge/answer";
+import { byAnswer, isReady } from "../judge/answer";
 import { type Code, CODES } from "../judge/codes";
 import type { Cause, Issue } from "../judge/issue";
 import type { Finding, FindingReason } from "../judge/types";
@@ -111,7 +111,7 @@ export function detailOf({ cause: { code, detail, hazard }, owner }: Group): str
   if (!hazard) return detail;
   if (code === "accepted") return hazard.reason;
   const { answer, advice } = CODES[code];
-  if (answer === "ready" || answer === "unaffected") return undefined;
+  if (isReady(answer)) return undefined;
   if (owner === undefined) return detail;
   return answer === "unjudged"
     ? `The component package ${owner} makes these resources. ${advice}`
@@ -129,7 +129,7 @@ export function totalOf(groups: readonly Group[]): number {
   return groups.reduce((total, { count }) => total + count, 0);
 }
 
-const REASONS: Record<FindingReason | "list-in-map", string> = {
+const REASONS: Record<FindingReason, string> = {
   "list-in-map": "a __defaults inside a map",
   "not-in-schema": "no longer in the schema",
   removed: "attribute removed",

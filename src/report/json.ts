@@ -5,26 +5,20 @@ import { routeOf } from "./route";
 import type { Totals } from "./summary";
 import { outdatedIn } from "./versions";
 
-const PIECE_LENGTH = 2 ** 18;
 /** A stack with more findings than this has a line for each. */
 const FINDINGS_ON_A_LINE = 1000;
 
-/** A report as JSON with a line for each stack, in pieces, since a fleet's may not fit one string. */
-export function* jsonPieces(summary: Totals): Generator<string> {
+/** A report as JSON with a line for each stack, in parts, since a fleet's may not fit one string. */
+export function* jsonParts(summary: Totals): Generator<string> {
   const { format, command, stacks, untouched = [], ...rest } = summary.report;
   // The summary leads, and takes the place of one that a saved report came with.
   const head = Object.assign({ format, command, summary: {} }, rest, { summary: totals(summary) });
-  let piece = `${printableJson(head).slice(0, -1)},"stacks":[`;
+  yield `${printableJson(head).slice(0, -1)},"stacks":[`;
   for (const [index, stack] of [...stacks, ...untouched].entries()) {
-    piece += index === stacks.length ? '\n],"untouched":[\n' : index > 0 ? ",\n" : "\n";
-    for (const part of stackJson(stack, summary.report)) {
-      piece += part;
-      if (piece.length < PIECE_LENGTH) continue;
-      yield piece;
-      piece = "";
-    }
+    yield index === stacks.length ? '\n],"untouched":[\n' : index > 0 ? ",\n" : "\n";
+    yield* stackJson(stack, summary.report);
   }
-  yield `${piece}\n]}\n`;
+  yield "\n]}\n";
 }
 
 function totals({ answers, providers, bundlesBehind }: Totals): object {

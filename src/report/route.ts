@@ -1,9 +1,9 @@
 // A stack's route: what to do, in order, from today to a finished upgrade.
 
-import type { Report, StackReport } from "../formats/report";
+import { isWritten, type Report, type StackReport } from "../formats/report";
 import { answerOf, byAnswer, isReady, needsPerson } from "../judge/answer";
 import { type Answer, type Code, CODES } from "../judge/codes";
-import type { Issue } from "../judge/issue";
+import { hasEdits, type Issue } from "../judge/issue";
 import { enclosingPackages } from "../judge/packages";
 import { packageOf } from "../pulumi/urn";
 import { isOlder, majorOf } from "../schema/version";
@@ -308,10 +308,8 @@ function subjectsIn(groups: readonly Group[]): string {
   return someOf([...subjects].filter(Boolean).map(inCode), 5);
 }
 
-/** Whether this run, or an earlier wave, has written its edits. */
-function isEdited({ issues, backup, out, copyOnly, earlier }: StackReport): boolean {
-  const isWritten = earlier ?? ((backup ?? out) !== undefined && !copyOnly);
-  return isWritten && issues.some(({ cause }) => cause.action !== undefined);
+function isEdited(stack: StackReport): boolean {
+  return isWritten(stack) && hasEdits(stack);
 }
 
 function migrationOf(stack: StackReport, commands: Commands): Step[] {

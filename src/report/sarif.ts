@@ -1,12 +1,13 @@
 // Hazards as SARIF 2.1.0, which code hosts show on the lines of a pull request.
 
-import { createHash } from "node:crypto";
 import { relative, sep } from "node:path";
 import { packageVersion } from "../base/package";
 import { printableJson } from "../base/printable";
 import { remembered } from "../base/remembered";
+import { sha256 } from "../files/crypto";
 import { withoutIndexes } from "../pulumi/property-paths";
 import { nameOfUrn } from "../pulumi/urn";
+import { someOf } from "./words";
 
 export interface SarifHazard {
   urn: string;
@@ -36,15 +37,12 @@ export function renderSarif(
   const groups = new Map<string, SarifHazard[]>();
   for (const hazard of hazards) {
     const { place, kind, type, path, advice, accepted } = hazard;
-    remembered(
-      groups,
-      JSON.stringify([place, kind, type, withoutIndexes(path), advice, accepted]),
-      () => [],
-    ).push(hazard);
+    const key = JSON.stringify([place, kind, type, withoutIndexes(path), advice, accepted]);
+    remembered(groups, key, () => []).push(hazard);
   }
   const titles = new Map(hazards.map(({ kind, title }) => [kind, title]));
   const rules = [...titles].map(([id, text]) => ({ id, shortDescription: { text } }));
-  const notifications = failures.map((text) => ({ level: "error", message: { text: plainText(text) } }));
+  const notifications = failures.map((text) => ({ level: "error", message: { text: asMessage(text) } }));
   const run = {
     tool: { driver: { name: "destale", version: packageVersion(), rules } },
     invocations: [{ executionSuccessful: failures.length === 0, toolExecutionNotifications: notifications }],
@@ -63,7 +61,11 @@ function resultOf(group: [SarifHazard, ...SarifHazard[]], root: string): object 
   return {
     ruleId: kind,
     level: accepted !== undefined ? "note" : group.some(({ certain }) => certain) ? "error" : "warning",
-    message: { text: plainText(`${advice} Found on ${type} ${listed(names)}, in ${listed(stacks)}.`) },
+    message: {
+      text: asMessage(
+        `${advice} Found on ${type} ${someOf(names, MOST_NAMED)}, in ${someOf(stacks, MOST_NAMED)}.`,
+      ),
+    },
     locations: [
       {
         physicalLocation: { artifactLocation: { uri }, region: { startLine: Math.max(place.line ?? 1, 1) } },
@@ -73,18 +75,13 @@ function resultOf(group: [SarifHazard, ...SarifHazard[]], root: string): object 
         })),
       },
     ],
-    partialFingerprints: { "hazard/v1": createHash("sha256").update(identity).digest("hex") },
+    partialFingerprints: { "hazard/v1": sha256([Buffer.from(identity)]) },
     suppressions:
       accepted === undefined ? [] : [{ kind: "external", status: "accepted", justification: accepted }],
   };
 }
 
-function listed(names: string[]): string {
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return names.slice(0, MOST_NAMED).join(", ") + more;
-}
-
 /** In a message, square brackets make a link and braces a placeholder. */
-function plainText(text: string): string {
+function asMessage(text: string): string {
   return text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&");
 }

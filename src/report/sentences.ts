@@ -1,7 +1,6 @@
 // The sentences that the text, the Markdown and the page share. Backticks mark code.
 
 import type { Report } from "../formats/report";
-import { isReady } from "../judge/answer";
 import { type Answer, ANSWERS, CODES } from "../judge/codes";
 import type { Group, Notice } from "./groups";
 import type { Summary, Totals } from "./summary";
@@ -50,9 +49,9 @@ export function headline(summary: Summary): Headline {
   );
   if (unreached.length > 0)
     breakdown.push({ answer: "unjudged", count: unreached.length, text: "not reached" });
-  const worst = breakdown.find(({ answer }) => !isReady(answer))?.answer;
+  const isPartial = unreached.length + missingShards.length > 0;
   const answer =
-    worst ?? (missingShards.length > 0 ? "unjudged" : answers.ready.count > 0 ? "ready" : "unaffected");
+    ANSWERS.find((each) => answers[each].count > 0 || (each === "unjudged" && isPartial)) ?? "unaffected";
   const inUse = onlyProviders.filter((provider) => summary.providers.some(({ name }) => name === provider));
   const upgrade = `upgrade ${allOf(inUse)}`.trim();
   const gap = missingShards.length > 0 ? `. The report of shard ${someOf(missingShards, 5)} is missing` : "";
@@ -124,13 +123,8 @@ export function schemasUsed({ schemas }: Report): string {
 }
 
 /** What ties a report to the run that made it. */
-export function evidence({
-  time,
-  destale,
-  planSha256,
-  runs,
-  shard,
-}: Report): [label: string, value: string][] {
+export function evidence(report: Report): [label: string, value: string][] {
+  const { time, destale, planSha256, runs, shard } = report;
   return Object.entries({
     Time: time,
     destale,

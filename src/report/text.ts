@@ -8,7 +8,7 @@ import { detailOf, explain, type Group, largest, type Notice, subjectOf, totalOf
 import { routeOf } from "./route";
 import * as say from "./sentences";
 import type { Color, Paint } from "./style";
-import { STACKS_DESCRIBED, summarize, type Summary, totalsOf } from "./summary";
+import { STACKS_DESCRIBED, type Summary, totalsOf } from "./summary";
 import { counted, number, someOf } from "./words";
 
 const MOST = { concerns: 6, findings: 30, versions: 12, stacksOfAnAnswer: 5, remarks: 5, backups: 3 };
@@ -24,10 +24,6 @@ const COLORS: Record<Answer, Color> = {
   ready: "green",
   unaffected: "green",
 };
-
-export function formatText(report: Report, paint: Paint, hints: say.Hints): string {
-  return textOf(summarize(report), paint, hints);
-}
 
 export function textOf(summary: Summary, colored: Paint, hints: say.Hints): string {
   // Every name from a state or a schema reaches the terminal through `paint` or `printable`.

@@ -2,9 +2,10 @@
 
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { test } from "uvu";
+import { inPieces } from "../../dist/base/pieces.js";
 import { readStack } from "../../dist/formats/read.js";
-import { jsonPieces } from "../../dist/report/json.js";
-import { htmlPieces } from "../../dist/report/page/html.js";
+import { jsonParts } from "../../dist/report/json.js";
+import { htmlParts } from "../../dist/report/page/html.js";
 import { Progress } from "../../dist/report/progress.js";
 import { summarize } from "../../dist/report/summary.js";
 import { textOf } from "../../dist/report/text.js";
@@ -67,7 +68,7 @@ test("twice the distinct attributes are read twice as often, not four times", ()
     for (const issue of read.issues) issue.cause = new Proxy(issue.cause, counting);
     const summary = summarize(report([read]));
     textOf(summary, (_, words) => words, { all: true });
-    Array.from(htmlPieces(summary, {}));
+    Array.from(htmlParts(summary, {}));
     return reads;
   };
   ok(readsFor(4000) < 2.1 * readsFor(2000));
@@ -75,7 +76,9 @@ test("twice the distinct attributes are read twice as often, not four times", ()
 
 test("JSON comes in pieces, even within one stack, and parses to the whole report", () => {
   const findings = times(5000, (index) => finding({ path: `a${index}` }));
-  const pieces = [...jsonPieces(summarize(report([withFindings("a", findings), withFindings("b", [])])))];
+  const pieces = [
+    ...inPieces(jsonParts(summarize(report([withFindings("a", findings), withFindings("b", [])])))),
+  ];
   ok(pieces.length > 3 && pieces.every(({ length }) => length < 300_000));
   const { stacks } = JSON.parse(pieces.join(""));
   deepEqual([stacks[0].findings, stacks[1].findings], [findings, []]);
@@ -87,7 +90,7 @@ test("the page lists a bounded number of findings, and counts them all", () => {
     times(150, (index) => finding({ urn: `urn:${index}` })),
   );
   const stacks = times(2000, (index) => ({ ...read, source: `s${index}` }));
-  const page = [...htmlPieces(summarize(report(stacks)), {})].join("");
+  const page = [...htmlParts(summarize(report(stacks)), {})].join("");
   match(page, /To strip: 300,000/);
   deepEqual([page.match(/"urn:\d+"/g).length, page.match(/"rowsLeftOut":100/g).length], [100_000, 2000]);
 });

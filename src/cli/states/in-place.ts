@@ -12,7 +12,8 @@ import { localArchive } from "../../fleet/runs/local";
 import { isUndone, Run } from "../../fleet/runs/run";
 import type { Rules, Task } from "../../fleet/types";
 import { paintFor } from "../../report/style";
-import { formatText } from "../../report/text";
+import { summarize } from "../../report/summary";
+import { textOf } from "../../report/text";
 import { counted } from "../../report/words";
 import { checkCanAsk, confirm, say } from "../terminal";
 import { type Flags, RULE_FLAGS, wordsOf } from "./flags";
@@ -124,7 +125,8 @@ async function agreeOn(
   const preview = { ...previewed.preview, unreached: undefined, stacks };
   const stale = stacks.filter(hasEdits).length;
   const asking = !flags.yes && stale > 0;
-  if (asking) await print(`${formatText(preview, paintFor(process.stderr), { asking })}\n`, process.stderr);
+  if (asking)
+    await print(`${textOf(summarize(preview), paintFor(process.stderr), { asking })}\n`, process.stderr);
   stacks.flatMap(unchosenVersions(rules.schemas)).forEach(say);
   const how = flags.limit !== undefined && flags.limit < stale ? `${flags.limit} of these ` : "";
   if (asking && !(await confirm(`Migrate ${how}${counted(stale, "stack")} in place, keeping backups?`)))

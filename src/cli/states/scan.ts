@@ -20,9 +20,8 @@ export async function scan(targets: string[], flags: Flags): Promise<number> {
     const { planFile } = await import("../../fleet/saved-plans/plan");
     const file = planFile({ report, tasks, ...scanned }, rules, (hash) => (report.planSha256 = hash));
     await save(plan, file);
-  }
-  if (plan !== undefined)
     return show(report, flags, { apply: commandOf("migrate", { targets: [] }, ["--plan", plan]) });
+  }
   const words = [
     ...(report.flags ?? []),
     ...wordsOf(flags, ["organization", "project", "stack", "stacksFrom"]),

@@ -1,4 +1,5 @@
 import { messageOf, usage } from "../../base/errors";
+import { inPieces } from "../../base/pieces";
 import { writeResult } from "../../files/write";
 import { print, type StandardStream } from "../../files/standard-streams";
 import type { Report } from "../../formats/report";
@@ -21,8 +22,8 @@ export async function show(
   let summary: Summary | undefined;
   const forPeople = (): Summary => (summary ??= summarize(report));
   if (flags.json) {
-    const { jsonPieces } = await import("../../report/json");
-    await print(jsonPieces(totalsOf(report)), stream);
+    const { jsonParts } = await import("../../report/json");
+    await print(inPieces(jsonParts(totalsOf(report))), stream);
   } else if (flags.markdown) {
     const { markdownOf } = await import("../../report/markdown");
     await print(markdownOf(forPeople(), hints), stream);
@@ -31,8 +32,8 @@ export async function show(
     await print(textOf(forPeople(), paintFor(stream), { ...hints, all: flags.all }), stream);
   }
   if (flags.html !== undefined) {
-    const { htmlPieces } = await import("../../report/page/html");
-    await save(flags.html, encoded(htmlPieces(forPeople(), hints)));
+    const { htmlParts } = await import("../../report/page/html");
+    await save(flags.html, inPieces(htmlParts(forPeople(), hints)));
   }
   const status = exitStatus(report);
   return failsGate(report, flags, stream) && status !== 1 ? 2 : status;
@@ -42,10 +43,6 @@ export async function show(
 export async function reviewerFor(flags: Flags): Promise<((report: Report) => Promise<void>) | undefined> {
   if ((flags.program ?? flags.accept ?? flags.sarif) === undefined) return undefined;
   return (await import("../fix/review")).reviewer(flags);
-}
-
-function* encoded(pieces: Iterable<string>): Generator<Uint8Array> {
-  for (const piece of pieces) yield Buffer.from(piece);
 }
 
 export async function save(path: string, slices: Iterable<Uint8Array>): Promise<void> {

@@ -1,6 +1,7 @@
 // From a report's answers to the command's exit status.
 
-import { everyStack, type Report, type StackReport } from "../../formats/report";
+import { remembered } from "../../base/remembered";
+import { everyStack, type Report, type StackReport, strayProviders } from "../../formats/report";
 import { answerOf, needsPerson } from "../../judge/answer";
 import { CODES } from "../../judge/codes";
 import { failedGates, type Gate } from "../../judge/gates";
@@ -36,7 +37,7 @@ function rehearsalStatus(stack: StackReport, command: Report["command"]): number
 export function gatesFailedIn(report: Report): Map<Gate, Sample> {
   const failed = new Map<Gate, Sample>();
   const fail = (gates: Iterable<Gate>, name: string): void => {
-    for (const gate of gates) (failed.get(gate) ?? failed.set(gate, new Sample()).get(gate))?.add(name);
+    for (const gate of gates) remembered(failed, gate, () => new Sample()).add(name);
   };
   for (const stack of everyStack(report)) {
     fail(failedGates(stack, outdatedIn(stack, report.schemas).length > 0), stack.source);
@@ -47,15 +48,4 @@ export function gatesFailedIn(report: Report): Map<Gate, Sample> {
     fail(["not-ready", "unjudged"], `${counted(report.unreached.length, "stack")} not reached`);
   for (const name of strayProviders(report)) fail(["not-ready", "unjudged"], `--provider ${name}`);
   return failed;
-}
-
-/** What `--provider` names that no stack uses and no schema covers, which is likely a misspelling. */
-export function strayProviders(report: Report): string[] {
-  const isKnown = (name: string): boolean =>
-    report.schemas.some(({ provider }) => provider === name) ||
-    everyStack(report).some(({ providers }) => providers.some((each) => each.name === name));
-  const named = report.flags?.filter((_, index, flags) => flags[index - 1] === "--to") ?? [];
-  return (report.onlyProviders ?? []).filter(
-    (name) => !isKnown(name) && !named.some((to) => to.split("@")[0] === name),
-  );
 }

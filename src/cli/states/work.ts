@@ -4,19 +4,17 @@ import { isInOrganization, type Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
 import { usage } from "../../base/errors";
 import { packageVersion } from "../../base/package";
-import { FORMAT, type Report } from "../../formats/report";
+import { FORMAT, noteStrayProviders, type Report } from "../../formats/report";
 import { dispatch } from "../../fleet/threads/dispatch";
 import { describeSchemas } from "../../fleet/schemas";
 import { inShard, missingStacks, readNames, select } from "../../fleet/select";
 import type { Job, Outcome, Rules, Task } from "../../fleet/types";
-import { noteOf } from "../../judge/issue";
 import { packageOf } from "../../pulumi/urn";
 import { Progress } from "../../report/progress";
 import { counted } from "../../report/words";
 import { say } from "../terminal";
 import { type Flags, RULE_FLAGS, stateOptions, wordsOf } from "./flags";
 import { schemasFor } from "./schemas";
-import { strayProviders } from "./status";
 import { unchosenVersions } from "./unchosen";
 
 const NO_STATE =
@@ -163,9 +161,7 @@ export async function work(
     unreached: remaining > 0 ? unreached : undefined,
     stacks,
   };
-  // Under a misspelt name every stack would be called unaffected.
-  if (onlyProviders && strayProviders(report).length === onlyProviders.length)
-    for (const stack of stacks) if (stack.error === undefined) stack.issues.push(noteOf("no-such-provider"));
+  noteStrayProviders(report);
   return { outcomes, report, types, interrupted: stopping.signal.aborted && outcomes.length < tasks.length };
 }
 

@@ -17,7 +17,7 @@ const FEWEST_ROWS_OF_A_STACK = 10;
 const inScript = (value: unknown): string => JSON.stringify(value).replaceAll("<", "\\u003c");
 
 /** A `PageData` as JSON, a stack at a time. */
-export function* dataPieces(report: Report): Generator<string> {
+export function* dataParts(report: Report): Generator<string> {
   // Sentences repeat across stacks, so each stands once and is referred to by its index.
   const texts = new Map<string, number>();
   const indexOf = (text: string): number => remembered(texts, text, () => texts.size);

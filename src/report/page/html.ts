@@ -1,13 +1,14 @@
 // The report as one page that loads nothing. All but the list of stacks is plain HTML.
 
 import { digest } from "../../files/crypto";
+import { isReady } from "../../judge/answer";
 import { type Answer, ANSWERS, CODES } from "../../judge/codes";
 import { detailOf, explain, type Group, largest, type Notice, subjectOf, totalOf } from "../groups";
 import * as say from "../sentences";
 import type { Summary } from "../summary";
 import type { ProviderVersions } from "../versions";
 import { counted, number } from "../words";
-import { dataPieces } from "./data";
+import { dataParts } from "./data";
 import { type Content, html, Markup, partsOf, prose } from "./markup";
 import { showStacks } from "./script";
 import { STYLESHEET } from "./stylesheet";
@@ -38,12 +39,12 @@ const PURPOSES: Record<string, string> = {
   rehearse: "Provider upgrade: rehearsal",
 };
 
-export function* htmlPieces(summary: Summary, hints: say.Hints): Generator<string> {
+export function* htmlParts(summary: Summary, hints: say.Hints): Generator<string> {
   const data = 'JSON.parse(document.getElementById("data").textContent)';
   const script = `(${showStacks.toString()})(${data}, ${JSON.stringify(LABELS)}, ${partsOf.toString()})`;
   yield page(summary, hints, digest("sha256", [Buffer.from(script)]).toString("base64")).source;
   yield '<script id="data" type="application/json">';
-  yield* dataPieces(summary.report);
+  yield* dataParts(summary.report);
   yield `</script>\n<script>${script}</script>\n</html>\n`;
 }
 
@@ -114,7 +115,7 @@ function answers({ answers }: Summary): Markup {
 function notice({ code, advice, groups }: Notice, summary: Summary): Markup {
   const { answer, title } = CODES[code];
   const shown = largest(groups, MOST.concerns);
-  const holdsBack = answer !== "ready" && answer !== "unaffected";
+  const holdsBack = !isReady(answer);
   const item = (group: Group): Markup => {
     const { cause } = group;
     const detail = detailOf(group);
