@@ -219,7 +219,7 @@ const NOTES = {
   "pending-operations": doubt(
     "pending operations",
     "A deployment is running, or was interrupted",
-    "Let it finish, or clear its pending operations with `pulumi refresh`, and scan again.",
+    "Let it finish, or clear its pending operations with `pulumi refresh`, and scan again. Only in a terminal does that ask about a pending create. Elsewhere, add --clear-pending-creates once you know that nothing was created.",
   ),
   "unknown-feature": doubt(
     "unknown feature",
