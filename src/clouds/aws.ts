@@ -1,12 +1,10 @@
 // AWS's settings and credentials, in the order of Go's SDK, which Pulumi uses.
 
-import { X509Certificate } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { loadSharedConfigFiles } from "@smithy/core/config";
 import { messageOf, usage } from "../base/errors";
 import { type AwsKeys, awsSigner } from "./aws-signature";
 import type { Authorize } from "./http";
-import { variable } from "./variables";
+import { authoritiesAt, variable } from "./variables";
 
 /** The partitions that have a domain of their own, by how their regions' names begin. */
 const PARTITIONS: Partial<Record<string, string>> = {
@@ -55,13 +53,13 @@ export async function awsSettings(service: string, chosen: AwsChoice): Promise<A
     variable(`AWS_ENDPOINT_URL_${service.toUpperCase()}`, "AWS_ENDPOINT_URL") ??
     configFile[`services.${stored.services}`]?.[`${service}.endpoint_url`] ??
     stored.endpoint_url;
-  const ca = certificates(variable("AWS_CA_BUNDLE") ?? stored.ca_bundle);
+  const ca = authoritiesAt("the CA bundle", variable("AWS_CA_BUNDLE") ?? stored.ca_bundle);
 
   // Keys in the environment win over AWS_PROFILE, but not over a profile in the URL.
   const fixed = chosen.profile ? undefined : keysInEnvironment();
   let chain: Promise<() => Promise<AwsKeys>> | undefined;
   const openChain = async () => (await import("./aws-chain")).awsChain({ profile, region, ca });
-  const keys = async (): Promise<AwsKeys> => fixed ?? (await (chain ??= openChain()))();
+  const keys = async (): Promise<AwsKeys> => fixed ?? (await (chain ??= openChain()))().catch(withItsFile);
   return {
     region,
     endpoint: isOn("ignore_configured_endpoint_urls") ? undefined : endpoint,
@@ -80,13 +78,7 @@ function keysInEnvironment(): AwsKeys | undefined {
   return { accessKeyId, secretAccessKey, sessionToken: variable("AWS_SESSION_TOKEN") };
 }
 
-function certificates(path: string | undefined): Buffer | undefined {
-  try {
-    const bundle = path === undefined ? undefined : readFileSync(path);
-    if (bundle) new X509Certificate(bundle);
-    return bundle;
-  } catch (error) {
-    const cause = messageOf(error).replace(/^error:.*/s, "it holds no certificate");
-    throw usage(`the CA bundle ${path}: ${cause}`);
-  }
+/** The SDK reads token files itself, and passes on the system's error. */
+function withItsFile(error: NodeJS.ErrnoException): never {
+  throw error.path ? usage(`the AWS token file ${error.path}: ${messageOf(error)}`) : error;
 }

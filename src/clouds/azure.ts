@@ -3,14 +3,13 @@
 
 import { exec } from "node:child_process";
 import { createPrivateKey, X509Certificate } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { promisify } from "node:util";
 import type * as Msal from "@azure/msal-node";
-import { messageOf, usage } from "../base/errors";
+import { usage } from "../base/errors";
 import { parsedOr } from "../base/json";
 import { HttpClient } from "./http";
-import { variable } from "./variables";
+import { readFileOf, variable } from "./variables";
 
 const RENEW_BEFORE_MS = 120_000;
 
@@ -63,31 +62,26 @@ function servicePrincipal(scope: string): ReturnType<Source> {
   const clientSecret = variable("AZURE_CLIENT_SECRET");
   if (clientSecret) return signIn(scope, { clientSecret });
   const path = variable("AZURE_CLIENT_CERTIFICATE_PATH");
-  return path ? signIn(scope, { clientCertificate: certificateAt(path) }) : undefined;
+  if (!path) return undefined;
+  const lack = "it holds no certificate and key in PEM that open";
+  const clientCertificate = readFileOf("AZURE_CLIENT_CERTIFICATE_PATH", path, certificateIn, lack);
+  return signIn(scope, { clientCertificate });
 }
 
-function certificateAt(path: string): Msal.NodeAuthOptions["clientCertificate"] {
-  try {
-    const pem = readFileSync(path, "utf8");
-    const certificate = new X509Certificate(pem);
-    const key = createPrivateKey({
-      key: pem,
-      passphrase: variable("AZURE_CLIENT_CERTIFICATE_PASSWORD") ?? "",
-    });
-    return {
-      thumbprintSha256: certificate.fingerprint256.replaceAll(":", ""),
-      privateKey: key.export({ type: "pkcs8", format: "pem" }).toString(),
-      x5c: /^(1|true)$/i.test(variable("AZURE_CLIENT_SEND_CERTIFICATE_CHAIN") ?? "") ? pem : undefined,
-    };
-  } catch (error) {
-    const cause = messageOf(error).replace(/^error:.*/s, "it holds no certificate and key in PEM that open");
-    throw usage(`AZURE_CLIENT_CERTIFICATE_PATH: ${path}: ${cause}`);
-  }
+function certificateIn(saved: Buffer): Msal.NodeAuthOptions["clientCertificate"] {
+  const pem = saved.toString();
+  const key = createPrivateKey({ key: pem, passphrase: variable("AZURE_CLIENT_CERTIFICATE_PASSWORD") ?? "" });
+  return {
+    thumbprintSha256: new X509Certificate(pem).fingerprint256.replaceAll(":", ""),
+    privateKey: key.export({ type: "pkcs8", format: "pem" }).toString(),
+    x5c: /^(1|true)$/i.test(variable("AZURE_CLIENT_SEND_CERTIFICATE_CHAIN") ?? "") ? pem : undefined,
+  };
 }
 
 function workloadIdentity(scope: string): ReturnType<Source> {
   const path = variable("AZURE_FEDERATED_TOKEN_FILE");
-  return path ? signIn(scope, { clientAssertion: readFileSync(path, "utf8").trim() }) : undefined;
+  if (!path) return undefined;
+  return signIn(scope, { clientAssertion: readFileOf("AZURE_FEDERATED_TOKEN_FILE", path, String).trim() });
 }
 
 async function signIn(scope: string, proof: Partial<Msal.NodeAuthOptions>): Promise<Token | undefined> {

@@ -7,6 +7,7 @@ import type { AuthClient } from "google-auth-library";
 import { messageOf, usage } from "../base/errors";
 import { parsedOr } from "../base/json";
 import { isRecord } from "../base/objects";
+import { parseJson } from "../files/json";
 import { unwrap } from "../files/saved-form";
 import { variable } from "./variables";
 
@@ -26,25 +27,34 @@ export function googleTokens(scope: string): () => Promise<string> {
 
 async function clientFor(scope: string): Promise<AuthClient> {
   const { Compute, GoogleAuth } = await import("google-auth-library");
-  const fromJson = (source: string, read: () => string): AuthClient => {
+  const fromJson = (source: string, read: () => Buffer): AuthClient => {
     try {
-      // The parser's own message would quote the key.
-      const credentials = parsedOr(read().trim(), undefined);
-      if (!isRecord(credentials)) throw new Error("it holds no JSON object");
-      return new GoogleAuth({ scopes: scope }).fromJSON(credentials);
+      return new GoogleAuth({ scopes: scope }).fromJSON(objectIn(read()));
     } catch (error) {
       throw usage(`${source}: ${messageOf(error)}`);
     }
   };
   const text = variable("GOOGLE_CREDENTIALS");
-  if (text) return fromJson("GOOGLE_CREDENTIALS", () => text);
+  if (text) return fromJson("GOOGLE_CREDENTIALS", () => Buffer.from(text));
   const file = variable("GOOGLE_APPLICATION_CREDENTIALS") ?? [gcloudFile()].find(existsSync);
-  if (file) return fromJson(file, () => Buffer.from(unwrap(readFileSync(file)).text).toString());
+  if (file) return fromJson(file, () => readFileSync(file));
   if (variable("GCE_METADATA_HOST")) return new Compute({ scopes: scope });
   throw usage(
     "no Google credentials: run `gcloud auth application-default login`, or set GOOGLE_CREDENTIALS. " +
       "For the service account of a machine in Google Cloud, set GCE_METADATA_HOST=metadata.google.internal",
   );
+}
+
+function objectIn(saved: Buffer): Record<string, unknown> {
+  // JSON.parse takes a repeated key, as Go does, but its message would quote the private key.
+  const credentials = parsedOr(new TextDecoder().decode(unwrap(saved).text), undefined);
+  if (isRecord(credentials)) return credentials;
+  try {
+    parseJson(saved);
+  } catch (error) {
+    throw usage(`it holds no JSON object: ${messageOf(error)}`);
+  }
+  throw usage("it holds no JSON object");
 }
 
 function gcloudFile(): string {

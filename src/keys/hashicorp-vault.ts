@@ -1,8 +1,6 @@
-import { readFileSync } from "node:fs";
-import { messageOf } from "../base/errors";
 import { defined } from "../base/objects";
 import type { HttpHeaders } from "../clouds/http";
-import { variable } from "../clouds/variables";
+import { authoritiesAt, variable } from "../clouds/variables";
 import { structMember } from "../pulumi/member-names";
 import { ask, cannotOpen, checkOptions, type KeyService, type KeyUrl } from "./key-service";
 
@@ -27,7 +25,7 @@ export const service: KeyService = {
     };
     const answer = await ask({
       account: "",
-      connect: () => ({ ca: authorities() }),
+      connect: () => ({ ca: authoritiesAt("VAULT_CACERT", variable("VAULT_CACERT")) }),
       url: `${server.replace(/\/+$/, "")}/v1/${path}`,
       headers: defined(headers) as HttpHeaders,
       body: { ciphertext: wrapped.toString() },
@@ -45,13 +43,4 @@ function pathOf({ name, options }: KeyUrl): string {
   throw cannotOpen(
     "its URL does not name a key in a transit engine, and a state may not choose where a token goes",
   );
-}
-
-function authorities(): Buffer | undefined {
-  const path = variable("VAULT_CACERT");
-  try {
-    return path === undefined ? undefined : readFileSync(path);
-  } catch (error) {
-    throw cannotOpen(`VAULT_CACERT: ${path}: ${messageOf(error)}`);
-  }
 }

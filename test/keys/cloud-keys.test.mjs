@@ -115,6 +115,32 @@ test("without credentials or a server, the cause says what to set", async () => 
   deepEqual(tried, []);
 });
 
+test("a damaged or missing file of credentials is named, with its line, and is not shown", async () => {
+  const vault = await server();
+  const space = new Workspace({ broken: '{\n  "type": "service_account",\n  "private_key": made-up\n}' });
+  const [broken, missing] = [space.path("broken"), space.path("missing")];
+  const google = "gcpkms://projects/p/locations/l/keyRings/r/cryptoKeys/k";
+  const azure = "azurekeyvault://v.vault.azure.net/keys/k";
+  for (const [url, env, cause] of [
+    [google, { GOOGLE_APPLICATION_CREDENTIALS: broken }, /broken: .*line 3, column 18: invalid JSON/],
+    [google, { GOOGLE_CREDENTIALS: space.read("broken") }, /GOOGLE_CREDENTIALS: .*line 3, column 18/],
+    [google, { GOOGLE_CREDENTIALS: "[]" }, /GOOGLE_CREDENTIALS: it holds no JSON object/],
+    [azure, { AZURE_FEDERATED_TOKEN_FILE: missing }, /AZURE_FEDERATED_TOKEN_FILE: \S+missing: no such file/],
+    [azure, { AZURE_CLIENT_CERTIFICATE_PATH: broken }, /broken: it holds no certificate and key/],
+    ["hashivault://k", { VAULT_CACERT: broken }, /VAULT_CACERT: \S+broken: it holds no certificate/],
+    [
+      "awskms://alias/k?region=eu-west-1",
+      { AWS_WEB_IDENTITY_TOKEN_FILE: missing, AWS_ROLE_ARN: "arn:aws:iam::1:role/r" },
+      /token file \S+missing: no such file/,
+    ],
+  ]) {
+    const none = { AWS_ACCESS_KEY_ID: "", GOOGLE_OAUTH_ACCESS_TOKEN: "" };
+    const { causes, tried } = await scan([url], { ...none, VAULT_ADDR: vault.url, ...env });
+    match(causes[0], cause);
+    deepEqual([tried, vault.seen], [[], []]);
+  }
+});
+
 test("a key's URL chooses neither the host that gets a credential, nor another call on the user's Vault", async () => {
   const [theirs, ours] = [await server(), await server()];
   const endpoints = [
