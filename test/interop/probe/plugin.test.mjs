@@ -1,10 +1,9 @@
 // The bridged test provider, which can print its own true schema.
 
-import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { deepEqual, equal, match } from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
-import { Verifier } from "../../../dist/plugins/verifier.js";
 import { temporaryFolder } from "../../support/places.mjs";
 import { attributesOf, defaultsIn } from "../../support/schemas.mjs";
 import { exported } from "../../support/stacks.mjs";
@@ -113,32 +112,48 @@ test("--verify keeps what a wrong schema would strip", async () => {
   deepEqual(await scan(...flags, "--verify"), ["strip authTokenUpdateStrategy", "keep port"]);
 });
 
-test("the verifier refuses each strip that the target version would supply again", async () => {
-  const strips = [...Object.keys(stored), "absent"].map((path) => ({ path, reason: "default-removed" }));
-  const adopted = { path: "port", reason: "changed" };
-  for (const [target, alsoSupplied] of [
-    [{ version: "2.5.0" }, []],
-    [{ version: "2.0.0", asked: "1.0.0" }, ["authTokenUpdateStrategy"]],
+/** Scans with --verify, by a schema of this version that has lost every default, and changed that of `tls`. */
+async function verified(version, resource, ...flags) {
+  const wrong = { ...acmeSchema(2), version };
+  const { attributes } = wrong.resources[CACHE];
+  for (const name of Object.keys(attributes))
+    attributes[name] = { type: attributes[name].type, optional: true };
+  attributes.absent = { type: "string", optional: true };
+  attributes.tls = { type: "bool", optional: true, default: { value: true }, formerDefaults: [false] };
+  const state = join(temporaryFolder(), "state.json");
+  writeFileSync(state, exported([resource]));
+  return destale(["scan", state, "--json", "--verify", "--schema", schemaFile(wrong), ...flags]);
+}
+
+test("--verify refuses each strip that the target version would supply again, or cannot speak for", async () => {
+  const inputs = { ...stored, __defaults: [...Object.keys(stored), "absent"], absent: null };
+  for (const [version, plugin, alsoSupplied] of [
+    ["2.5.0", "2.0.0", []],
+    ["1.0.0", "1.0.0", ["authTokenUpdateStrategy"]],
   ]) {
-    const notes = [];
-    const verifier = new Verifier([{ provider: "acme", ...target }], (note) => notes.push(note));
-    const verdicts = await verifier
-      .verify([{ ...cache, strips: [...strips, adopted] }])
-      .finally(() => verifier.close());
+    const { stdout, stderr } = await verified(version, { ...cache, inputs }, "--adopt-changed");
+    const [{ findings }] = JSON.parse(stdout).stacks;
+    const pathsOf = (test) => findings.filter(test).map(({ path }) => path);
     deepEqual(
-      verdicts.supplied.map(({ path }) => path),
-      [...alsoSupplied, "description", "name", "port", "tls"],
+      pathsOf((each) => each.stillSupplied),
+      [...alsoSupplied, "description", "port"],
     );
-    deepEqual(verdicts.unanswered, strips.slice(-1));
-    ok(!verdicts.supplied.includes(adopted));
-    match(notes.join(), target.asked ? /^verifying with the plugin acme 1\.0\.0$/ : /acme 2\.0\.0$/);
+    deepEqual(
+      pathsOf((each) => each.unverified),
+      ["absent"],
+    );
+    deepEqual(
+      pathsOf((each) => each.reason === "changed" && each.verdict === "strip"),
+      ["tls"],
+    );
+    match(stderr, new RegExp(`verifying with the plugin acme ${plugin}`));
   }
 });
 
 test("a missing plugin is an error, not a pass", async () => {
-  const verifier = new Verifier([{ provider: "acme", version: "3.0.0" }]);
-  const strips = [{ path: "port", reason: "removed" }];
-  await rejects(verifier.verify([{ ...cache, strips }]), /no plugin acme@3, only 1\.0\.0, 2\.0\.0/);
+  const { status, stderr } = await verified("3.0.0", cache);
+  match(stderr, /no plugin acme@3, only 1\.0\.0, 2\.0\.0/);
+  equal(status, 1);
 });
 
 test.run();
