@@ -1,12 +1,18 @@
-// Finds what `__defaults` lists in inputs for which there is no schema to follow.
+// Finds and removes what `__defaults` lists, in inputs that are plain values.
 
+import { DestaleError } from "../base/errors";
 import { isRecord, mapMembers, own, withMembers } from "../base/objects";
 import { formatPath, type Path } from "./property-paths";
 import { DEFAULTS_KEY, isSecret, isSigned, opened } from "./special-values";
 import type { Struct } from "./protocol/struct";
 
-export interface ListedKey {
+interface KeyPlace {
   steps: Path;
+  /** Its place in its `__defaults`. */
+  entry: number;
+}
+
+export interface ListedKey extends KeyPlace {
   /** As in a finding: `ingress[0].protocol`, and `ingress.protocol`. */
   path: string;
   attribute: string;
@@ -19,12 +25,13 @@ export function listedKeys(inputs: Struct, { emptyLists = false } = {}): ListedK
     const open = opened(value);
     if (Array.isArray(open)) open.forEach((element, index) => visit(element, [...parent, index]));
     if (!isBlock(open)) return;
-    const listed = new Set(listOf(open)?.filter((entry) => typeof entry === "string"));
-    if (emptyLists && parent.length > 0 && listOf(open)?.length === 0) listed.add(DEFAULTS_KEY);
-    for (const key of listed) {
+    const isEmptyInner = emptyLists && parent.length > 0 && listOf(open)?.length === 0;
+    const list = isEmptyInner ? [DEFAULTS_KEY] : (listOf(open) ?? []);
+    for (const [key, entry] of new Map(list.map((key, entry) => [key, entry]))) {
+      if (typeof key !== "string") continue;
       const steps = [...parent, key];
       const attribute = formatPath(steps.filter((step) => typeof step === "string"));
-      found.push({ steps, path: formatPath(steps), attribute });
+      found.push({ steps, entry, path: formatPath(steps), attribute });
     }
     for (const [key, member] of Object.entries(open)) {
       if (typeof member === "object") visit(member, [...parent, key]);
@@ -74,23 +81,41 @@ export function withoutDefaults(inputs: Struct, keeps: (steps: Path) => boolean 
 }
 
 /**
- * A copy of one object without these keys and their entries, for a call and not for a stored state. The list itself
- * stays, since the bridge takes every value of an object that has none for a default.
+ * The inputs without these keys and their entries, for a call and not for a stored state. Only what lies on the
+ * way to a key is copied, so all else keeps its identity, its prototype and its exact numbers and strings.
+ * `keys` come in the order of a walk: an object's own first, then those of each member in turn.
  */
-export function blockWithout(block: Struct, keys: ReadonlySet<unknown>): Struct {
-  const copy = withMembers(block, (key) => !keys.has(key));
-  copy[DEFAULTS_KEY] = (block[DEFAULTS_KEY] as unknown[]).filter((entry) => !keys.has(entry));
+export function withoutKeys<T>(inputs: T, keys: readonly KeyPlace[]): T {
+  return keys.length === 0 ? inputs : (rewrite(inputs as Struct, keys, 0) as T);
+}
+
+function rewrite(value: Struct, keys: readonly KeyPlace[], depth: number): Struct {
+  if (value instanceof Map || value instanceof Set) {
+    throw new DestaleError("invalid-value", "the inputs are not plain data: a block is a Map or a Set");
+  }
+  // A walk enters no signed object but a secret.
+  if (isSigned(value)) return { ...value, value: rewrite(value.value as Struct, keys, depth) };
+  let next = keys.findIndex(({ steps }) => steps.length > depth + 1);
+  if (next < 0) next = keys.length;
+  const copy = Array.isArray(value)
+    ? (value.slice() as unknown as Struct)
+    : blockWithout(value, keys.slice(0, next));
+  while (next < keys.length) {
+    const first = next;
+    const step = keys[first]?.steps[depth] ?? "";
+    while (keys[next]?.steps[depth] === step) next++;
+    copy[step] = rewrite(value[step] as Struct, keys.slice(first, next), depth + 1);
+  }
   return copy;
 }
 
-export function withoutKeys(inputs: Struct, stale: readonly ListedKey[]): Struct {
-  const paths = new Set(stale.map(({ path }) => path));
-  return mapBlocks(inputs, (block, steps) => {
-    if (listOf(block)?.length === 0 && paths.has(formatPath([...steps, DEFAULTS_KEY])))
-      return withMembers(block, (key) => key !== DEFAULTS_KEY);
-    const keys = listOf(block)?.filter(
-      (key) => typeof key === "string" && paths.has(formatPath([...steps, key])),
-    );
-    return keys ? blockWithout(block, new Set(keys)) : block;
-  });
+function blockWithout(block: Struct, keys: readonly KeyPlace[]): Struct {
+  if (keys.length === 0) return { ...block };
+  if (keys[0]?.steps.at(-1) === DEFAULTS_KEY) return withMembers(block, (key) => key !== DEFAULTS_KEY);
+  const list = block[DEFAULTS_KEY] as unknown[];
+  const names = new Set(keys.map(({ entry }) => list[entry]));
+  const copy = withMembers(block, (key) => !names.has(key));
+  // Even an empty list stays, since the bridge takes every value of an object that has none for a default.
+  copy[DEFAULTS_KEY] = list.filter((name) => !names.has(name));
+  return copy;
 }
