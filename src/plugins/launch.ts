@@ -1,9 +1,11 @@
 // Starts a Pulumi plugin or a Terraform provider. Each says in its first line of output where it serves.
 
 import { type ChildProcess, spawn } from "node:child_process";
+import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { setTimeout as delay } from "node:timers/promises";
 import { DestaleError, messageOf } from "../base/errors";
-import { type Address, RpcClient } from "./grpc/client";
+import { type Address, LONGEST_TIMER_MS, RpcClient } from "./grpc/client";
 import { signal } from "./signal";
 
 export interface LaunchOptions {
@@ -69,7 +71,9 @@ export async function launchPlugin(
   const address = greeting.addressIn(line);
   if (!address) {
     const hasEnded = child.stdout.readableEnded || child.pid === undefined;
-    const cause = hasEnded ? await Promise.race([gone, soon(greeting.absence)]) : greeting.absence;
+    // A process closes its output a moment before its exit is known.
+    const { absence } = greeting;
+    const cause = hasEnded ? await Promise.race([gone, delay(5000, absence, { ref: false })]) : absence;
     await kill();
     // Not an RpcError, which would count against one resource only.
     throw new DestaleError("unreadable", `${command} did not start as a ${greeting.kind}: ${cause}`);
@@ -83,24 +87,13 @@ export async function launchPlugin(
 }
 
 /** Empty if the stream ends or the time runs out first. The rest is read and dropped, so that no write blocks. */
-function firstLine(stream: Readable, timeoutMs: number): Promise<string> {
-  return new Promise((resolve) => {
-    let text = "";
-    const finish = (): void => {
-      clearTimeout(timer);
-      stream.off("data", take).resume();
-      resolve(text.slice(0, Math.max(0, text.indexOf("\n"))));
-    };
-    const take = (chunk: string): void => {
-      text += chunk;
-      if (chunk.includes("\n")) finish();
-    };
-    const timer = setTimeout(finish, timeoutMs);
-    stream.setEncoding("utf8").on("data", take).on("close", finish);
+async function firstLine(input: Readable, timeoutMs: number): Promise<string> {
+  const lines = createInterface({
+    input,
+    signal: AbortSignal.timeout(Math.min(timeoutMs, LONGEST_TIMER_MS)),
   });
-}
-
-/** A process closes its output a moment before its exit is known. */
-function soon(value: string): Promise<string> {
-  return new Promise((resolve) => setTimeout(resolve, 5000, value).unref());
+  const first = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  input.resume();
+  return first.done ? "" : first.value;
 }

@@ -13,6 +13,7 @@ import { Code, RpcError } from "../../dist/plugins/grpc/status.js";
 import { temporaryFolder } from "../support/places.mjs";
 import { until } from "../support/processes.mjs";
 
+const NOT_FOUND = 5;
 const note = message({ text: [1, string], data: [2, bytes] });
 const Say = method("/test.Service/Say", note, note);
 
@@ -47,7 +48,7 @@ test("a unix socket serves as well as a port", () =>
   }));
 
 test("an error keeps its status, its text and its details", () => {
-  const sent = { status: Code.NotFound, message: " 100% é\n𝄞 ", details: Buffer.from([0, 255]) };
+  const sent = { status: NOT_FOUND, message: " 100% é\n𝄞 ", details: Buffer.from([0, 255]) };
   const answer = ({ text }) => {
     throw text ? new Error(text) : new RpcError(sent.status, sent.message, sent.details);
   };
@@ -90,6 +91,14 @@ test("a plugin's first line is its port, and however much follows does not block
     await until(pid);
     await plugin.stop();
     throws(() => process.kill(pid(), 0), { code: "ESRCH" });
+  }));
+
+test("a time limit beyond the range of Node's timers does not end a start at once", () =>
+  withServer(echo, async (_, { port }) => {
+    const plugin = await launch(`console.log("${port}"); setInterval(() => {}, 1000)`, {
+      timeoutMs: 2 ** 33,
+    });
+    await plugin.stop();
   }));
 
 test("a program that is no plugin says why", async () => {

@@ -11,7 +11,7 @@ export interface CallOptions {
 }
 
 /** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Makes unary calls, any number at a time, over one connection that it opens on first use. */
 export class RpcClient {

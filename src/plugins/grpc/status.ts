@@ -1,22 +1,12 @@
-/** gRPC's status codes. grpc-js has them too, but loading it takes 100 ms, which `exec` seldom needs to spend. */
+/** The status codes in use. grpc-js has them too, but loading it takes 100 ms, which `exec` seldom needs to spend. */
 export enum Code {
-  Ok,
-  Cancelled,
-  Unknown,
-  InvalidArgument,
-  DeadlineExceeded,
-  NotFound,
-  AlreadyExists,
-  PermissionDenied,
-  ResourceExhausted,
-  FailedPrecondition,
-  Aborted,
-  OutOfRange,
-  Unimplemented,
-  Internal,
-  Unavailable,
-  DataLoss,
-  Unauthenticated,
+  Cancelled = 1,
+  Unknown = 2,
+  InvalidArgument = 3,
+  DeadlineExceeded = 4,
+  Unimplemented = 12,
+  Internal = 13,
+  Unavailable = 14,
 }
 
 /** A failed call. A message from a provider may quote a resource's values: keep it out of logs. */
