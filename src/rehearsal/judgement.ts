@@ -1,13 +1,9 @@
-// A rehearsal's part in a judgement: its outcomes as issues, and the pins that the judgement allows.
+// A rehearsal's part in a judgement: its outcomes as issues, and its repairs and pins as edits.
 
-import { byAnswer } from "../judge/answer";
-import { type Code, CODES } from "../judge/codes";
-import type { PluginAnswers } from "../judge/conclude";
-import { causeOf, type Issue, type Judgement } from "../judge/issue";
-import { parsePath } from "../pulumi/property-paths";
+import type { Code } from "../judge/codes";
+import { causeOf, type Edit, type Issue } from "../judge/issue";
+import { withoutIndexes } from "../pulumi/property-paths";
 import { packageOf } from "../pulumi/urn";
-import { pinEdit, repairEdit } from "./edits";
-import type { Rehearsed } from "./rehearser";
 import { type Pin, passes, type Rehearsal, type RehearsedResource, type Repair } from "./types";
 
 const REPAIRS: Record<Repair["kind"], string> = {
@@ -20,58 +16,14 @@ const REPAIRS: Record<Repair["kind"], string> = {
   "add-zero": "The missing output is added as false, 0 or an empty string.",
 };
 
-export interface Judged {
-  judgement: Judgement & { rehearsal: Rehearsal };
-  /** The repairs and the pins to write. */
-  splices: Rehearsed["splices"];
+export function repairEdit({ urn, type }: { urn: string; type: string }, repair: Repair): Edit {
+  const { path, kind } = repair;
+  return { urn, type, path, attribute: withoutIndexes(path), action: `repair in the ${repair.in}, ${kind}` };
 }
 
-/** `providers` are those whose plugins were to be asked. */
-export function judgeRehearsed(
-  { rehearsal, outcomes, splices, pins: candidates, warnings }: Rehearsed,
-  providers: readonly string[],
-  judge: (answers: PluginAnswers) => Judgement,
-): Judged {
-  const answers = [...outcomes].map(
-    ([index, outcome]) =>
-      [index, passes(outcome) ? "passed" : outcome === "unknown" ? outcome : "failed"] as const,
-  );
-  const judgement = judge({ providers, outcomes: new Map(answers), issues: issuesOfRehearsal(rehearsal) });
-  judgement.warnings.push(...warnings);
-
-  // A repaired input leaves a mark in the state, so later scans still ask for the program's change after a pin.
-  const inputOf = ({ urn, cause }: Issue): string => `${urn} ${parsePath(cause.path)[0]}`;
-  const marked = new Set(
-    judgement.issues.filter(({ cause }) => cause.code === "input-repair" && cause.action).map(inputOf),
-  );
-  const open = judgement.issues.filter(
-    (issue) => issue.cause.code !== "input-reshaped" || !marked.has(inputOf(issue)),
-  );
-  const pins = [...new Set(candidates.map(({ provider }) => provider))].flatMap((name) => {
-    const its = candidates.filter(({ provider }) => provider === name);
-    const obstacles = new Set(open.filter((issue) => bars(issue, name)).map(({ cause }) => cause.code));
-    if (obstacles.size === 0) return its;
-    judgement.warnings.push(
-      `not pinned to ${name} ${its[0]?.pin.to}, since these stand in the way: ${[...obstacles].join(", ")}`,
-    );
-    return [];
-  });
-  judgement.issues.push(...pins.map(({ pin }) => pinIssue(pin)));
-  const pinned = pins.length > 0 ? { ...rehearsal, pins: pins.map(({ pin }) => pin) } : rehearsal;
-  return {
-    judgement: { ...judgement, rehearsal: pinned },
-    splices: splices.concat(pins.flatMap((pin) => pin.splices)),
-  };
-}
-
-/**
- * A pin sends all of a provider's resources to the new plugin, and tells later scans that the upgrade is done.
- * So nothing of that provider may be left open, but for what this run's own edits mend.
- */
-function bars({ cause: { code, type, action } }: Issue, provider: string): boolean {
-  if (action !== undefined || code === "curable" || code === "left-out") return false;
-  const isOfProvider = packageOf(type) === provider || type === "" || code === "broken-reference";
-  return isOfProvider && byAnswer(CODES[code].answer, "ready") < 0;
+/** A pin from another version is another edit, since its proof was of that one. */
+export function pinEdit({ urn, type, from, to }: Pin): Edit {
+  return { urn, type, path: "version", attribute: "version", action: `pin from ${from} to ${to}` };
 }
 
 export function issuesOfRehearsal(rehearsal: Rehearsal): Issue[] {
@@ -79,7 +31,7 @@ export function issuesOfRehearsal(rehearsal: Rehearsal): Issue[] {
   return [...resources.flatMap((resource) => issuesOf(resource, rehearsal)), ...pins.map(pinIssue)];
 }
 
-function pinIssue(pin: Pin): Issue {
+export function pinIssue(pin: Pin): Issue {
   const { urn, type, path, action } = pinEdit(pin);
   return {
     cause: causeOf("pinnable", type, path, { action, detail: `From ${pin.from} to ${pin.to}.` }),

@@ -10,7 +10,6 @@ import { Catalog } from "../schema/catalog";
 import type { Schema } from "../schema/types";
 import { validateSchema } from "../schema/validate";
 import { Core } from "../wasm/core";
-import { judgeRehearsed } from "./judgement";
 import { DEFAULT_TIMEOUT_SECONDS, type Rehearsal } from "./types";
 
 export interface RehearseOptions {
@@ -52,8 +51,7 @@ export async function rehearse(
     ...uncovered.flatMap(({ name, version }) => bundleFor(name, version) ?? []),
   ]);
 
-  const providers = plugins.map(({ name }) => name);
-  const options = { hazards: true, providers };
+  const options = { hazards: true, providers: plugins.map(({ name }) => name) };
   const standard = { cohorts: new Cohorts(catalog, options), options, selection: new Selection() };
   const rehearser = new Rehearser({ plugins, timeoutMs }, catalog);
   const [core, keyring] = [new Core(), new Keyring()];
@@ -68,8 +66,7 @@ export async function rehearse(
   };
   const rehearseOne = async (state: Uint8Array): Promise<RehearseResult> => {
     const examination = await examine(state);
-    const judge = examination.judgeLater();
-    const { judgement } = judgeRehearsed(await rehearser.rehearse(examination.texts()), providers, judge);
+    const { judgement } = await rehearser.rehearse(examination.texts(), examination.judgeLater());
     return { ...resultOf(judgement), rehearsal: judgement.rehearsal };
   };
   try {

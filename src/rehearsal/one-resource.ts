@@ -5,19 +5,18 @@ import type { Cause, Edit } from "../judge/issue";
 import { curedInputs } from "../program/cured-inputs";
 import { withoutIndexes } from "../pulumi/property-paths";
 import { holds, isUnknown } from "../pulumi/special-values";
+import type { Catalog } from "../schema/catalog";
 import { mendedOutputs, mendsOf } from "../schema/mends";
 import { type Answer, worst } from "./asking/answer";
 import type { Asker } from "./asking/asker";
-import type { Setup } from "./asking/session";
-import { repairEdit } from "./edits";
-import { Mask, type Quotable } from "./masking/mask";
+import type { Setup } from "./asking/pool";
+import { repairEdit } from "./judgement";
 import { misfitsOf } from "./repair/misfits";
 import { type Proposal, repairOf } from "./repair/proposal";
 import { type Proof, prove } from "./repair/prove";
 import { zerosOf } from "./repair/zeros";
 import { shifted, type Splice, spliced } from "./state/json-text";
 import { type Entry, isRegistered, type Resource } from "./state/resources";
-import type { TypeLookup } from "./type-lookup";
 import { passes, type RehearsedResource } from "./types";
 
 /** Whether a repair or a pin may be tried. */
@@ -26,7 +25,7 @@ export type EditFilter = (edit: Edit) => boolean;
 /** What the resources of one stored provider share. */
 export interface FamilyContext {
   asker: Asker;
-  facts: TypeLookup;
+  catalog: Catalog;
   setup: Setup;
   /** What the change of provider alone does to each of its resources. */
   providerChange: Answer;
@@ -35,7 +34,7 @@ export interface FamilyContext {
   read: (text: Buffer) => Resource;
   allows: EditFilter;
   /** By URN, the hazards whose cures are to be tried. */
-  hazards?: ReadonlyMap<string, Cause[]>;
+  hazards: ReadonlyMap<string, Cause[]>;
 }
 
 const SEALED: Answer = {
@@ -47,20 +46,24 @@ const UNSTEADY: Answer = {
   message: "the plugin gave another answer when it was asked again",
 };
 
-export async function rehearseResource(
-  context: FamilyContext,
-  stored: Entry,
-  migrated: Entry,
-): Promise<{ report: RehearsedResource; splices: Splice[] }> {
-  const resource = asRegistered(context, stored.text);
+/** `splices` are its repairs, as edits to the migrated state. */
+export interface EntryResult {
+  entry: Entry;
+  report: RehearsedResource;
+  splices: Splice[];
+}
+
+export async function rehearseResource(context: FamilyContext, entry: Entry): Promise<EntryResult> {
+  const resource = asRegistered(context, entry.stored);
   let before = await ask(context, resource);
-  const stripped = migrated.text.equals(stored.text) ? resource : asRegistered(context, migrated.text);
+  const stripped = entry.migrated.equals(entry.stored) ? resource : asRegistered(context, entry.migrated);
   let after = stripped === resource ? before : await ask(context, stripped);
-  const hasSchema = context.facts.catalog.covers(context.setup.name);
+  const hasSchema = context.catalog.covers(context.setup.name);
   if (!hasSchema && after.outcome !== "unknown") after = (await askAsUnderExec(context, stripped)) ?? after;
 
   const mayBeCured = (after.outcome === "error" || after.outcome === "replace") && !after.cause;
-  let proof = mayBeCured && isRegistered(resource) ? await repair(context, migrated, after) : undefined;
+  let proof =
+    mayBeCured && isRegistered(resource) ? await repair(context, entry, stripped, after) : undefined;
   if (proof === "unsteady") [after, proof] = [UNSTEADY, undefined];
   else if (mayBeCured && hasSchema && !proof) {
     const underExec = await askAsUnderExec(context, stripped);
@@ -68,57 +71,39 @@ export async function rehearseResource(
   }
 
   [before, after] = [withProtection(before, resource), withProtection(after, resource)];
-  const { message, said, request, isBeforeSecrets } = (after.message ?? after.said) ? after : before;
-  const shown = { message, said, request, isBeforeSecrets, paths: (proof ?? after).paths };
+  const shown = { ...((after.message ?? after.said) ? after : before), paths: (proof ?? after).paths };
+  const splices = proof?.splices ?? [];
   const report = defined<RehearsedResource>({
-    urn: stored.urn,
-    type: stored.type,
+    urn: entry.urn,
+    type: entry.type,
     stored: before.outcome,
     migrated: after.outcome,
-    ...(await masked(context, resource, shown)),
+    ...(await context.asker.masked(context.setup, resource, shown)),
     cause: after.cause,
-    successor: resource.type === stored.type ? undefined : resource.type,
+    successor: resource.type === entry.type ? undefined : resource.type,
     repairs: proof?.repairs,
     repaired: proof?.outcome,
-    cured: await askCured(context, migrated, proof?.splices ?? []),
+    cured: (await askCured(context, entry, splices))?.outcome,
   });
-  return { report, splices: shifted(proof?.splices ?? [], migrated.offset) };
+  return { entry, report, splices: shifted(splices, entry.offset) };
 }
 
 async function askCured(
   context: FamilyContext,
-  { urn, text }: Entry,
+  entry: Entry,
   repairs: Splice[],
-): Promise<RehearsedResource["cured"]> {
-  const hazards = context.hazards?.get(urn);
+): Promise<Answer | undefined> {
+  const hazards = context.hazards.get(entry.urn);
   if (!hazards) return undefined;
-  const resource = asRegistered(context, Buffer.concat(spliced(text, repairs)));
+  const resource = asRegistered(context, Buffer.concat(spliced(entry.migrated, repairs)));
   const nextInputs = curedInputs(resource.inputs, hazards);
-  return nextInputs === resource.inputs
-    ? undefined
-    : (await ask(context, { ...resource, nextInputs })).outcome;
-}
-
-/** An answer's paths and words, as a report may show them. */
-export async function masked(
-  { asker, facts, setup }: Pick<FamilyContext, "asker" | "facts" | "setup">,
-  resource: Quotable,
-  { paths = [], message, said, request, isBeforeSecrets }: Omit<Answer, "outcome">,
-): Promise<Pick<RehearsedResource, "paths" | "message">> {
-  if (paths.length === 0 && !said && !request) return { message };
-  const mask = new Mask(resource, setup.settings, await facts.wordsOf(setup, resource.type));
-  const mayHoldSecret = asker.hasSentSecret(setup) && !isBeforeSecrets;
-  const quoted = request ? mask.request(request, mayHoldSecret) : said && mask.message(said, mayHoldSecret);
-  return {
-    paths: paths.length > 0 ? mask.paths(paths) : undefined,
-    message: [message, quoted].filter(Boolean).join(": ") || undefined,
-  };
+  return nextInputs === resource.inputs ? undefined : ask(context, { ...resource, nextInputs });
 }
 
 /** Where a type is gone, a program that uses its successor keeps the resource, since that lists it as an alias. */
-function asRegistered({ read, facts }: FamilyContext, text: Buffer): Resource {
+function asRegistered({ read, catalog }: FamilyContext, text: Buffer): Resource {
   const resource = read(text);
-  const { successor } = facts.catalog.targetOf(resource.type);
+  const { successor } = catalog.targetOf(resource.type);
   if (!successor || !isRegistered(resource)) return resource;
   return {
     ...resource,
@@ -128,12 +113,12 @@ function asRegistered({ read, facts }: FamilyContext, text: Buffer): Resource {
 }
 
 async function ask(
-  { asker, facts, setup, providerChange }: FamilyContext,
+  { asker, catalog, setup, providerChange }: FamilyContext,
   resource: Resource,
 ): Promise<Answer> {
   if (holds([resource.inputs, resource.outputs, setup.settings], isUnknown)) return SEALED;
   // The official plugin mends these outputs again, to no effect. A build of it without its state hooks would not.
-  const type = facts.catalog.targetOf(resource.type).pulumi;
+  const type = catalog.targetOf(resource.type).pulumi;
   const outputs = type ? mendedOutputs(resource.outputs, type, setup.version) : resource.outputs;
   const answer = await asker.about(setup, { ...resource, outputs });
   const computedByHooks = (type ? mendsOf(type, setup.version) : [])
@@ -149,7 +134,8 @@ async function ask(
 
 /** Without the stored defaults that the plugin's Check no longer supplies, if there are any. */
 async function askAsUnderExec(context: FamilyContext, resource: Resource): Promise<Answer | undefined> {
-  const inputs = context.writes ? undefined : await context.asker.withoutDropped(context.setup, resource);
+  const { asker, setup, writes } = context;
+  const inputs = writes ? undefined : await asker.sandbox.run("withoutDropped", { setup, resource });
   return inputs && ask(context, { ...resource, inputs });
 }
 
@@ -174,16 +160,16 @@ function withProtection(answer: Answer, { isProtected, mark }: Resource): Answer
 async function repair(
   context: FamilyContext,
   entry: Entry,
+  resource: Resource,
   failure: Answer,
 ): Promise<Proof | "unsteady" | undefined> {
-  const { facts, setup, allows } = context;
-  const resource = asRegistered(context, entry.text);
-  const attributes = await facts.attributesOf(setup, resource.type);
-  const earlier = facts.catalog.schemaFor(entry.type)?.earlierTypes?.(entry.type) ?? [];
+  const { asker, catalog, setup, allows } = context;
+  const attributes = await asker.attributesOf(setup, resource.type);
+  const earlier = catalog.schemaFor(entry.type)?.earlierTypes?.(entry.type) ?? [];
   const isAllowed = (proposal: Proposal): boolean => allows(repairEdit(entry, repairOf(proposal)));
   const proposals = {
     misfits: misfitsOf(resource, attributes).filter(isAllowed),
     zeros: (paths: readonly string[]) => zerosOf(resource, attributes, paths, earlier).filter(isAllowed),
   };
-  return prove(entry.text, failure, proposals, (text) => ask(context, asRegistered(context, text)));
+  return prove(entry.migrated, failure, proposals, (text) => ask(context, asRegistered(context, text)));
 }

@@ -2,44 +2,21 @@
 
 import { defined } from "../base/objects";
 import { remembered } from "../base/remembered";
+import type { PluginAnswers } from "../judge/conclude";
 import type { StateTexts } from "../judge/examination";
+import type { Cause, Judgement } from "../judge/issue";
 import { Sandbox } from "../plugins/sandbox/sandbox";
 import { isProviderType } from "../pulumi/urn";
 import type { Catalog } from "../schema/catalog";
 import { type Answer, SAME, worst } from "./asking/answer";
 import { Asker } from "./asking/asker";
-import type { jobs } from "./asking/jobs";
-import { pinEdit } from "./edits";
-import { type FamilyContext, type EditFilter, masked, rehearseResource } from "./one-resource";
-import { type PinCandidate, pinsOf } from "./pin";
+import { issuesOfRehearsal, pinIssue } from "./judgement";
+import { type EditFilter, type EntryResult, type FamilyContext, rehearseResource } from "./one-resource";
+import { pinsOf } from "./pin";
 import { settingsFor, settingsToCheck } from "./settings";
 import type { Splice } from "./state/json-text";
 import { entriesOf, type Entry, providerNameOf, readResource } from "./state/resources";
-import { TypeLookup } from "./type-lookup";
-import {
-  type Rehearsal,
-  type RehearsalOutcome,
-  type RehearsalRules,
-  type RehearsedResource,
-  type TargetPlugin,
-} from "./types";
-
-export type { EditFilter };
-
-export interface Rehearsed {
-  rehearsal: Rehearsal;
-  /**
-   * By a resource's index in the state: its outcome once it is migrated and repaired. A resource that the
-   * plugin was not asked about is absent, and has not passed.
-   */
-  outcomes: Map<number, RehearsalOutcome>;
-  /** The repairs that the rules ask for, as edits to the migrated text. */
-  splices: Splice[];
-  /** The pins that the rules ask for. The caller decides which are safe to write. */
-  pins: PinCandidate[];
-  /** Why a provider has no pin among those. */
-  warnings: string[];
-}
+import { passes, type Rehearsal, type RehearsalRules, type TargetPlugin } from "./types";
 
 /** A stored provider and its resources. A damaged state may lack the provider itself. */
 interface Family {
@@ -48,135 +25,134 @@ interface Family {
   resources: Entry[];
 }
 
-interface EntryResult {
-  entry: Entry;
-  report: RehearsedResource;
-  splices: Splice[];
-}
+type StateContext = Omit<FamilyContext, "setup" | "providerChange">;
 
 export class Rehearser {
-  private readonly sandbox: Sandbox<typeof jobs>;
   private readonly asker: Asker;
-  private readonly facts: TypeLookup;
+  private readonly writes: boolean;
 
   constructor(
     private readonly rules: RehearsalRules,
-    catalog: Catalog,
+    private readonly catalog: Catalog,
     note?: (message: string) => void,
   ) {
-    this.sandbox = new Sandbox("rehearsal/asking/jobs", note);
-    this.asker = new Asker(this.sandbox);
-    this.facts = new TypeLookup(catalog, this.asker);
+    this.asker = new Asker(new Sandbox("rehearsal/asking/jobs", note), catalog);
+    this.writes = Boolean(rules.repair || rules.pin);
   }
 
+  /** `splices` are the repairs and the pins to write, as edits to the migrated text. */
   async rehearse(
     texts: StateTexts,
+    judge: (answers?: PluginAnswers) => Judgement,
     allows: EditFilter = () => true,
     progress?: (done: number, total: number) => void,
-    hazards?: FamilyContext["hazards"],
-  ): Promise<Rehearsed> {
+  ): Promise<{ judgement: Judgement & { rehearsal: Rehearsal }; splices: Splice[] }> {
+    const { asker, catalog, writes, rules } = this;
+    const hazards = new Map<string, Cause[]>();
+    for (const { urn, cause } of rules.triesCures ? judge().issues : [])
+      if (cause.hazard) remembered(hazards, urn, () => []).push(cause);
     const read: FamilyContext["read"] = (text) => readResource(text, texts.cipher);
-    const entries = entriesOf(texts.stored);
-    const migrated = texts.migrated === texts.stored ? entries : entriesOf(texts.migrated);
-    const families = familiesOf(entries, this.rules.plugins);
-    const batches = await Promise.all(families.map((family) => this.prepare(family, read, allows)));
+    const entries = entriesOf(texts);
+    const context = { asker, catalog, writes, read, allows, hazards };
+    const results = await this.askAbout(familiesOf(entries, rules.plugins), context, progress);
 
-    const total = families.reduce((sum, { resources }) => sum + resources.length, 0);
-    let done = 0;
-    let hasEnded = false;
-    const ofResources = await this.asker
-      .inTurns(batches, async (entry, context): Promise<EntryResult[]> => {
-        // After one failure, the resources that still wait for their turn are not asked about.
-        if (hasEnded) return [];
-        const result = await rehearseResource({ ...context, hazards }, entry, migrated[entry.index] ?? entry);
-        progress?.(++done, total);
-        return [{ entry, ...result }];
-      })
-      .finally(() => (hasEnded = true));
-    const results = [...batches.flatMap(({ result }) => result ?? []), ...ofResources.flat()];
-    results.sort((a, b) => a.entry.index - b.entry.index);
-    return this.conclude(results, migrated, allows);
+    const rehearsal = this.summaryOf(results);
+    const judgement = judge({
+      providers: rules.plugins.map(({ name }) => name),
+      outcomes: new Map(results.map((result) => [result.entry.index, verdictOn(result)])),
+      issues: issuesOfRehearsal(rehearsal),
+    });
+    const pins = rules.plugins.flatMap((plugin) => {
+      if (!rules.pin?.includes(plugin.name)) return [];
+      const removed = results.find(
+        ({ entry, report }) => report.successor && providerNameOf(entry) === plugin.name,
+      );
+      return pinsOf(entries, plugin, removed?.entry.type, judgement, allows);
+    });
+    if (pins.length > 0) rehearsal.pins = pins.map(({ pin }) => pin);
+    judgement.issues.push(...pins.map(({ pin }) => pinIssue(pin)));
+    const edited = [...(rules.repair ? results : []), ...pins];
+    return { judgement: { ...judgement, rehearsal }, splices: edited.flatMap(({ splices }) => splices) };
   }
 
   /** Ends the plugins. */
   close(): Promise<void> {
-    return this.sandbox.close();
+    return this.asker.sandbox.close();
+  }
+
+  /** The results are in the state's order. A resource that the plugin was not asked about has none. */
+  private async askAbout(
+    families: Family[],
+    context: StateContext,
+    progress?: (done: number, total: number) => void,
+  ): Promise<EntryResult[]> {
+    const prepared = await Promise.all(families.map((family) => this.prepare(family, context)));
+    const results = prepared.flatMap(({ result }) => result ?? []);
+    let done = 0;
+    let hasEnded = false;
+    const turns = this.asker.inBestOrder(prepared).flatMap((family) =>
+      family.resources.map((entry) =>
+        this.asker.inTurn(family.setup, async () => {
+          // After one failure, the resources that still wait for their turn are not asked about.
+          if (hasEnded) return;
+          results.push(await rehearseResource(family, entry));
+          progress?.(++done, turns.length);
+        }),
+      ),
+    );
+    await Promise.all(turns).finally(() => (hasEnded = true));
+    return results.sort((a, b) => a.entry.index - b.entry.index);
   }
 
   /** Asks about a provider's settings, and makes what its resources' turns need. */
   private async prepare(
     { plugin, provider, resources }: Family,
-    read: FamilyContext["read"],
-    allows: EditFilter,
-  ): Promise<FamilyContext & { items: Entry[]; result?: EntryResult }> {
-    const { name, version, path, replies } = plugin;
-    const stored = provider && read(provider.text);
+    context: StateContext,
+  ): Promise<FamilyContext & { resources: Entry[]; result?: EntryResult }> {
+    const stored = provider && context.read(provider.stored);
     const settings = settingsFor(plugin, stored?.inputs ?? {}, function* () {
-      for (const { text } of resources) yield read(text);
+      for (const entry of resources) yield context.read(entry.stored);
     });
-    const setup = { name, version, path, replies, settings, timeoutMs: this.rules.timeoutMs };
-    const { asker, facts } = this;
-    const context = {
-      asker,
-      facts,
-      setup,
-      read,
-      allows,
-      writes: this.writes,
-      items: resources,
-    };
-    if (!stored) return { ...context, providerChange: SAME };
+    const setup = { ...plugin, settings, timeoutMs: this.rules.timeoutMs };
+    const family = { ...context, setup, resources };
+    if (!stored) return { ...family, providerChange: SAME };
 
     const { urn, type, inputs } = stored;
-    const { checked, diffed } = await asker.aboutSettings(setup, {
+    const { checked, diffed } = await this.asker.aboutSettings(setup, {
       urn,
       settings: settingsToCheck(plugin, inputs),
     });
     const answer = worst(checked, diffed);
     const outcomes = { stored: answer.outcome, migrated: answer.outcome };
-    const report = defined({ urn, type, ...outcomes, ...(await masked(context, stored, answer)) });
-    return { ...context, providerChange: effectOn(diffed), result: { entry: provider, report, splices: [] } };
+    const report = defined({ urn, type, ...outcomes, ...(await this.asker.masked(setup, stored, answer)) });
+    return { ...family, providerChange: effectOn(diffed), result: { entry: provider, report, splices: [] } };
   }
 
-  private get writes(): boolean {
-    return Boolean(this.rules.repair || this.rules.pin);
-  }
-
-  private conclude(results: EntryResult[], entries: Entry[], allows: EditFilter): Rehearsed {
-    const { repair, pin = [], plugins } = this.rules;
+  private summaryOf(results: readonly EntryResult[]): Rehearsal {
     const providers = [...new Set(results.map(({ entry }) => providerNameOf(entry)))].sort();
-    const withoutSchema = providers.filter((name) => !this.writes && !this.facts.catalog.covers(name));
-    const rehearsal: Rehearsal = {
+    const withoutSchema = providers.filter((name) => !this.writes && !this.catalog.covers(name));
+    const reports = results.map(({ report }) => report);
+    const counts = { same: 0, update: 0, replace: 0, error: 0, unknown: 0 };
+    for (const { type, migrated } of reports)
+      if (!isProviderType(type) || migrated !== "same") counts[migrated]++;
+    return {
       providers,
-      counts: { same: 0, update: 0, replace: 0, error: 0, unknown: 0 },
-      resources: results
-        .map(({ report }) => report)
-        .filter(
-          ({ stored, migrated, successor, cured }) =>
-            stored !== "same" || migrated !== "same" || (successor ?? cured),
-        ),
-      ...(repair && { repairing: true }),
+      counts,
+      resources: reports.filter(
+        ({ stored, migrated, successor, cured }) =>
+          stored !== "same" || migrated !== "same" || (successor ?? cured),
+      ),
+      ...(this.rules.repair && { repairing: true }),
       ...(withoutSchema.length > 0 && { withoutSchema }),
     };
-    for (const { report } of results)
-      if (!isProviderType(report.type) || report.migrated !== "same") rehearsal.counts[report.migrated]++;
-    const outcomes = new Map(
-      results.map(({ entry, report }) => [entry.index, report.repaired ?? report.migrated]),
-    );
-    const splices = repair ? results.flatMap((result) => result.splices) : [];
-
-    const warnings: string[] = [];
-    const pins = plugins
-      .filter(({ name }) => pin.includes(name))
-      .flatMap((plugin) => {
-        const removed = results.find(
-          ({ entry, report }) => report.successor && providerNameOf(entry) === plugin.name,
-        );
-        return pinsOf(entries, plugin, removed?.entry.type, (warning) => warnings.push(warning));
-      })
-      .filter((candidate) => allows(pinEdit(candidate.pin)));
-    return { rehearsal, outcomes, splices, pins, warnings };
   }
+}
+
+/** Once the resource is migrated and repaired. */
+function verdictOn({ report }: EntryResult): "passed" | "failed" | "unknown" {
+  const outcome = report.repaired ?? report.migrated;
+  if (outcome === "unknown") return outcome;
+  return passes(outcome) ? "passed" : "failed";
 }
 
 /** Those that one of these plugins serves as it is. */

@@ -58,6 +58,8 @@ test("each resource's bytes are found, wherever a window of the text ends", () =
   fc.assert(property, { seed: 17, numRuns: 500 });
 });
 
+const entriesIn = (text) => entriesOf({ stored: Buffer.from(text), migrated: Buffer.from(text) });
+
 test("resources are found in every kind of document, under names in any letter case", () => {
   const resources = [
     { URN: "a", Type: "t", ID: "1", Inputs: { Size: 1 }, IgnoreChanges: ["Size"] },
@@ -69,9 +71,9 @@ test("resources are found in every kind of document, under names in any letter c
     { checkpoint: { Latest: { resources } } },
     { stack: "dev", latest: { resources } },
   ]) {
-    const entries = entriesOf(Buffer.from(`\uFEFF${JSON.stringify(document)}\r\n`));
+    const entries = entriesIn(`\uFEFF${JSON.stringify(document)}\r\n`);
     deepStrictEqual(
-      entries.map(({ urn, text }) => [urn, readResource(text).mark]),
+      entries.map(({ urn, stored }) => [urn, readResource(stored).mark]),
       [
         ["a", undefined],
         ["b", "delete"],
@@ -88,9 +90,9 @@ test("resources are found in every kind of document, under names in any letter c
       mark: undefined,
       isProtected: false,
     };
-    deepStrictEqual(readResource(entries[0].text), expected);
+    deepStrictEqual(readResource(entries[0].migrated), expected);
   }
-  deepStrictEqual(entriesOf(Buffer.from('{"version":3,"deployment":null}')), []);
+  deepStrictEqual(entriesIn('{"version":3,"deployment":null}'), []);
 });
 
 test.run();

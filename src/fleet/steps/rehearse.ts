@@ -1,10 +1,10 @@
 import { wrap } from "../../files/saved-form";
 import { CODES } from "../../judge/codes";
 import type { Standard } from "../../judge/examination";
-import { type Cause, type Edit, editsOf } from "../../judge/issue";
+import { type Edit, editsOf } from "../../judge/issue";
 import { isProviderType } from "../../pulumi/urn";
-import { judgeRehearsed } from "../../rehearsal/judgement";
-import { type EditFilter, Rehearser } from "../../rehearsal/rehearser";
+import type { EditFilter } from "../../rehearsal/one-resource";
+import { Rehearser } from "../../rehearsal/rehearser";
 import { spliced } from "../../rehearsal/state/json-text";
 import type { RehearsalRules } from "../../rehearsal/types";
 import type { Step } from "../examiner";
@@ -16,7 +16,6 @@ const RESOURCES_PER_NOTE = 1000;
 /** Adds the rehearsal to a state's judgement, and the repairs and pins that it proves to the state's edits. */
 export function rehearseStep(rules: RehearsalRules, { cohorts, selection }: Standard, note: Note): Step {
   const rehearser = new Rehearser(rules, cohorts.catalog, note);
-  const providers = rules.plugins.map(({ name }) => name);
   return {
     async revise(examination, visit) {
       const { planned, source } = visit.task;
@@ -34,15 +33,10 @@ export function rehearseStep(rules: RehearsalRules, { cohorts, selection }: Stan
       const unchanged = texts.form.compression && examination.copyAsSaved();
       visit.leaveCore();
 
-      const hazards = new Map<string, Cause[]>();
-      for (const { urn, cause } of rules.triesCures ? judge().issues : []) {
-        if (cause.hazard) hazards.set(urn, [...(hazards.get(urn) ?? []), cause]);
-      }
       const progress = (done: number, total: number): void => {
         if (done % RESOURCES_PER_NOTE === 0) note(`${source}: rehearsed ${done} of ${total} resources`);
       };
-      const rehearsed = await rehearser.rehearse(texts, allows, progress, hazards);
-      const { judgement, splices } = judgeRehearsed(rehearsed, providers, judge);
+      const { judgement, splices } = await rehearser.rehearse(texts, judge, allows, progress);
       const changesAnything = texts.migrated !== texts.stored || splices.length > 0;
       return {
         judge: () => judgement,

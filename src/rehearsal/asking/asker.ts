@@ -1,23 +1,23 @@
-// This process's side of the sandbox.
+// This process's side of the sandbox: it puts the questions in order, and makes the answers safe to show.
 
 import { Semaphore } from "async-mutex";
 import { byText } from "../../base/order";
 import { remembered } from "../../base/remembered";
 import type { Sandbox } from "../../plugins/sandbox/sandbox";
-import type { Struct } from "../../pulumi/protocol/struct";
-import { nameOfUrn } from "../../pulumi/urn";
+import { isProviderType, nameOfUrn } from "../../pulumi/urn";
+import type { Catalog } from "../../schema/catalog";
 import type { Attributes } from "../../schema/types";
-import { holdsSecret } from "../masking/values";
+import { Mask } from "../masking/mask";
+import { holdsSecret, type SchemaWords, schemaWordsOf } from "../masking/words";
 import type { Resource } from "../state/resources";
+import type { RehearsedResource } from "../types";
 import type { Answer } from "./answer";
-import type { jobs } from "./jobs";
-import type { Setup } from "./session";
-import type { StoredSettings } from "./settings-question";
+import type { jobs, SettingsAnswers } from "./jobs";
+import type { Setup } from "./pool";
+import type { StoredSettings } from "./question";
 
 /** Bounds how many resources are parsed at a time, with enough that the plugin never waits for one. */
 const RESOURCES_AT_ONCE = 16;
-
-type SettingsAnswers = Awaited<ReturnType<typeof jobs.askAboutSettings>>;
 
 export class Asker {
   private readonly turns = new Semaphore(RESOURCES_AT_ONCE);
@@ -26,29 +26,33 @@ export class Asker {
   private turnCount = 0;
   /** Most stacks of a fleet have the same few settings. */
   private readonly settingsAnswers = new Map<string, Promise<SettingsAnswers>>();
+  /** By path. From its first secret on, anything that a plugin says may quote one. */
   private readonly pluginsWithSecrets = new Set<string>();
+  private readonly wordsByType = new Map<string, Promise<SchemaWords>>();
 
-  constructor(private readonly sandbox: Sandbox<typeof jobs>) {}
+  constructor(
+    readonly sandbox: Sandbox<typeof jobs>,
+    private readonly catalog: Catalog,
+  ) {}
 
   /**
-   * Does the work on each batch's items, and finishes one setup before it begins the next. Only so many copies
-   * of a plugin fit in memory, so going back and forth would start each again and again.
+   * Does work that uses a setup, once all earlier work on other setups is done. Only so many copies of a plugin
+   * fit in memory, so going back and forth would start each again and again.
    */
-  inTurns<Batch extends { setup: Setup; items: readonly unknown[] }, Result>(
-    batches: readonly Batch[],
-    work: (item: Batch["items"][number], batch: Batch) => Promise<Result>,
-  ): Promise<Result[]> {
-    const keyed = batches.map((batch) => ({ batch, key: JSON.stringify(batch.setup) }));
-    // The setups that were used last are the likeliest to be running still.
+  inTurn<Result>(setup: Setup, work: () => Promise<Result>): Promise<Result> {
+    const key = JSON.stringify(setup);
+    if (this.lastTurns.get(key) !== this.turnCount) void this.turns.runExclusive(() => {}, RESOURCES_AT_ONCE);
+    this.lastTurns.set(key, ++this.turnCount);
+    return this.turns.runExclusive(work);
+  }
+
+  /** Equal setups come together, and first those that were used last, which are the likeliest to be running still. */
+  inBestOrder<T extends { setup: Setup }>(users: readonly T[]): T[] {
     const lastTurn = (key: string): number => this.lastTurns.get(key) ?? 0;
-    keyed.sort((a, b) => lastTurn(b.key) - lastTurn(a.key) || byText(a.key, b.key));
-    const turns = keyed.flatMap(({ batch, key }) => {
-      if (batch.items.length === 0) return [];
-      if (lastTurn(key) !== this.turnCount) void this.turns.runExclusive(() => {}, RESOURCES_AT_ONCE);
-      this.lastTurns.set(key, ++this.turnCount);
-      return batch.items.map((item) => this.turns.runExclusive(() => work(item, batch)));
-    });
-    return Promise.all(turns);
+    return users
+      .map((user) => ({ user, key: JSON.stringify(user.setup) }))
+      .sort((a, b) => lastTurn(b.key) - lastTurn(a.key) || byText(a.key, b.key))
+      .map(({ user }) => user);
   }
 
   /** The plugin is asked unconfigured, as by the engine. A configured one would take these settings for its own. */
@@ -56,8 +60,9 @@ export class Asker {
     const setup = { ...plugin, settings: undefined };
     const key = JSON.stringify([setup.path, nameOfUrn(stored.urn), stored.settings]);
     return remembered(this.settingsAnswers, key, async () => {
-      const ask = (): Promise<SettingsAnswers> => this.sandbox.run("askAboutSettings", { ...stored, setup });
-      const [answers] = (await this.inTurns([{ setup, items: [stored] }], ask)) as [SettingsAnswers];
+      const answers = await this.inTurn(setup, () =>
+        this.sandbox.run("askAboutSettings", { ...stored, setup }),
+      );
       if (Object.values(answers).some(({ outcome }) => outcome === "unknown"))
         this.settingsAnswers.delete(key);
       return answers;
@@ -69,16 +74,30 @@ export class Asker {
     return this.sandbox.run("ask", { setup, resource });
   }
 
-  withoutDropped(setup: Setup, resource: Resource): Promise<Struct | undefined> {
-    return this.sandbox.run("withoutDropped", { setup, resource });
+  /** By the provider's schema, or else by the plugin itself. */
+  async attributesOf(setup: Setup, type: string): Promise<Attributes> {
+    if (this.catalog.covers(setup.name) || isProviderType(type))
+      return this.catalog.find(type)?.resource.attributes ?? {};
+    return (await this.sandbox.run("attributes", { setup, type })) ?? {};
   }
 
-  attributes(setup: Setup, type: string): Promise<Attributes | undefined> {
-    return this.sandbox.run("attributes", { setup, type });
-  }
-
-  /** From then on, anything that the plugin says may quote one. */
-  hasSentSecret({ path }: Setup): boolean {
-    return this.pluginsWithSecrets.has(path);
+  /** An answer's paths and words, as a report may show them. */
+  async masked(
+    setup: Setup,
+    resource: Resource,
+    { paths = [], message, said, request, isBeforeSecrets }: Answer,
+  ): Promise<Pick<RehearsedResource, "paths" | "message">> {
+    if (paths.length === 0 && !said && !request) return { message };
+    const { type } = resource;
+    const words = await remembered(this.wordsByType, type, async () =>
+      schemaWordsOf(await this.attributesOf(setup, type), this.catalog.targetOf(type).pulumi),
+    );
+    const mask = new Mask(resource, setup.settings, words);
+    const mayHoldSecret = this.pluginsWithSecrets.has(setup.path) && !isBeforeSecrets;
+    const quoted = request ? mask.request(request, mayHoldSecret) : said && mask.message(said, mayHoldSecret);
+    return {
+      paths: paths.length > 0 ? mask.paths(paths) : undefined,
+      message: [message, quoted].filter(Boolean).join(": ") || undefined,
+    };
   }
 }

@@ -12,15 +12,15 @@ import type { Attributes } from "../../schema/types";
 import type { Resource } from "../state/resources";
 import type { Answer } from "./answer";
 import { Unanswered } from "./patience";
-import { Pool } from "./pool";
-import { askAbout, asSent } from "./question";
-import type { AskedPlugin, Setup } from "./session";
-import { checkSettings, diffSettings, type StoredSettings } from "./settings-question";
+import { type AskedPlugin, Pool, type Setup } from "./pool";
+import { askAbout, asSent, checkSettings, diffSettings, type StoredSettings } from "./question";
 
 interface AskedResource {
   setup: Setup;
   resource: Resource;
 }
+
+export type SettingsAnswers = Record<"checked" | "diffed", Answer>;
 
 /** By type token. */
 type Shapes = Map<string | undefined, Attributes>;
@@ -49,9 +49,7 @@ export const jobs = {
     return poolOf(setup).ask(setup, resource.type, (plugin) => askAbout(plugin, resource));
   },
 
-  async askAboutSettings(
-    question: StoredSettings & { setup: Setup },
-  ): Promise<{ checked: Answer; diffed: Answer }> {
+  async askAboutSettings(question: StoredSettings & { setup: Setup }): Promise<SettingsAnswers> {
     const { setup, urn } = question;
     const ask = (work: typeof checkSettings): Promise<Answer> =>
       poolOf(setup).ask(setup, typeOfUrn(urn), (plugin) => work(plugin, question));

@@ -2,18 +2,43 @@
 
 import { totalmem } from "node:os";
 import { messageOf } from "../../base/errors";
+import { mapMembers } from "../../base/objects";
 import { remembered } from "../../base/remembered";
+import type { RpcClient } from "../../plugins/grpc/client";
 import { LOOPBACK } from "../../plugins/grpc/options";
 import { handle, type RpcServer, serve } from "../../plugins/grpc/server";
 import { launchPlugin, type Running } from "../../plugins/launch";
 import { type CannedReplies, pointedAt, startStub } from "../../plugins/sandbox/environment";
 import { lossOf, Mishap, Supervisor } from "../../plugins/supervisor";
-import { Log } from "../../pulumi/protocol/provider";
+import { Configure, Log } from "../../pulumi/protocol/provider";
+import type { Struct } from "../../pulumi/protocol/struct";
+import { opened } from "../../pulumi/special-values";
 import { isProviderType } from "../../pulumi/urn";
 import { hasBuiltInSettings, STUB } from "../settings";
+import type { TargetPlugin } from "../types";
 import type { Answer } from "./answer";
 import { HANGS_OF_A_PLUGIN, Patience, Unanswered } from "./patience";
-import { type Accepts, configure, type AskedPlugin, type Setup } from "./session";
+
+/** A plugin and its settings. Without any, it is not configured. */
+export interface Setup extends TargetPlugin {
+  settings: Struct | undefined;
+  timeoutMs: number;
+}
+
+interface Accepts {
+  secrets: boolean;
+  resources: boolean;
+}
+
+/** What a question needs of a plugin. */
+export interface AskedPlugin {
+  readonly setup: Setup;
+  readonly call: RpcClient["call"];
+  readonly accepts: Accepts;
+}
+
+/** Configuring a large plugin takes longer than any one resource does. */
+const MIN_CONFIGURE_MS = 120_000;
 
 /** The largest plugins take over a gigabyte each. Past this many, the one that has rested longest is stopped. */
 const MAX_RUNNING = Math.max(
@@ -109,6 +134,25 @@ export class Pool {
       throw (this.failedLaunch = new Unanswered(messageOf(error)));
     });
   }
+}
+
+/** Throws an RpcError if the plugin refuses its settings. */
+async function configure({ client }: Running, setup: Setup, stub: string): Promise<Accepts> {
+  const { name, settings, timeoutMs } = setup;
+  if (!settings) return { secrets: false, resources: false };
+  // A stack's configuration is text, and JSON text for whatever is not a string.
+  const args = mapMembers(settings, (value) =>
+    (typeof value === "string" ? value : JSON.stringify(value, (_, each) => opened(each))).replaceAll(
+      STUB,
+      stub,
+    ),
+  );
+  const variables = Object.fromEntries(
+    Object.entries(args).map(([key, text]) => [`${name}:config:${key}`, text]),
+  );
+  const request = { args, variables, acceptSecrets: true, acceptResources: true, sendsOldInputs: true };
+  const answer = await client.call(Configure, request, { timeoutMs: Math.max(timeoutMs, MIN_CONFIGURE_MS) });
+  return { secrets: answer.acceptSecrets, resources: answer.acceptResources };
 }
 
 function keyOf({ settings }: Setup): string {

@@ -1,20 +1,22 @@
-// Asks a plugin about one resource what the engine would (step_generator.go and step.go, in Pulumi's
-// pkg/resource/deploy), short of anything that needs the cloud.
+// Asks a plugin what the engine would, short of anything that needs the cloud. In Pulumi's pkg/resource/deploy,
+// step_generator.go and step.go ask about a resource, and providers/registry.go about a provider's settings.
 
 import { isDeepStrictEqual } from "node:util";
 import { isRecord, mapMembers, withMembers } from "../../base/objects";
+import { Code, RpcError } from "../../plugins/grpc/status";
 import { withoutDefaults } from "../../pulumi/listed-defaults";
 import { coversPath, parsePath, type Path } from "../../pulumi/property-paths";
-import { Check, Diff } from "../../pulumi/protocol/provider";
+import { Check, CheckConfig, Diff, DiffConfig } from "../../pulumi/protocol/provider";
 import type { Struct } from "../../pulumi/protocol/struct";
-import { isFile, isSecret, SIGNATURE_KEY } from "../../pulumi/special-values";
-import { nameOfUrn } from "../../pulumi/urn";
+import { isFile, isSecret, isUnknown, SIGNATURE_KEY } from "../../pulumi/special-values";
+import { nameOfUrn, typeOfUrn } from "../../pulumi/urn";
 import { notSetByPrograms } from "../../schema/target";
 import type { Resource } from "../state/resources";
 import { type Answer, checkedInputs, type DiffReply, ofDiff, ofError, SAME, worst } from "./answer";
-import type { AskedPlugin } from "./session";
+import type { AskedPlugin } from "./pool";
 
 const RESOURCE_REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e";
+const MISSING_SETTING = /missing (a )?required|required (configuration|argument|field)|is required/i;
 
 export async function askAbout(plugin: AskedPlugin, stored: Resource): Promise<Answer> {
   const { urn, type, id, ignoreChanges, mark } = stored;
@@ -96,4 +98,51 @@ function programsInputs(type: string, stored: Struct, ignoreChanges: readonly st
     withoutDefaults(stored, isIgnored),
     (key) => isIgnored([key]) || !(unlisted.includes(key) || key.startsWith("__")),
   );
+}
+
+/** A stored provider, with its credentials as unknown values. */
+export interface StoredSettings {
+  urn: string;
+  settings: Struct;
+}
+
+export async function checkSettings(plugin: AskedPlugin, { urn, settings }: StoredSettings): Promise<Answer> {
+  const request = { ...namesOf(urn), olds: known(settings), news: onTarget(plugin, urn, settings) };
+  const answer = await plugin
+    .call(CheckConfig, request)
+    .then(checkedInputs)
+    .then(() => SAME, unlessUnimplemented);
+  if (!answer.said?.split("\n").every((reason) => MISSING_SETTING.test(reason))) return answer;
+  const message =
+    "a required setting is not stored. If the environment supplies it, give a made-up one with --config";
+  return { outcome: "unknown", message, said: answer.said };
+}
+
+/** `replace` means that the new version counts as another provider, which replaces all of its resources. */
+export function diffSettings(plugin: AskedPlugin, { urn, settings }: StoredSettings): Promise<Answer> {
+  const olds = known(settings);
+  const request = { ...namesOf(urn), olds, oldInputs: olds, news: onTarget(plugin, urn, olds) };
+  return plugin.call(DiffConfig, request).then((reply) => {
+    const answer = ofDiff(reply, olds, request.news, []);
+    // The version always differs, and updating a provider changes nothing in the cloud.
+    return answer.outcome === "replace" ? answer : SAME;
+  }, unlessUnimplemented);
+}
+
+function onTarget({ setup }: AskedPlugin, urn: string, settings: Struct): Struct {
+  const unlisted = notSetByPrograms(typeOfUrn(urn));
+  return { ...withMembers(settings, (key) => !unlisted.includes(key)), version: setup.version };
+}
+
+function known(settings: Struct): Struct {
+  return withMembers(settings, (_, value) => !isUnknown(value));
+}
+
+function namesOf(urn: string): { urn: string; type: string; name: string } {
+  return { urn, type: typeOfUrn(urn), name: nameOfUrn(urn) };
+}
+
+/** The engine goes on where a plugin lacks either method. */
+function unlessUnimplemented(error: unknown): Answer {
+  return error instanceof RpcError && error.status === Code.Unimplemented ? SAME : ofError(error);
 }

@@ -8,8 +8,7 @@ import { formatPath, parsePath, type Step } from "../../pulumi/property-paths";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { isSecret } from "../../pulumi/special-values";
 import type { Resource } from "../state/resources";
-import { echoesOf, folded, holdsSecret, WORDS, wordsOf } from "./values";
-import type { SchemaWords } from "./schema-words";
+import { echoesOf, folded, holdsSecret, type SchemaWords, WORDS, wordsOf } from "./words";
 
 const MASK = "[value]";
 const MAX_READ = 4000;
@@ -23,14 +22,12 @@ const PLAIN_PUNCTUATION = /^[\s[\](){}<>,.:;*/=?+-]*$/;
 const SHORT_INDEX = /(?<=\p{L}\w*)(?:\[\d{1,3}\]|\.\d{1,3}(?=\.\p{L}))/gu;
 const LISTS_OF_ALLOWED_VALUES = /one of:? \[[^\]]*]/g;
 
-export type Quotable = Pick<Resource, "urn" | "type" | "id" | "inputs" | "outputs">;
-
 export class Mask {
   private readonly echoes: ReturnType<typeof echoesOf>;
   private readonly topLevelNames: Set<string>;
 
   constructor(
-    private readonly resource: Quotable,
+    private readonly resource: Resource,
     settings: Struct | undefined,
     private readonly schema: SchemaWords,
   ) {

@@ -4,7 +4,6 @@ import { coversPath } from "../../pulumi/property-paths";
 import type { Answer } from "../asking/answer";
 import { JsonText, type Splice, spliced } from "../state/json-text";
 import { passes, type Repair } from "../types";
-import { markSplices } from "./marks";
 import { type Proposal, repairOf } from "./proposal";
 import { splicesFor } from "./splices";
 
@@ -33,12 +32,8 @@ export async function prove(
   ask: (text: Buffer) => Promise<Answer>,
 ): Promise<Proof | "unsteady" | undefined> {
   const json = new JsonText(text);
-  const splicesOf = (proposals: readonly Proposal[]): Splice[] => [
-    ...splicesFor(json, proposals),
-    ...markSplices(json, proposals),
-  ];
   const askWith = (proposals: readonly Proposal[]): Promise<Answer> =>
-    ask(Buffer.concat(spliced(text, splicesOf(proposals))));
+    ask(Buffer.concat(spliced(text, splicesFor(json, proposals))));
 
   let chosen: Proposal[] = [];
   let answer = failure;
@@ -67,7 +62,7 @@ export async function prove(
   }
   if ((await ask(text)).outcome !== failure.outcome) return "unsteady";
   const outcome = answer.outcome === "same" ? "same" : "update";
-  return { repairs: chosen.map(repairOf), splices: splicesOf(chosen), outcome, paths: answer.paths };
+  return { repairs: chosen.map(repairOf), splices: splicesFor(json, chosen), outcome, paths: answer.paths };
 }
 
 /** Leaves out what lies in a value that is already dropped or reshaped, so that no two splices overlap. */

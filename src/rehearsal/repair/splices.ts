@@ -1,6 +1,7 @@
 import type { Node } from "jsonc-parser";
 import { remembered } from "../../base/remembered";
-import { DEFAULTS_KEY } from "../../pulumi/special-values";
+import { listOf, valueAt } from "../../pulumi/listed-defaults";
+import { DEFAULTS_KEY, RESHAPED_MARK } from "../../pulumi/special-values";
 import { type JsonText, removals, spanOf, type Splice } from "../state/json-text";
 import type { Proposal } from "./proposal";
 
@@ -28,7 +29,7 @@ export function splicesFor(json: JsonText, proposals: readonly Proposal[]): Spli
   const ofBlocks = [...blocks].flatMap(([block, edits]) =>
     blockSplices(json, block, edits, block === sides.inputs),
   );
-  return [...inPlace, ...ofBlocks];
+  return [...inPlace, ...ofBlocks, ...markSplices(json, proposals)];
 }
 
 function blockSplices(
@@ -72,4 +73,31 @@ function reshaping(
     case "from-string":
       return [{ start, end, text: json.valueOf(node) as string }];
   }
+}
+
+/**
+ * A repaired input stands for a change that the program still needs, and the state must say so until it is made.
+ * A key of `propertyDependencies` can: the engine keeps it through a refresh, an export and an import, never
+ * sends it to a provider, and drops it at the next deployment.
+ */
+function markSplices(json: JsonText, repairs: readonly Proposal[]): Splice[] {
+  const [inputs, dependencies] = [json.field("inputs"), json.field("propertydependencies")];
+  const stored = json.valueOf(inputs);
+  const isPrograms = ({ in: side, steps }: Proposal): boolean =>
+    side === "inputs" && !listOf(valueAt(stored, steps.slice(0, -1)))?.includes(steps.at(-1));
+  const keys = new Set(repairs.filter(isPrograms).map(({ attribute }) => RESHAPED_MARK + attribute));
+  // A refresh drops a key that has no dependency. One on the provider adds nothing to those that the resource has.
+  const reference = json.valueOf(json.field("provider"));
+  const provider =
+    typeof reference === "string" && reference ? [reference.slice(0, reference.lastIndexOf("::"))] : [];
+  const marks = [...keys]
+    .filter((key) => !json.at(dependencies, [key]))
+    .map((key) => `${JSON.stringify(key)}:${JSON.stringify(provider)}`);
+  if (!inputs || marks.length === 0) return [];
+  const text = marks.join(",");
+  const inserted = (at: number, text: string): Splice[] => [{ start: at, end: at, text }];
+  if (!dependencies) return inserted(spanOf(inputs).end, `,"propertyDependencies":{${text}}`);
+  // The marks come first, which is where the core looks for them.
+  if (dependencies.children?.length) return inserted(dependencies.offset + 1, `${text},`);
+  return [{ ...spanOf(dependencies), text: `{${text}}` }];
 }

@@ -5,6 +5,7 @@ import { foldedName } from "../../pulumi/member-names";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { type Cipher, toWireForm } from "../../pulumi/stored-secrets";
 import { packageOf, typeOfUrn } from "../../pulumi/urn";
+import type { Span } from "./json-text";
 import { resourceSpans } from "./spans";
 
 /** The flags of a state that change what the engine asks about a resource. The first that is set counts. */
@@ -37,15 +38,20 @@ export interface Entry {
   hasPlugin: boolean;
   /** Its plugin serves it only when given a parameter, which a rehearsal does not send. */
   isParameterized: boolean;
-  /** Its own part of the state's text, and where that starts. */
-  text: Buffer;
+  /** Its own part of the state's text, before and after the strips. */
+  stored: Buffer;
+  migrated: Buffer;
+  /** Where it starts in the migrated state. */
   offset: number;
 }
 
-export function entriesOf(state: Buffer): Entry[] {
-  return resourceSpans(state).map(({ start, end }, index) => {
-    const text = state.subarray(start, end);
-    const fields = fieldsOf(text);
+export function entriesOf(state: { stored: Buffer; migrated: Buffer }): Entry[] {
+  const spans = resourceSpans(state.stored);
+  const migratedSpans = state.migrated === state.stored ? spans : resourceSpans(state.migrated);
+  return spans.map((span, index) => {
+    const stored = state.stored.subarray(span.start, span.end);
+    const { start, end } = migratedSpans[index] as Span;
+    const fields = fieldsOf(stored);
     const inputs = fields.get("inputs");
     // Older engines kept their own keys among the settings.
     const internal = isRecord(inputs) && !fields.get("provider") && (inputs.__internal ?? inputs);
@@ -57,7 +63,8 @@ export function entriesOf(state: Buffer): Entry[] {
       isParameterized: Boolean(
         fields.get("extensionref") || (isRecord(internal) && internal.parameterization),
       ),
-      text,
+      stored,
+      migrated: state.migrated.subarray(start, end),
       offset: start,
     };
   });

@@ -1,7 +1,9 @@
-// The words of a resource's own values, for telling where a message echoes them.
+// The words that a message is compared with: those of a resource's own values, and those of its type's schema.
 
 import { isRecord } from "../../base/objects";
 import { holds, isSecret, RESERVED_KEYS, SIGNATURE_KEY } from "../../pulumi/special-values";
+import { resolveResource } from "../../schema/resolve";
+import type { Attributes, PulumiType } from "../../schema/types";
 
 /** States from before Pulumi had secrets hold these in plain text. */
 const SECRET_NAME = /(password|secret|token|(private|access|secret|api)key|credentials?)$/i;
@@ -71,4 +73,33 @@ export function echoesOf(values: unknown): { plain: Echoes; secret: Echoes } {
 
 function isSecretByName(key: string, value: unknown): boolean {
   return typeof value === "string" && value !== "" && SECRET_NAME.test(key);
+}
+
+/** What a schema says of one resource type, which is no secret. */
+export interface SchemaWords {
+  /** Of the type and its attributes at any depth, folded. */
+  names: Set<string>;
+  /** The words of its allowed values and defaults, in their own case. */
+  values: Set<string>;
+}
+
+export function schemaWordsOf(attributes: Attributes, type: PulumiType | undefined): SchemaWords {
+  const words: SchemaWords = { names: new Set(), values: new Set() };
+  const addValue = (value: unknown): void => {
+    if (typeof value !== "string" && typeof value !== "number") return;
+    for (const word of String(value).match(WORDS) ?? []) words.values.add(word);
+  };
+  const visit = (block: Attributes): void => {
+    for (const [name, { schema, terraformName }] of resolveResource(block, false).attributes) {
+      words.names.add(folded(name)).add(folded(terraformName));
+      if (typeof schema.default === "object") addValue(schema.default.value);
+      if (schema.attributes) visit(schema.attributes);
+    }
+  };
+  visit(attributes);
+  const { inputs, outputs, objects = {}, allowedValues = {}, renamedInputs = {} } = type ?? {};
+  for (const properties of [inputs, outputs, renamedInputs, ...Object.values(objects)])
+    for (const name of Object.keys(properties ?? {}).flatMap(wordsOf)) words.names.add(name);
+  for (const { oneOf = [], min, max } of Object.values(allowedValues)) [...oneOf, min, max].forEach(addValue);
+  return words;
 }
