@@ -1,5 +1,7 @@
 // The AWS SDK's search for credentials: profiles, single sign-on, roles and the rest.
 
+import type http from "node:http";
+import { isIPv6 } from "node:net";
 import { fromIni } from "@aws-sdk/credential-provider-ini";
 import {
   credentialsTreatedAsExpired,
@@ -8,9 +10,10 @@ import {
 } from "@aws-sdk/credential-provider-node";
 import { fromTokenFile } from "@aws-sdk/credential-provider-web-identity";
 import { chain, memoize } from "@smithy/core/config";
+import { Agent, type AgentConnectOpts } from "agent-base";
 import { usage } from "../base/errors";
 import type { AwsKeys } from "./aws-signature";
-import { RoutingAgent } from "./routing-agent";
+import { agentFor } from "./proxy";
 import { variable } from "./variables";
 
 interface ChainOptions {
@@ -48,4 +51,19 @@ export function awsChain({ profile, region, ca }: ChainOptions): () => Promise<A
     Promise.reject(usage(NO_CREDENTIALS)),
   );
   return memoize(search, credentialsTreatedAsExpired, credentialsWillNeedRefresh);
+}
+
+/** The SDK takes one agent for all its hosts, of which only some may be behind a proxy. */
+class RoutingAgent extends Agent {
+  constructor(private readonly ca: Buffer | undefined) {
+    super();
+  }
+
+  connect(_request: http.ClientRequest, options: AgentConnectOpts): Promise<http.Agent> {
+    const { secureEndpoint, host = "", port } = options;
+    // The next agent gets these same options, and checks the server's certificate by them.
+    Object.assign(options, { ca: this.ca });
+    const url = `${secureEndpoint ? "https" : "http"}://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+    return agentFor(new URL(url), this.ca);
+  }
 }

@@ -22,7 +22,6 @@ export const service: KeyService = {
     const text = wrapped.toString("latin1");
     const value = /^[\w-]+$/.test(text) ? text : wrapped.toString("base64url");
     const answer = await ask({
-      account: "",
       connect: () => ({
         authorize: remembered(byDomain, domain, () => bearer(azureTokens(`https://${domain}/.default`))),
       }),

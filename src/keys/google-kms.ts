@@ -13,7 +13,6 @@ export const service: KeyService = {
       throw cannotOpen("its URL is not of the form gcpkms://projects/…/locations/…/keyRings/…/cryptoKeys/…");
     const extraData = Buffer.from(url.options.get(EXTRA_DATA) ?? "", "base64url");
     const answer = await ask({
-      account: "",
       connect: () => ({ authorize: bearer(googleTokens("https://www.googleapis.com/auth/cloudkms")) }),
       url: `https://cloudkms.googleapis.com/v1/${url.name}:decrypt`,
       body: {

@@ -24,7 +24,6 @@ export const service: KeyService = {
       "x-vault-namespace": variable("VAULT_NAMESPACE"),
     };
     const answer = await ask({
-      account: "",
       connect: () => ({ ca: authoritiesAt("VAULT_CACERT", variable("VAULT_CACERT")) }),
       url: `${server.replace(/\/+$/, "")}/v1/${path}`,
       headers: defined(headers) as HttpHeaders,

@@ -24,7 +24,7 @@ export interface KeyService {
 
 export interface Question {
   /** Questions with the same text here share their credentials and connections. */
-  account: string;
+  account?: string;
   connect(): HttpOptions;
   url: string;
   headers?: HttpHeaders;
@@ -65,11 +65,11 @@ export async function ask(question: Question): Promise<unknown> {
   if (status === 200) return parsedOr(text, undefined);
   // Only the error's code is shown, since its message may quote the request.
   const code = /"(?:__type|status|code)"\s*:\s*"(?:[\w.]+#)?([A-Za-z_]{1,60})"/.exec(text)?.[1];
-  const cure =
-    status >= 500 || status === 429
-      ? "run again later"
-      : status < 400
-        ? `destale follows no redirect, so name the server that answers, or ${USE_THE_CLI}`
-        : `check that the key is enabled, and that your credentials are valid and have ${question.permission}`;
-  throw cannotOpen(`${url.host} answered ${status}${code ? ` (${code})` : ""}: ${cure}`);
+  throw cannotOpen(`${url.host} answered ${status}${code ? ` (${code})` : ""}: ${cureFor(status, question)}`);
+}
+
+function cureFor(status: number, { permission }: Question): string {
+  if (status >= 500 || status === 429) return "run again later";
+  if (status < 400) return `destale follows no redirect, so name the server that answers, or ${USE_THE_CLI}`;
+  return `check that the key is enabled, and that your credentials are valid and have ${permission}`;
 }
