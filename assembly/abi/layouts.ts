@@ -95,6 +95,8 @@ if (
   offsetof<Resource>("outputsEnd") != ResourceField.OutputsEnd * 4 ||
   offsetof<Resource>("cohort") != ResourceField.Cohort * 4 ||
   offsetof<Resource>("doubts") != ResourceField.Doubts * 4 ||
+  offsetof<Resource>("start") != ResourceField.Start * 4 ||
+  offsetof<Resource>("end") != ResourceField.End * 4 ||
   offsetof<Resource>() != ResourceField.Words * 4
 ) {
   ERROR("Resource does not match ResourceField");

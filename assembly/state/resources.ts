@@ -22,6 +22,8 @@ export class Resource {
   outputsEnd: usize;
   cohort: u32;
   doubts: Doubt;
+  start: usize;
+  end: usize;
   type: Text;
   parent: Text;
   deletedWith: usize;
@@ -48,12 +50,14 @@ export class ResourceList {
       return skipValue(value, depth);
     }
     const end = readMembers(value, depth);
-    if (!failed() && resources.extend(1)) addResource(resources.at(resources.length - 1), value);
+    if (!failed() && resources.extend(1)) addResource(resources.at(resources.length - 1), value, end);
     return failed() ? 0 : end;
   }
 }
 
-function addResource(resource: Resource, at: usize): void {
+function addResource(resource: Resource, at: usize, end: usize): void {
+  resource.start = at;
+  resource.end = end;
   resource.urn = textOf(Member.Urn);
   resource.type = textOf(Member.Type);
   resource.parent = textOf(Member.Parent);

@@ -32,11 +32,16 @@ export interface Strip extends Edit {
   resource: number;
 }
 
+interface StateText {
+  bytes: Buffer;
+  resources: [start: number, end: number][];
+}
+
 /** A state's UTF-8 text before and after its strips. These are copies, so they outlast the core's job. */
 export interface StateTexts {
-  stored: Buffer;
-  /** The same buffer when nothing is stripped. */
-  migrated: Buffer;
+  stored: StateText;
+  /** The same object when nothing is stripped. */
+  migrated: StateText;
   /** How the state was saved. */
   form: SavedForm;
   cipher: () => Cipher | undefined;
@@ -52,7 +57,7 @@ export class Examination {
   private readonly compressed: Uint8Array | undefined;
 
   constructor(
-    core: Core,
+    private readonly core: Core,
     private readonly standard: Standard,
     saved: Uint8Array,
     private readonly cipher?: Cipher,
@@ -156,9 +161,15 @@ export class Examination {
     return provider === undefined ? undefined : state.cohortOf(provider).release.version?.replace(/^v/, "");
   }
 
+  /** Call it last, since the core may go on to read the migrated text. */
   texts(): StateTexts {
-    const stored = Buffer.from(this.state.text);
-    const migrated = this.changesAnything ? Buffer.concat(this.edited()) : stored;
+    const textOf = (state: LoadedState<Cohort>, bytes: Buffer): StateText => ({
+      bytes,
+      resources: indexesOf(state).map((at) => state.rangeOf(at)),
+    });
+    const stored = textOf(this.state, Buffer.from(this.state.text));
+    const edited = this.changesAnything && Buffer.concat(this.edited());
+    const migrated = edited ? textOf(this.core.readState(edited, this.standard.cohorts), edited) : stored;
     return { stored, migrated, form: this.form, cipher: () => this.cipher };
   }
 

@@ -66,7 +66,8 @@ export async function rehearse(
   };
   const rehearseOne = async (state: Uint8Array): Promise<RehearseResult> => {
     const examination = await examine(state);
-    const { judgement } = await rehearser.rehearse(examination.texts(), examination.judgeLater());
+    const judge = examination.judgeLater();
+    const { judgement } = await rehearser.rehearse(examination.texts(), judge);
     return { ...resultOf(judgement), rehearsal: judgement.rehearsal };
   };
   try {

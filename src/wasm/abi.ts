@@ -244,7 +244,9 @@ export const enum ResourceField {
   OutputsEnd,
   Cohort, // The kept cohorts are numbered first, and then the new ones.
   Doubts, // Doubts, after a walk.
-  Words = 24,
+  Start,
+  End,
+  Words = 26,
 }
 
 /** Resources that have one type, one version of their provider and the same flags are judged alike. */

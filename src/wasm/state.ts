@@ -191,6 +191,12 @@ export class LoadedState<Cohort extends CohortRules> {
     return this.resourceText(resource, ResourceField.PositionLength);
   }
 
+  /** Where a resource lies in the text. */
+  rangeOf(resource: number): [start: number, end: number] {
+    const offsetOf = (field: ResourceField) => this.resourceWord(resource, field) - this.input.at;
+    return [offsetOf(ResourceField.Start), offsetOf(ResourceField.End)];
+  }
+
   /** A resource's inputs, as stored. */
   inputsOf(resource: number): unknown {
     return this.parseAt(this.resourceWord(resource, ResourceField.Inputs));

@@ -4,8 +4,7 @@ import { deepStrictEqual } from "node:assert/strict";
 import fc from "fast-check";
 import { test } from "uvu";
 import { JsonText, removals, spliced } from "../../dist/rehearsal/state/json-text.js";
-import { entriesOf, readResource } from "../../dist/rehearsal/state/resources.js";
-import { resourceSpans } from "../../dist/rehearsal/state/spans.js";
+import { cache, callsOf, provider, Stage, STALE, urnOf } from "./stage.mjs";
 
 test("members are found, and any of them removed, in JSON of any layout", () => {
   const members = fc.uniqueArray(
@@ -40,59 +39,38 @@ test("members are found, and any of them removed, in JSON of any layout", () => 
   fc.assert(property, { seed: 16, numRuns: 300 });
 });
 
-test("each resource's bytes are found, wherever a window of the text ends", () => {
-  const values = fc.array(fc.jsonValue({ maxDepth: 3, stringUnit: "grapheme" }), { maxLength: 5 });
-  const property = fc.property(
-    values,
-    fc.integer({ min: 1, max: 60 }),
-    fc.nat(3),
-    (resources, window, indent) => {
-      const document = { é: { resources: [1] }, deployment: { pending: [{ resources: [2] }], resources } };
-      const text = Buffer.from(JSON.stringify(document, null, indent));
-      deepStrictEqual(
-        resourceSpans(text, window).map(({ start, end }) => JSON.parse(text.subarray(start, end))),
-        JSON.parse(text).deployment.resources,
-      );
-    },
-  );
-  fc.assert(property, { seed: 17, numRuns: 500 });
-});
-
-const entriesIn = (text) => entriesOf({ stored: Buffer.from(text), migrated: Buffer.from(text) });
-
-test("resources are found in every kind of document, under names in any letter case", () => {
+test("resources are found in every kind of document, in any layout, under names in any letter case", async () => {
+  const shouted = (resource) =>
+    Object.fromEntries(Object.entries(resource).map(([name, value]) => [name.toUpperCase(), value]));
+  const note = 'é𝄞 "}], \\';
   const resources = [
-    { URN: "a", Type: "t", ID: "1", Inputs: { Size: 1 }, IgnoreChanges: ["Size"] },
-    { urn: "b", Delete: true },
+    provider(),
+    shouted(cache("stale", { ...STALE, note }, { ignoreChanges: ["note"] })),
+    shouted(cache("deleted", { invalid: true }, { delete: true })),
+    cache("last", { note, invalid: true }),
   ];
-  for (const document of [
-    { Deployment: { Resources: resources } },
-    { deployment: { "re\u017fources": resources } },
-    { checkpoint: { Latest: { resources } } },
+  const decoy = { resources: [cache("decoy", { invalid: true })] };
+  const documents = [
+    { é: decoy, version: 3, Deployment: { Resources: resources } },
+    { version: 3, deployment: { metadata: decoy, "re\u017fources": resources } },
+    { version: 3, checkpoint: { Latest: { resources } } },
     { stack: "dev", latest: { resources } },
-  ]) {
-    const entries = entriesIn(`\uFEFF${JSON.stringify(document)}\r\n`);
-    deepStrictEqual(
-      entries.map(({ urn, stored }) => [urn, readResource(stored).mark]),
-      [
-        ["a", undefined],
-        ["b", "delete"],
-      ],
-    );
-    const expected = {
-      urn: "a",
-      type: "t",
-      id: "1",
-      inputs: { Size: 1 },
-      outputs: {},
-      ignoreChanges: ["Size"],
-      replaceOnChanges: [],
-      mark: undefined,
-      isProtected: false,
-    };
-    deepStrictEqual(readResource(entries[0].migrated), expected);
-  }
-  deepStrictEqual(entriesIn('{"version":3,"deployment":null}'), []);
+  ];
+  const stage = new Stage({ "empty.json": '{"version":3,"deployment":null}' });
+  documents.forEach((each, at) => stage.write(`${at}.json`, `\uFEFF${JSON.stringify(each, null, at)}\r\n`));
+  const { report } = await stage.rehearse(["."]);
+  const expected = [
+    [urnOf("stale"), "error", "same"],
+    [urnOf("last"), "error", "error"],
+  ];
+  deepStrictEqual(
+    report.stacks.map(({ rehearsal }) =>
+      rehearsal.resources.map((each) => [each.urn, each.stored, each.migrated]),
+    ),
+    [...documents.map(() => expected), []],
+  );
+  for (const { id, ignoreChanges, olds } of callsOf(stage.takeCalls(), "Diff", "stale"))
+    deepStrictEqual([id, ignoreChanges, olds.note], ["id", ["note"], note]);
 });
 
 test.run();

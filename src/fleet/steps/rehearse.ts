@@ -27,8 +27,8 @@ export function rehearseStep(rules: RehearsalRules, { cohorts, selection }: Stan
         if (approved.size === 0) return examination;
         allows = (edit) => approved.has(keyOf(edit));
       }
-      const texts = examination.texts();
       const judge = examination.judgeLater();
+      const texts = examination.texts();
       // Compressing a state again need not give the same bytes.
       const unchanged = texts.form.compression && examination.copyAsSaved();
       visit.leaveCore();
@@ -43,7 +43,9 @@ export function rehearseStep(rules: RehearsalRules, { cohorts, selection }: Stan
         changesAnything,
         checkWritable: () => examination.checkWritable(),
         output: () =>
-          unchanged && !changesAnything ? [unchanged] : wrap(texts.form, spliced(texts.migrated, splices)),
+          unchanged && !changesAnything
+            ? [unchanged]
+            : wrap(texts.form, spliced(texts.migrated.bytes, splices)),
       };
     },
     close: () => rehearser.close(),

@@ -6,7 +6,7 @@ import { remembered } from "../../base/remembered";
 import { foldedName } from "../../pulumi/member-names";
 import type { Path, Step } from "../../pulumi/property-paths";
 
-export interface Span {
+interface Span {
   start: number;
   end: number;
 }

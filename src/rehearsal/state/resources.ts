@@ -1,12 +1,11 @@
 // A state's resources. Each one's values are kept only during its turn, so a large state costs little beyond its text.
 
 import { isRecord } from "../../base/objects";
+import type { StateTexts } from "../../judge/examination";
 import { foldedName } from "../../pulumi/member-names";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { type Cipher, toWireForm } from "../../pulumi/stored-secrets";
 import { packageOf, typeOfUrn } from "../../pulumi/urn";
-import type { Span } from "./json-text";
-import { resourceSpans } from "./spans";
 
 /** The flags of a state that change what the engine asks about a resource. The first that is set counts. */
 const MARKS = ["external", "delete", "taint", "pendingReplacement"] as const;
@@ -45,12 +44,9 @@ export interface Entry {
   offset: number;
 }
 
-export function entriesOf(state: { stored: Buffer; migrated: Buffer }): Entry[] {
-  const spans = resourceSpans(state.stored);
-  const migratedSpans = state.migrated === state.stored ? spans : resourceSpans(state.migrated);
-  return spans.map((span, index) => {
-    const stored = state.stored.subarray(span.start, span.end);
-    const { start, end } = migratedSpans[index] as Span;
+export function entriesOf(texts: StateTexts): Entry[] {
+  return texts.migrated.resources.map(([start, end], index) => {
+    const stored = texts.stored.bytes.subarray(...(texts.stored.resources[index] as [number, number]));
     const fields = fieldsOf(stored);
     const inputs = fields.get("inputs");
     // Older engines kept their own keys among the settings.
@@ -64,7 +60,7 @@ export function entriesOf(state: { stored: Buffer; migrated: Buffer }): Entry[] 
         fields.get("extensionref") || (isRecord(internal) && internal.parameterization),
       ),
       stored,
-      migrated: state.migrated.subarray(start, end),
+      migrated: texts.migrated.bytes.subarray(start, end),
       offset: start,
     };
   });
