@@ -13,13 +13,13 @@ import { Policy } from "../wasm/abi";
 import { Core, type Walked } from "../wasm/core";
 import { joined } from "../wasm/edits";
 import { planResource } from "../planning/plan";
+import { withoutKeys } from "../pulumi/listed-defaults";
 import { Catalog } from "../schema/catalog";
 import { type CompiledResource, compileResource } from "../schema/compile";
 import { offsetOfSet } from "../schema/lookup";
 import { sketchOf } from "../schema/sketch";
 import type { Schema, SchemaJson } from "../schema/types";
 import { validateSchema } from "../schema/validate";
-import { withoutStrips } from "./copy-on-write";
 import { defaultDebug, logIssues, logStrips } from "./debug";
 import { describeDiff } from "./diff";
 import { pack } from "./pack";
@@ -74,7 +74,7 @@ export function createEngine(
       const judged = judgedPart(inputs, (entry.sketch ??= sketchOf(entry.resolved)), given.all ?? false);
       if (!judged) return { inputs, findings: [] };
       const walked = walk(type, pack(judged), given);
-      const stripped = withoutStrips(inputs, walked.findings.filter(isStripped));
+      const stripped = withoutKeys(inputs, walked.findings.filter(isStripped));
       return { inputs: stripped, findings: report(token, type, walked) };
     },
 

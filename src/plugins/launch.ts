@@ -90,7 +90,7 @@ export async function launchPlugin(
 async function firstLine(input: Readable, timeoutMs: number): Promise<string> {
   const lines = createInterface({
     input,
-    signal: AbortSignal.timeout(Math.min(timeoutMs, LONGEST_TIMER_MS)),
+    signal: AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS)),
   });
   const first = await lines[Symbol.asyncIterator]().next();
   lines.close();

@@ -28,7 +28,7 @@ export function listedKeys(inputs: Struct, { emptyLists = false } = {}): ListedK
     const isEmptyInner = emptyLists && parent.length > 0 && listOf(open)?.length === 0;
     const list = isEmptyInner ? [DEFAULTS_KEY] : (listOf(open) ?? []);
     for (const [key, entry] of new Map(list.map((key, entry) => [key, entry]))) {
-      if (typeof key !== "string") continue;
+      if (typeof key !== "string" || (key === DEFAULTS_KEY && !isEmptyInner)) continue;
       const steps = [...parent, key];
       const attribute = formatPath(steps.filter((step) => typeof step === "string"));
       found.push({ steps, entry, path: formatPath(steps), attribute });
@@ -104,7 +104,9 @@ function rewrite(value: Struct, keys: readonly KeyPlace[], depth: number): Struc
     const first = next;
     const step = keys[first]?.steps[depth] ?? "";
     while (keys[next]?.steps[depth] === step) next++;
-    copy[step] = rewrite(value[step] as Struct, keys.slice(first, next), depth + 1);
+    // A block that goes as a whole may list keys of its own.
+    if (Object.hasOwn(copy, step))
+      copy[step] = rewrite(value[step] as Struct, keys.slice(first, next), depth + 1);
   }
   return copy;
 }

@@ -4,6 +4,7 @@ import { deepStrictEqual, equal } from "node:assert/strict";
 import { test } from "uvu";
 import { askCheck } from "../../dist/plugins/ask-check.js";
 import { Code, RpcError } from "../../dist/plugins/grpc/status.js";
+import { listedKeys, withoutKeys } from "../../dist/pulumi/listed-defaults.js";
 import { mockCheck } from "../support/mock-check.mjs";
 import { secret, SIGNATURE_KEY } from "../support/wire.mjs";
 
@@ -81,6 +82,11 @@ test("a Check that fails, even the second, drops nothing and keeps its message t
   );
   equal(result.failure, Code.Internal);
   equal(JSON.stringify(result).includes("hunter2"), false);
+});
+
+test("a listed block goes whole, whatever it lists itself, and a list that names itself stays", () => {
+  const stored = { __defaults: ["__defaults", "rule"], rule: block(), kept: 1 };
+  deepStrictEqual(withoutKeys(stored, listedKeys(stored)), { __defaults: ["__defaults"], kept: 1 });
 });
 
 test.run();

@@ -1,1 +1,0 @@
-export { withoutKeys as withoutStrips } from "../pulumi/listed-defaults";
