@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { promises } from "node:fs";
 import { usage } from "../base/errors";
 import { readStream } from "../files/read";
 import { PRIVATE } from "../files/access";
@@ -28,7 +28,7 @@ export function fileStore(path: string): Store {
     },
     backupAt: (place) => place,
     backUp: (place, seal) => file.backUp(place, seal),
-    readBackup: (place) => Promise.resolve(readFileSync(place)),
+    readBackup: (place) => promises.readFile(place),
     stage: (slices, writer) => file.stage(slices, writer),
     replace: (slices, writer) => file.replace(slices, writer.id),
     tidy(writer, backup) {

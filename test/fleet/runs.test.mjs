@@ -110,6 +110,34 @@ test("rollback refuses a stack that was deployed since, a lock and an altered ba
   deepEqual([status, stacksOf(space), space.read("export.json")], [1, before, exported(STALE)]);
 });
 
+test("rollback names a file's backup that is missing, and still says when the file was edited", async () => {
+  const space = new Workspace({ "a.json": exported(STALE), "edited.json": exported(STALE) });
+  const { report } = await space.json(["migrate", ".", "--yes"]);
+  for (const { backup } of report.stacks) fs.rmSync(backup);
+  space.write("edited.json", exported(CLEAN, { later: true }));
+  const { stderr } = await space.run(["rollback", "latest", "--yes"]);
+  match(stderr, /a\.json: its backup .*\.bak: no such file/);
+  match(stderr, /edited\.json: deployed or edited since the run/);
+});
+
+test("a stack whose lock cannot be removed counts as written, and its run can be undone", async () => {
+  const space = Workspace.withBackend(["web/prod"]);
+  space.write(
+    "stuck.cjs",
+    `const fs = require("node:fs");
+     const { unlinkSync } = fs;
+     fs.unlinkSync = (path) => {
+       if (path.includes("/locks/")) throw new Error("input/output error");
+       unlinkSync(path);
+     };`,
+  );
+  const env = { NODE_OPTIONS: "--require ./stuck.cjs" };
+  const { report } = await space.json(["migrate", "state", "--yes", "--run", "up"], { env });
+  match(report.stacks[0].error, /^written, but locked until the same command runs again: input/);
+  deepEqual(report.runs, ["up"]);
+  deepEqual((await space.json(["rollback", "latest", "--yes"])).statuses, { "web/prod": "restored" });
+});
+
 test("--max-failures stops a run", async () => {
   const space = Workspace.withBackend(["web/a", "web/d"]);
   for (const name of ["web/b", "web/c"]) space.deploy(name, "{");

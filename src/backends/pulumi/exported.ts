@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { promises } from "node:fs";
 import { dirname, join } from "node:path";
 import { PRIVATE } from "../../files/access";
 import { sha256 } from "../../files/crypto";
@@ -40,7 +40,7 @@ export abstract class ExportedStore implements Store {
   }
 
   readBackup(place: string): Promise<Uint8Array> {
-    return Promise.resolve(readFileSync(place));
+    return promises.readFile(place);
   }
 
   tidy(_writer: string, backup: string): void {

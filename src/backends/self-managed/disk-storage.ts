@@ -1,3 +1,5 @@
+/* eslint-disable @typescript-eslint/require-await -- The calls block, but their failures must still reach a `.catch`. */
+
 import fs from "node:fs";
 import { dirname, posix, sep } from "node:path";
 import { hasCode, messageOf } from "../../base/errors";
@@ -24,7 +26,7 @@ export class DiskStorage implements BlobStorage {
 
   constructor(readonly root: string) {}
 
-  list(folder: string, wanted: (key: string) => boolean): Promise<BlobInfo[]> {
+  async list(folder: string, wanted: (key: string) => boolean): Promise<BlobInfo[]> {
     const found: BlobInfo[] = [];
     const { files, folders } = this.entries(folder);
     for (const name of files) if (wanted(folder + name)) this.look(folder + name, found);
@@ -37,29 +39,29 @@ export class DiskStorage implements BlobStorage {
         if (couldHoldSome) found.push({ key, size: 0, modified: 0, error: messageOf(error) });
       }
     }
-    return Promise.resolve(found);
+    return found;
   }
 
-  names(folder: string): Promise<Names> {
-    return Promise.resolve(this.entries(folder));
+  async names(folder: string): Promise<Names> {
+    return this.entries(folder);
   }
 
-  find(keys: readonly string[]): Promise<BlobInfo[]> {
+  async find(keys: readonly string[]): Promise<BlobInfo[]> {
     const found: BlobInfo[] = [];
     for (const key of keys) this.look(key, found);
-    return Promise.resolve(found);
+    return found;
   }
 
-  get(key: string): Promise<Uint8Array | undefined> {
-    return Promise.resolve(unlessMissing(() => fs.readFileSync(this.pathOf(key))));
+  async get(key: string): Promise<Uint8Array | undefined> {
+    return unlessMissing(() => fs.readFileSync(this.pathOf(key)));
   }
 
-  stream(key: string): Promise<AsyncIterable<Uint8Array> | undefined> {
+  async stream(key: string): Promise<AsyncIterable<Uint8Array> | undefined> {
     const path = this.pathOf(key);
-    return Promise.resolve(unlessMissing(() => fs.createReadStream(path, { fd: fs.openSync(path, "r") })));
+    return unlessMissing(() => fs.createReadStream(path, { fd: fs.openSync(path, "r") }));
   }
 
-  put(key: string, bytes: Uint8Array): Promise<void> {
+  async put(key: string, bytes: Uint8Array): Promise<void> {
     const open = (): number => fs.openSync(this.pathOf(key), "wx");
     let fd = unlessMissing(open);
     if (fd === undefined) {
@@ -73,7 +75,6 @@ export class DiskStorage implements BlobStorage {
     } finally {
       fs.closeSync(fd);
     }
-    return Promise.resolve();
   }
 
   async keep(key: string, slices: write.Slices, about: readonly string[]): Promise<void> {
@@ -81,8 +82,8 @@ export class DiskStorage implements BlobStorage {
     await write.keepFile(this.pathOf(key), slices, this.accessToAll(about));
   }
 
-  remove(key: string): Promise<void> {
-    return Promise.resolve(write.removeFile(this.pathOf(key)));
+  async remove(key: string): Promise<void> {
+    write.removeFile(this.pathOf(key));
   }
 
   removeFolder(key: string): void {
