@@ -2,6 +2,7 @@
 
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { attempt } from "../files/calls";
 
 export const DOT_PULUMI = ".pulumi";
 
@@ -30,6 +31,7 @@ export class BackendLocator {
   }
 
   private look(path: string, links: number): PlaceInBackend | undefined {
+    // A path that cannot be looked at fails later, with its own error.
     const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
     if (!stats?.isFile() && isDotPulumi(path)) return { folder: path, key: "" };
     const parent = dirname(path);
@@ -75,13 +77,4 @@ function absolute(path: string, from = "."): string {
   const [, upTo, rest = ""] = /^((?:.*\/)?\.\.)(?:\/|$)(.*)$/s.exec(path) ?? [];
   const above = upTo && attempt(() => realpathSync.native(upTo.startsWith("/") ? upTo : `${from}/${upTo}`));
   return above ? join(above, rest) : resolve(from, path);
-}
-
-/** A path that cannot be looked at fails later, with its own error. */
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

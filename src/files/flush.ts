@@ -8,11 +8,6 @@ import { remembered } from "../base/remembered";
 export const flush = promisify(fs.fsync);
 export const flushData = promisify(fs.fdatasync);
 
-/** A flush of one open file, for many callers. It covers all that a caller wrote before it asked. */
-export function sharedFlush(fd: number): () => Promise<void> {
-  return shared(() => flush(fd));
-}
-
 const folderFlushes = new Map<string, () => Promise<void>>();
 
 /** Makes the names that are in a folder now outlast a crash. */
@@ -39,7 +34,10 @@ function unlessUnsupported(error: unknown): void {
   if (!hasCode(error, "EINVAL", "ENOTSUP")) throw error;
 }
 
-/** A flush that is under way may have missed the caller's write, so callers share the next one instead. */
+/**
+ * A flush for many callers, which covers all that a caller wrote before it asked. One that is under way may
+ * have missed that write, so callers share the next one instead.
+ */
 export function shared(work: () => Promise<void>): () => Promise<void> {
   let underWay: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | undefined;

@@ -1,6 +1,7 @@
 import { type BigIntStats, closeSync, createReadStream, fstatSync, openSync, read, readSync } from "node:fs";
 import { promisify } from "node:util";
 import { checkSize } from "../wasm/limits";
+import { withFile } from "./calls";
 
 /** Gives the buffer that a document is read into. One in the core's own memory saves a copy. */
 export type Room = (length: number) => Buffer;
@@ -40,12 +41,7 @@ export async function readState(path: string, room: Room, watch?: Watcher): Prom
  * cut short, and so is no longer a document.
  */
 export function readFileNow(path: string, size: number, room: Room): Buffer {
-  const fd = openSync(path, "r");
-  try {
-    return readRest(fd, room(size), 0);
-  } finally {
-    closeSync(fd);
-  }
+  return withFile(path, "r", (fd) => readRest(fd, room(size), 0));
 }
 
 export async function readStream(stream: AsyncIterable<Uint8Array>, room: Room): Promise<Buffer> {

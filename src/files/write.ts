@@ -2,8 +2,8 @@
 
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { hasCode } from "../base/errors";
 import { type Access, accessOf, grant, PRIVATE } from "./access";
+import { attempt, withFile } from "./calls";
 import { flush, flushFolder, flushPath } from "./flush";
 
 export type Slices = readonly Uint8Array[];
@@ -95,11 +95,11 @@ export async function keepLink(existing: string, path: string): Promise<boolean>
 }
 
 export function removeFile(path: string): void {
-  try {
-    fs.unlinkSync(path);
-  } catch (error) {
-    if (!hasCode(error, "ENOENT", "ENOTDIR")) throw error;
-  }
+  attempt(() => fs.unlinkSync(path), "ENOENT", "ENOTDIR");
+}
+
+export function removeIfEmpty(folder: string): void {
+  attempt(() => fs.rmdirSync(folder), "ENOTEMPTY", "EEXIST", "ENOENT", "ENOTDIR");
 }
 
 export function unfinishedPath(path: string): string {
@@ -113,14 +113,7 @@ export async function writeResult(
   access?: Access,
 ): Promise<void> {
   const existing = fs.statSync(path, { throwIfNoEntry: false });
-  if (existing && !existing.isFile()) {
-    const fd = fs.openSync(path, "w");
-    try {
-      return writeAll(fd, slices);
-    } finally {
-      fs.closeSync(fd);
-    }
-  }
+  if (existing && !existing.isFile()) return withFile(path, "w", (fd) => writeAll(fd, slices));
   const target = existing ? fs.realpathSync(path) : path;
   fs.mkdirSync(dirname(target), { recursive: true });
   const temporary = temporaryPath(target, Math.random().toString(36).slice(2));
@@ -145,10 +138,5 @@ export async function makeFolder(path: string, access: Access): Promise<void> {
 export function addFolder(path: string, access: Access): void {
   if (fs.mkdirSync(path, { recursive: true, mode: 0o700 }) === undefined) return;
   if (process.platform === "win32") return;
-  const fd = fs.openSync(path, "r");
-  try {
-    grant(fd, path, { ...access, mode: access.mode | 0o700 });
-  } finally {
-    fs.closeSync(fd);
-  }
+  withFile(path, "r", (fd) => grant(fd, path, { ...access, mode: access.mode | 0o700 }));
 }

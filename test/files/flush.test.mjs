@@ -1,14 +1,12 @@
 import { deepEqual, equal, rejects } from "node:assert/strict";
-import fs from "node:fs";
+import { promisify } from "node:util";
 import { test } from "uvu";
+import { shared } from "../../dist/files/flush.js";
 import { until } from "../support/processes.mjs";
 
-const underWay = [];
-fs.fsync = (_, done) => underWay.push(done);
-const { sharedFlush } = await import("../../dist/files/flush.js");
-
 test("callers share a flush, but never one that began before they asked", async () => {
-  const flush = sharedFlush(0);
+  const underWay = [];
+  const flush = shared(promisify((done) => underWay.push(done)));
   const done = [];
   const ask = (name) => flush().then(() => done.push(name));
   const early = Promise.all([ask("a"), ask("b")]);

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { isRecord } from "../../base/objects";
+import { attempt } from "../../files/calls";
 import { accountHome } from "../../pulumi/home";
 
 const PROJECT_FILES = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"];
@@ -33,12 +34,8 @@ export function surroundings(url: string): { cwd: string; env: NodeJS.ProcessEnv
 export function storedCredentials(): Record<string, unknown> {
   const folder =
     process.env.PULUMI_CREDENTIALS_PATH || process.env.PULUMI_HOME || join(accountHome(), ".pulumi");
-  try {
-    const stored: unknown = JSON.parse(readFileSync(join(folder, "credentials.json"), "utf8"));
-    return isRecord(stored) ? stored : {};
-  } catch {
-    return {};
-  }
+  const stored = attempt((): unknown => JSON.parse(readFileSync(join(folder, "credentials.json"), "utf8")));
+  return isRecord(stored) ? stored : {};
 }
 
 /** The URL that `pulumi login` stored, or an empty text. */

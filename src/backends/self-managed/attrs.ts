@@ -6,6 +6,7 @@ import { dirname } from "node:path";
 import { parsedOr } from "../../base/json";
 import { isRecord } from "../../base/objects";
 import { accessOf } from "../../files/access";
+import { attempt } from "../../files/calls";
 import { flushData, flushFolder } from "../../files/flush";
 import * as write from "../../files/write";
 
@@ -36,13 +37,9 @@ export async function prepareAttrs(
 
 /** One checksum is as long as another, so writing over it needs no new file. */
 function overwriting(path: string, md5: string): PendingAttrs | undefined {
-  let fd: number;
-  try {
-    fd = fs.openSync(path, "r+");
-  } catch {
-    // Another user's file can still be replaced.
-    return undefined;
-  }
+  const fd = attempt(() => fs.openSync(path, "r+"));
+  // Another user's file can still be replaced.
+  if (fd === undefined) return undefined;
   const release = (): void => fs.closeSync(fd);
   const sector = Buffer.allocUnsafe(SECTOR_BYTES);
   const text = sector.toString("latin1", 0, fs.readSync(fd, sector));

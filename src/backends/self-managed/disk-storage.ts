@@ -5,6 +5,7 @@ import { dirname, posix, sep } from "node:path";
 import { hasCode, messageOf } from "../../base/errors";
 import { remembered } from "../../base/remembered";
 import { type Access, accessOf, commonAccess, PRIVATE } from "../../files/access";
+import { attempt, withFile } from "../../files/calls";
 import { flushFolder } from "../../files/flush";
 import * as write from "../../files/write";
 import { DiskState } from "./disk-state";
@@ -53,28 +54,25 @@ export class DiskStorage implements BlobStorage {
   }
 
   async get(key: string): Promise<Uint8Array | undefined> {
-    return unlessMissing(() => fs.readFileSync(this.pathOf(key)));
+    return attempt(() => fs.readFileSync(this.pathOf(key)), "ENOENT");
   }
 
   async stream(key: string): Promise<AsyncIterable<Uint8Array> | undefined> {
     const path = this.pathOf(key);
-    return unlessMissing(() => fs.createReadStream(path, { fd: fs.openSync(path, "r") }));
+    return attempt(() => fs.createReadStream(path, { fd: fs.openSync(path, "r") }), "ENOENT");
   }
 
   async put(key: string, bytes: Uint8Array): Promise<void> {
-    const open = (): number => fs.openSync(this.pathOf(key), "wx");
-    let fd = unlessMissing(open);
-    if (fd === undefined) {
-      this.addFolders(posix.dirname(key));
-      fd = open();
-    }
-    try {
-      write.writeAll(fd, [bytes]);
-      // Whoever deploys must be able to read who holds a lock.
-      fs.fchmodSync(fd, 0o644);
-    } finally {
-      fs.closeSync(fd);
-    }
+    const create = (): true =>
+      withFile(this.pathOf(key), "wx", (fd) => {
+        write.writeAll(fd, [bytes]);
+        // Whoever deploys must be able to read who holds a lock.
+        fs.fchmodSync(fd, 0o644);
+        return true;
+      });
+    if (attempt(create, "ENOENT")) return;
+    this.addFolders(posix.dirname(key));
+    create();
   }
 
   async keep(key: string, slices: write.Slices, about: readonly string[]): Promise<void> {
@@ -87,11 +85,7 @@ export class DiskStorage implements BlobStorage {
   }
 
   removeFolder(key: string): void {
-    try {
-      fs.rmdirSync(this.pathOf(key));
-    } catch (error) {
-      if (!hasCode(error, "ENOENT", "ENOTEMPTY", "EEXIST")) throw error;
-    }
+    write.removeIfEmpty(this.pathOf(key));
   }
 
   open(key: string): StoredState {
@@ -125,7 +119,7 @@ export class DiskStorage implements BlobStorage {
   private entries(folder: string): Names {
     const path = this.pathOf(folder);
     const [files, folders]: [string[], string[]] = [[], []];
-    for (const entry of unlessMissing(() => fs.readdirSync(path, { withFileTypes: true })) ?? []) {
+    for (const entry of attempt(() => fs.readdirSync(path, { withFileTypes: true }), "ENOENT") ?? []) {
       if (entry.isDirectory()) folders.push(entry.name);
       else if (!entry.isSymbolicLink() || !fs.existsSync(`${path}${entry.name}/`)) files.push(entry.name);
       // Pulumi deploys through a linked folder. One that only renames its neighbour holds nothing new.
@@ -190,14 +184,5 @@ export class DiskStorage implements BlobStorage {
       ];
     }
     return [];
-  }
-}
-
-function unlessMissing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) return undefined;
-    throw error;
   }
 }

@@ -2,6 +2,7 @@
 
 import { hostname, userInfo } from "node:os";
 import { DestaleError } from "../../base/errors";
+import { attempt } from "../../files/calls";
 import type { Release, Writer } from "../store";
 import type { BlobStorage } from "./storage";
 import { lockFolder } from "./layout";
@@ -83,15 +84,11 @@ export class StackLock {
 let thisHolder: { pid: number; username: string; hostname: string } | undefined;
 
 function holder(): { pid: number; username: string; hostname: string; timestamp: string } {
-  thisHolder ??= { pid: process.pid, username: username(), hostname: hostname() };
+  // A container's user often has no name.
+  thisHolder ??= {
+    pid: process.pid,
+    username: attempt(() => userInfo())?.username ?? "destale",
+    hostname: hostname(),
+  };
   return { ...thisHolder, timestamp: new Date().toISOString() };
-}
-
-function username(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container's user often has no name.
-    return "destale";
-  }
 }

@@ -1,14 +1,14 @@
 // Finds what destale has left on this machine, beside files and in backends. A file counts only if it has
 // a name that destale gives, so nothing else can ever be removed.
 
-import { existsSync, lstatSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { labelOf } from "../../backends/passwords";
 import { BACKUPS, listBackend, RUNS } from "../../backends/self-managed/layout";
 import { openStorage } from "../../backends/self-managed/store";
 import { BACKUP_FORMAT } from "../../backends/store";
-import { hasCode } from "../../base/errors";
 import { homeFolder } from "../../base/home";
+import { removeIfEmpty } from "../../files/write";
 import { namesIn } from "../runs/local";
 import { WRITER_ID } from "../runs/log";
 
@@ -122,13 +122,7 @@ export async function copiesInBackend(url: string): Promise<Copy[]> {
 function onDisk(kind: Copy["kind"], place: string, folders: readonly string[]): Copy {
   const remove = (): void => {
     rmSync(place, { force: true, recursive: basename(place).endsWith(".scratch") });
-    for (const folder of folders) {
-      try {
-        rmdirSync(folder);
-      } catch (error) {
-        if (!hasCode(error, "ENOTEMPTY", "EEXIST", "ENOENT", "ENOTDIR")) throw error;
-      }
-    }
+    folders.forEach(removeIfEmpty);
   };
   return { kind, place, bytes: lstatSync(place).size, remove };
 }

@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import type { Writer } from "../../backends/store";
 import { messageOf } from "../../base/errors";
 import { remembered } from "../../base/remembered";
-import { sharedFlush } from "../../files/flush";
+import { flush, shared } from "../../files/flush";
 import { writeAll } from "../../files/write";
 import type { Intent } from "../types";
 import { recordToLine } from "../../formats/log-records";
@@ -20,7 +20,7 @@ export class Journal implements Writer {
   readonly folder: string;
   private readonly start: Start;
   private readonly fd: number;
-  private readonly flushFile: () => Promise<void>;
+  private readonly flushFile = shared(() => flush(this.fd));
   private readonly backends = new Map<string, BackendLog>();
 
   /** The file has its `start` record already. */
@@ -29,7 +29,6 @@ export class Journal implements Writer {
     this.folder = dirname(path);
     this.start = openLog(path).start;
     this.fd = openSync(path, constants.O_WRONLY | constants.O_APPEND);
-    this.flushFile = sharedFlush(this.fd);
   }
 
   /** Returns once the record is durable. */

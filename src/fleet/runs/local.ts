@@ -1,8 +1,9 @@
 // The runs on this machine: a folder for each, with a file for each process that worked on it.
 
-import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { existsSync, fstatSync, readdirSync, readSync } from "node:fs";
 import { basename, join } from "node:path";
 import { homeFolder } from "../../base/home";
+import { withFile } from "../../files/calls";
 import { chunksOf, linesOf } from "../../formats/lines";
 import { type Archive, type End, isEnd, type Log, recordsIn, startOf, WRITER_ID } from "./log";
 
@@ -34,13 +35,10 @@ export function namesIn(folder: string): string[] {
 }
 
 function endOf(path: string): End | undefined {
-  const fd = openSync(path, "r");
-  try {
-    const tail = Buffer.alloc(TAIL_BYTES);
-    const length = readSync(fd, tail, 0, TAIL_BYTES, Math.max(0, fstatSync(fd).size - TAIL_BYTES));
-    const [last] = recordsIn(tail.toString("utf8", 0, length).trimEnd().split("\n").slice(1).slice(-1), path);
-    return isEnd(last) ? last : undefined;
-  } finally {
-    closeSync(fd);
-  }
+  const tail = Buffer.alloc(TAIL_BYTES);
+  const length = withFile(path, "r", (fd) =>
+    readSync(fd, tail, 0, TAIL_BYTES, Math.max(0, fstatSync(fd).size - TAIL_BYTES)),
+  );
+  const [last] = recordsIn(tail.toString("utf8", 0, length).trimEnd().split("\n").slice(1).slice(-1), path);
+  return isEnd(last) ? last : undefined;
 }

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { hasCode } from "../../base/errors";
+import { attempt } from "../../files/calls";
 
 export interface Owner {
   hostname: string;
@@ -31,11 +32,7 @@ export function hasEnded({ hostname: host, pid, born }: Owner): boolean {
 
 /** Fields 3 and 22 of proc_pid_stat(5). */
 function inspect(pid: number): { zombie: boolean; born: string | undefined } | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return { zombie: fields[0] === "Z", born: fields[19] };
-  } catch {
-    return undefined;
-  }
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields && { zombie: fields[0] === "Z", born: fields[19] };
 }
