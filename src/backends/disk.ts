@@ -1,12 +1,4 @@
-import {
-  type BigIntStats,
-  lstatSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-} from "node:fs";
+import fs from "node:fs";
 import { basename, dirname } from "node:path";
 import { messageOf, usage } from "../base/errors";
 import { type Access, accessOf, PRIVATE } from "../files/access";
@@ -20,7 +12,7 @@ const SAME_FILE = ["dev", "ino", "size", "mtimeNs", "mode", "uid", "gid"] as con
 
 /** A file on disk, as it was when it was read. */
 export class DiskFile {
-  private stats: BigIntStats | undefined;
+  private stats: fs.BigIntStats | undefined;
   private knownTarget: string | undefined;
   private knownAccess: Access | undefined;
   private staged: BackgroundFile | undefined;
@@ -30,8 +22,8 @@ export class DiskFile {
 
   /** The file itself, where `path` is a symbolic link. */
   get target(): string {
-    return (this.knownTarget ??= lstatSync(this.path, { throwIfNoEntry: false })?.isSymbolicLink()
-      ? realpathSync.native(this.path)
+    return (this.knownTarget ??= fs.lstatSync(this.path, { throwIfNoEntry: false })?.isSymbolicLink()
+      ? fs.realpathSync.native(this.path)
       : this.path);
   }
 
@@ -54,7 +46,7 @@ export class DiskFile {
     this.isLinked = nlink === 1n && !seal && !narrowed && (await write.keepLink(this.target, path));
     if (this.isLinked) return;
     // The bytes in memory may be gone by now. `replace` proves that the file still held the same.
-    const read = (): Uint8Array => readFileSync(this.path);
+    const read = (): Uint8Array => fs.readFileSync(this.path);
     await write.keepFile(path, seal?.(read) ?? [read()], narrowed ?? this.access).catch((cause: unknown) => {
       throw new Error(`cannot make its backup: ${messageOf(cause)}`, { cause });
     });
@@ -63,7 +55,7 @@ export class DiskFile {
   /** This comes before the run's log names the file, so what a dead writer staged is found by looking. */
   stage(slices: write.Slices, writer: Writer): Release | undefined {
     if (!this.stats?.isFile() || this.stats.size < LARGE_FILE_BYTES) return undefined;
-    for (const name of readdirSync(dirname(this.target))) {
+    for (const name of fs.readdirSync(dirname(this.target))) {
       const id = name.split(".").at(-2) ?? "";
       if (name === basename(write.temporaryPath(this.target, id)) && writer.isDead(id)) this.tidy(id);
     }
@@ -74,13 +66,13 @@ export class DiskFile {
   /** `commit` is given the rename to call, for a caller that changes something else in the same moment. */
   async replace(
     slices: write.Slices,
-    writer: string,
+    writer: Writer,
     commit: (rename: () => void) => Promise<void> | void = (rename) => rename(),
   ): Promise<void> {
-    const temporary = write.temporaryPath(this.target, writer);
+    const temporary = write.temporaryPath(this.target, writer.id);
     const access = { ...this.access, exact: true };
     await (this.staged?.finish(access) ?? write.createFile(temporary, slices, access));
-    const rename = this.isLinked ? renameSync : write.renameOver;
+    const rename = this.isLinked ? fs.renameSync : write.renameOver;
     try {
       this.checkUnmoved();
       await Promise.all([commit(() => rename(temporary, this.target)), flushFolder(dirname(this.target))]);
@@ -90,17 +82,18 @@ export class DiskFile {
     }
   }
 
-  /** Removes what a writer that died in `replace` left behind. */
-  tidy(writer: string): void {
+  /** Removes what a writer that died in `backUp` or `replace` left behind. */
+  tidy(writer: string, backup?: string): void {
     write.removeFile(write.temporaryPath(this.target, writer));
+    if (backup) write.removeFile(write.unfinishedPath(backup));
   }
 
-  private checkUnmoved(): BigIntStats {
+  private checkUnmoved(): fs.BigIntStats {
     const then = this.stats;
     if (!then?.isFile()) {
       throw usage("not a regular file, so it cannot be changed in place: use --out");
     }
-    const now = statSync(this.path, { bigint: true, throwIfNoEntry: false });
+    const now = fs.statSync(this.path, { bigint: true, throwIfNoEntry: false });
     if (!now || SAME_FILE.some((key) => now[key] !== then[key])) throw moved();
     // The change time shows an edit that kept the size and the time, but it also moves when a name comes or goes.
     if (now.ctimeNs !== then.ctimeNs && now.nlink === then.nlink) throw moved();

@@ -43,6 +43,18 @@ export type Release = () => Promise<void>;
 /** Gives what is stored as the backup of a state that shows its secrets. It may not need the state's bytes. */
 export type Seal = (read: () => Uint8Array) => Slices;
 
+export interface Backup {
+  /** Where it is now. */
+  place: string;
+  read(): Promise<Uint8Array>;
+}
+
+/** Both throw `locked` if someone else holds it. */
+export interface Lock {
+  check(writer: Writer): Promise<void>;
+  take(writer: Writer): Promise<Release>;
+}
+
 /** One state. A store remembers what it read, and replaces only that. */
 export interface Store {
   read(room: Room, watch?: Watcher): Promise<Uint8Array>;
@@ -50,22 +62,19 @@ export interface Store {
   readonly access: Access;
   /** Where this writer's backup goes. */
   backupPlace(writer: Writer, sealed?: boolean): string;
-  /** Where a logged backup is now, since its backend may have moved. */
-  backupAt(place: string): string;
   /** Returns once a copy of what was read is durable. */
   backUp(place: string, seal?: Seal): Promise<void>;
-  /** `place` is as the run's log has it, even if the backend has moved since. */
-  readBackup(place: string): Promise<Uint8Array>;
+  /** For a store whose backups move with its backend. Any other's is the local file that the log names. */
+  findBackup?(logged: string): Backup;
   /** Starts writing a large state to a hidden file, for `replace` to use. Release it in the end. */
   stage?(slices: Slices, writer: Writer): Release | undefined;
   /** Atomic and durable. Throws `moved` if the state is no longer the one that was read. */
   replace(slices: Slices, writer: Writer): Promise<void>;
   /** Clears up after a writer that died halfway. A store with locks does that as it clears the lock. */
   tidy?(writer: string, backup: string): void;
-
-  /** Both throw `locked` if someone else holds the stack's lock. */
-  checkUnlocked?(writer: Writer): Promise<void>;
-  lock?(writer: Writer): Promise<Release>;
+  /** Checks an earlier process's write, if that stopped before it could. */
+  resume?(writer: Writer): Promise<void>;
+  readonly lock?: Lock;
 
   /** The state with its secrets in plaintext, where only the store can open them. */
   reveal?(): Promise<Uint8Array>;

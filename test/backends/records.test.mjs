@@ -1,14 +1,12 @@
-import { deepEqual, equal, ok, rejects } from "node:assert/strict";
+import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { test } from "uvu";
 import { backendHolding } from "../../dist/backends/inside.js";
-import { openStore } from "../../dist/backends/open.js";
 import { backendUrl, openRecords } from "../../dist/backends/records.js";
-import { findStacks } from "../../dist/backends/targets.js";
 import { FakeS3 } from "../support/s3.mjs";
-import { checkpoint, STALE, Workspace } from "../support/stacks.mjs";
+import { checkpoint, filesIn, STALE, Workspace } from "../support/stacks.mjs";
 
 const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_EC2_METADATA_DISABLED } = new Workspace().env;
 Object.assign(process.env, { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_EC2_METADATA_DISABLED });
@@ -76,12 +74,22 @@ test("a record that a dead writer left unfinished is not listed, and is cleared"
 
 test("a logged backup is found after its backend has moved, and only among the backups", async () => {
   const space = Workspace.withBackend(["web/prod"]);
-  const [{ backup }] = (await space.json(["migrate", "state", "--yes"])).report.stacks;
+  const [{ backup }] = (await space.json(["migrate", "state", "--yes", "--run", "up"])).report.stacks;
   fs.renameSync(space.path("state"), space.path("moved-far-away"));
-  const store = await openStore((await findStacks([space.path("moved-far-away")]))[0]);
-  equal(String(await store.readBackup(backup)), checkpoint("web/prod", STALE));
-  equal(store.backupAt(backup), backup.replace("/state/", "/moved-far-away/"));
-  await rejects(store.readBackup(`${backup}/../../../../../meta.yaml`), /not the place of a backup/);
+  const rollBack = () => space.json(["rollback", "up", "--yes", "--backend", "moved-far-away"]);
+  const moved = backup.replace("/state/", "/moved-far-away/");
+  fs.renameSync(moved, space.path("aside"));
+  ok((await rollBack()).stderr.includes(`its backup ${moved}: no such file`));
+  fs.renameSync(space.path("aside"), moved);
+
+  const folder = "moved-far-away/.pulumi/destale/runs-v1/up";
+  const records = Object.entries(filesIn(space.path(folder)));
+  for (const [name, text] of records)
+    space.write(`${folder}/${name}`, text.replace(backup, `${backup}/../../../../../meta.yaml`));
+  match((await rollBack()).stderr, /not the place of a backup/);
+  for (const [name, text] of records) space.write(`${folder}/${name}`, text);
+  await rollBack();
+  equal(space.read("moved-far-away/.pulumi/stacks/web/prod.json"), checkpoint("web/prod", STALE));
 });
 
 test("a path is inside a backend however it is linked, and whether or not it exists", () => {

@@ -123,7 +123,7 @@ class ObjectStorage implements BlobStorage {
         last = { object, settings: this.rememberSettings(key, object.headers) };
         return object.bytes;
       },
-      backUp: async (place, seal) => {
+      backUpAs: async (place, seal) => {
         const { object, settings } = lastRead();
         await this.bucket.put(
           this.prefix + place,

@@ -1,4 +1,3 @@
-import { promises } from "node:fs";
 import { dirname, join } from "node:path";
 import { PRIVATE } from "../../files/access";
 import { sha256 } from "../../files/crypto";
@@ -6,41 +5,39 @@ import { keepFile, makeFolder, removeFile, type Slices, unfinishedPath } from ".
 import { structMember } from "../../pulumi/member-names";
 import { BACKUP_FORMAT, type Store, type Writer } from "../store";
 import { askPulumi, type Call } from "./cli";
-import { deploymentIn, likenessOf } from "./documents";
-import type { StackReader } from "./reader";
+import { askCloud } from "./cloud";
+import { deploymentIn, exportOf, likenessOf } from "./documents";
 
 /** A stack behind the Pulumi CLI. What is hashed and backed up is its encrypted export. */
 export abstract class ExportedStore implements Store {
   readonly access = PRIVATE;
   protected exported: Buffer = Buffer.alloc(0);
+  protected isRevealed = false;
 
-  constructor(protected readonly reader: StackReader) {}
+  constructor(
+    protected readonly url: string,
+    protected readonly name: string,
+  ) {}
 
   abstract replace(slices: Slices, writer: Writer): Promise<void>;
 
   async read(): Promise<Uint8Array> {
-    return (this.exported = await this.reader.export());
+    return (this.exported = await this.export());
   }
 
   async reveal(): Promise<Uint8Array> {
-    return askPulumi(this.call([this.exported], "export", "--show-secrets"));
+    const revealed = await askPulumi(this.callOpening([this.exported], "export", "--show-secrets"));
+    this.isRevealed = true;
+    return revealed;
   }
 
   backupPlace(writer: Writer): string {
     return join(writer.folder, `backups-${BACKUP_FORMAT}`, writer.id, `${this.fileName}.json`);
   }
 
-  backupAt(place: string): string {
-    return place;
-  }
-
   async backUp(place: string): Promise<void> {
     await makeFolder(dirname(place), { mode: 0o700 });
     await keepFile(place, [this.exported], PRIVATE);
-  }
-
-  readBackup(place: string): Promise<Uint8Array> {
-    return promises.readFile(place);
   }
 
   tidy(_writer: string, backup: string): void {
@@ -51,15 +48,26 @@ export abstract class ExportedStore implements Store {
     return likenessOf(deploymentIn(slices));
   }
 
+  /** Through Pulumi Cloud's API where the login allows, and otherwise through the CLI. */
+  protected async export(version?: number): Promise<Buffer> {
+    const [path, flags] = version ? [`export/${version}`, [`--version=${version}`]] : ["export", []];
+    const answer = await askCloud(this.url, this.name, path);
+    return answer ? exportOf(answer) : askPulumi(this.call("export", ...flags));
+  }
+
+  protected call(action: string, ...flags: string[]): Call {
+    return { url: this.url, args: ["stack", action, `--stack=${this.name}`, ...flags] };
+  }
+
   /** A command that opens the secrets of `state`. */
-  protected call(state: Slices, action: string, ...flags: string[]): Call {
+  protected callOpening(state: Slices, action: string, ...flags: string[]): Call {
     const secretsProvider = structMember(deploymentIn(state), "secrets_providers");
-    return { url: this.reader.url, args: this.reader.args(action, ...flags), secretsProvider };
+    return { ...this.call(action, ...flags), secretsProvider };
   }
 
   /** It has a hash of the URL, since two backends may have stacks of one name. */
   protected get fileName(): string {
-    const { url, name } = this.reader;
+    const { url, name } = this;
     return `${encodeURIComponent(name).replaceAll("%2F", "+")}.${sha256([Buffer.from(url)]).slice(0, 8)}`;
   }
 }

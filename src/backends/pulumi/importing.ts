@@ -4,14 +4,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DestaleError, hasCode, messageOf } from "../../base/errors";
+import { parsedOr } from "../../base/json";
+import { isRecord } from "../../base/objects";
 import { PRIVATE } from "../../files/access";
 import { keepFile, removeFile, type Slices } from "../../files/write";
 import { structMember } from "../../pulumi/member-names";
 import { moved, type Writer } from "../store";
-import { despiteRateLimit, runPulumi } from "./cli";
+import { askPulumi, despiteRateLimit, runPulumi } from "./cli";
+import { askCloud } from "./cloud";
 import { deploymentIn, likenessOf } from "./documents";
 import { ExportedStore } from "./exported";
-import type { Update } from "./reader";
 import { loginFor } from "./surroundings";
 
 /** The ending of a file in a run's folder that holds an `Unchecked`. */
@@ -23,6 +25,16 @@ const UNGUARDED =
   "destale cannot lock this backend, so an import could erase a deployment for good: " +
   "pause deployments, and set DESTALE_DEPLOYMENTS_PAUSED=1";
 
+/** An entry of a stack's history. */
+interface Update {
+  /** Tells it from the stack's other updates. */
+  id: string;
+  /** Only Pulumi Cloud numbers updates, and can export the state that each left. */
+  version: number | undefined;
+  kind: unknown;
+  isRunning: boolean;
+}
+
 /** An import that was sent. It stays on disk until the history is checked, so that a rerun can do that. */
 interface Unchecked {
   /** The id of the update that was the newest before it. */
@@ -31,8 +43,7 @@ interface Unchecked {
 }
 
 export class ImportingStore extends ExportedStore {
-  /** There is no lock to look at, but an earlier process may have stopped before it checked its import. */
-  async checkUnlocked(writer: Writer): Promise<void> {
+  async resume(writer: Writer): Promise<void> {
     const file = this.uncheckedFile(writer);
     if (existsSync(file)) await this.check(JSON.parse(readFileSync(file, "utf8")) as Unchecked, file);
   }
@@ -42,16 +53,16 @@ export class ImportingStore extends ExportedStore {
   }
 
   private async importOver(expected: Buffer, slices: Slices, file?: string): Promise<void> {
-    const call = this.call(slices, "import");
+    const call = this.callOpening(slices, "import");
     const fingerprint = fingerprintOf(slices);
     const sent: Unchecked[] = [];
     const checkedInput = async (): Promise<Slices> => {
-      const [newest] = await this.reader.history(1);
+      const [newest] = await this.history(1);
       if (newest?.isRunning)
         throw new DestaleError("locked", "an update is in progress: run again when it is done");
       if (!this.canPutBack(newest) && process.env.DESTALE_DEPLOYMENTS_PAUSED !== "1")
         throw new DestaleError("locked", UNGUARDED);
-      if (!(await this.reader.export()).equals(expected)) throw moved();
+      if (!(await this.export()).equals(expected)) throw moved();
       const unchecked = { after: newest?.id, fingerprint };
       if (file) await keepFile(file, [Buffer.from(JSON.stringify(unchecked))], PRIVATE);
       sent.push(unchecked);
@@ -69,7 +80,7 @@ export class ImportingStore extends ExportedStore {
       }
       // What failed may have been only the CLI's wait for an import that went through. If not, the error
       // loses its code, since `moved` or `locked` would tell the run's log that nothing was written.
-      const now = await this.reader.export().catch(() => undefined);
+      const now = await this.export().catch(() => undefined);
       const wentThrough = now && !now.equals(expected) && fingerprintOf([now]) === fingerprint;
       if (!wentThrough) throw new Error(messageOf(cause), { cause });
     }
@@ -78,7 +89,7 @@ export class ImportingStore extends ExportedStore {
 
   /** Only Pulumi Cloud exports older states. Where the login is not known, its numbered updates tell it. */
   private canPutBack(newest: Update | undefined): boolean {
-    const login = loginFor(this.reader.url);
+    const login = loginFor(this.url);
     return login ? /^https?:/i.test(login) : !newest || newest.version !== undefined;
   }
 
@@ -102,8 +113,8 @@ export class ImportingStore extends ExportedStore {
     const command = `\`pulumi stack export --version ${version}\``;
     let theirs: Buffer;
     try {
-      theirs = await this.reader.export(version);
-      const now = await this.reader.export();
+      theirs = await this.export(version);
+      const now = await this.export();
       if (fingerprintOf([now]) === unchecked.fingerprint) await this.importOver(now, [theirs]);
       else if (fingerprintOf([now]) !== fingerprintOf([theirs])) {
         finish();
@@ -129,20 +140,36 @@ export class ImportingStore extends ExportedStore {
     if (updates.length === 0 || (updates.length === 1 && updates[0]?.kind === "import")) return undefined;
     // Oldest first, since a later import such as `pulumi state unprotect` may have the same values.
     for (const [index, { kind, version }] of [...updates.entries()].reverse()) {
-      if (kind === "import" && fingerprintOf([await this.reader.export(version)]) === fingerprint)
+      if (kind === "import" && fingerprintOf([await this.export(version)]) === fingerprint)
         return updates[index + 1];
     }
     // A self-managed backend lists no imports. If ours is what it holds, every new update came before it.
-    const isOurs = fingerprintOf([await this.reader.export()]) === fingerprint;
+    const isOurs = fingerprintOf([await this.export()]) === fingerprint;
     return isOurs ? updates.find(({ isRunning }) => !isRunning) : undefined;
   }
 
   /** Newest first. */
   private async updatesAfter(id: string | undefined, count = RECENT_UPDATES): Promise<Update[]> {
-    const updates = await this.reader.history(count);
+    const updates = await this.history(count);
     const end = updates.findIndex((update) => update.id === id);
     if (end < 0 && count > 0 && updates.length === count) return this.updatesAfter(id, 0);
     return updates.slice(0, end < 0 ? undefined : end).filter(({ kind }) => kind !== "preview");
+  }
+
+  /** The newest updates, newest first. A `count` of 0 asks for all. */
+  private async history(count: number): Promise<Update[]> {
+    const answer =
+      (await askCloud(this.url, this.name, count ? `updates?pageSize=${count}&page=1` : "updates")) ??
+      (await askPulumi(this.call("history", "--json", `--page-size=${count}`)));
+    const parsed = parsedOr(answer.toString(), undefined);
+    const updates: unknown = isRecord(parsed) ? (parsed.updates ?? []) : parsed;
+    if (!Array.isArray(updates)) throw new DestaleError("unreadable", "the stack's history is not a list");
+    return updates.filter(isRecord).map(({ version, kind, result, startTime, endTime }) => ({
+      id: JSON.stringify(version || [startTime, endTime]),
+      version: Number(version) || undefined,
+      kind,
+      isRunning: result === "in-progress" || result === "not-started",
+    }));
   }
 
   private uncheckedFile(writer: Writer): string {

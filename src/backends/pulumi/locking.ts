@@ -9,11 +9,10 @@ import { structMember } from "../../pulumi/member-names";
 import { DiskStorage } from "../self-managed/disk-storage";
 import type { BlobStorage } from "../self-managed/storage";
 import { BackendStore } from "../self-managed/store";
-import { moved, type Release, type Writer } from "../store";
+import { type Lock, moved, type Writer } from "../store";
 import { runPulumi } from "./cli";
 import { checkpointOf, deploymentIn, likenessOf } from "./documents";
 import { ExportedStore } from "./exported";
-import type { StackReader } from "./reader";
 
 /** What follows a backup's name in that of the backend which `sealedByCli` makes beside it. */
 const SCRATCH_ENDING = ".scratch";
@@ -23,29 +22,15 @@ const SCRATCH_ENDING = ".scratch";
  * else's lock, and does not check what it replaces. So this takes the lock and writes the checkpoint itself.
  */
 export class LockingStore extends ExportedStore {
-  private readonly nameInBackend: string;
+  /** In a self-managed backend, every stack's organization has this name. */
+  private readonly nameInBackend = this.name.replace(/^organization\//, "");
   private readonly direct: BackendStore;
-  private isRevealed = false;
+  readonly lock: Lock;
 
-  constructor(reader: StackReader, storage: BlobStorage) {
-    super(reader);
-    // In a self-managed backend, every stack's organization has this name.
-    this.nameInBackend = reader.name.replace(/^organization\//, "");
-    this.direct = new BackendStore(storage, this.nameInBackend, undefined);
-  }
-
-  override async reveal(): Promise<Uint8Array> {
-    const revealed = await super.reveal();
-    this.isRevealed = true;
-    return revealed;
-  }
-
-  checkUnlocked(writer: Writer): Promise<void> {
-    return this.direct.checkUnlocked(writer);
-  }
-
-  lock(writer: Writer): Promise<Release> {
-    return this.direct.lock(writer);
+  constructor(url: string, name: string, storage: BlobStorage) {
+    super(url, name);
+    this.direct = new BackendStore(storage, this.nameInBackend);
+    this.lock = this.direct.lock;
   }
 
   async replace(slices: Slices, writer: Writer): Promise<void> {
@@ -53,7 +38,7 @@ export class LockingStore extends ExportedStore {
     if (!(await this.isAsExported(text))) throw moved();
     const checkpoint = this.isRevealed
       ? [await this.sealedByCli(slices, this.backupPlace(writer) + SCRATCH_ENDING)]
-      : checkpointOf(slices, this.reader.name);
+      : checkpointOf(slices, this.name);
     await this.direct.replace([...wrap(form, checkpoint)], writer);
   }
 
@@ -69,7 +54,7 @@ export class LockingStore extends ExportedStore {
     const exported = deploymentIn([this.exported]);
     if (isDeepStrictEqual(latest, exported)) return true;
     // An export adds and drops empty members in a checkpoint that another version of the CLI wrote.
-    return likenessOf(latest) === likenessOf(exported) && (await this.reader.export()).equals(this.exported);
+    return likenessOf(latest) === likenessOf(exported) && (await this.export()).equals(this.exported);
   }
 
   /** Only an import can seal what the CLI revealed. It goes into an empty backend, and gives the checkpoint. */
@@ -79,10 +64,10 @@ export class LockingStore extends ExportedStore {
     try {
       mkdirSync(dirname(empty), { recursive: true, mode: 0o700 });
       writeFileSync(join(root, "meta.yaml"), `version: ${this.nameInBackend.includes("/") ? 1 : 0}\n`);
-      writeFileSync(empty, JSON.stringify({ version: 3, checkpoint: { stack: this.reader.name } }));
+      writeFileSync(empty, JSON.stringify({ version: 3, checkpoint: { stack: this.name } }));
       const url = `file://${folder.replace(/[%?#]/g, encodeURIComponent)}`;
-      await runPulumi({ ...this.call(slices, "import"), url }, () => Promise.resolve(slices));
-      const scratch = new BackendStore(new DiskStorage(root), this.nameInBackend, undefined);
+      await runPulumi({ ...this.callOpening(slices, "import"), url }, () => Promise.resolve(slices));
+      const scratch = new BackendStore(new DiskStorage(root), this.nameInBackend);
       return unwrap(await scratch.read(ownRoom)).text;
     } finally {
       rmSync(folder, { recursive: true, force: true });

@@ -5,16 +5,14 @@ import type { Store } from "../store";
 import { directUrl } from "../urls";
 import { ImportingStore } from "./importing";
 import { LockingStore } from "./locking";
-import { StackReader } from "./reader";
 import { loginFor } from "./surroundings";
 
 const storages = new Map<string, Promise<BlobStorage | undefined>>();
 
 /** A stack behind the Pulumi CLI. An empty `url` stands for the current login. */
 export async function openPulumiStore(url: string, name: string): Promise<Store> {
-  const reader = new StackReader(url, name);
   const storage = await remembered(storages, url, () => reach(loginFor(url)));
-  return storage ? new LockingStore(reader, storage) : new ImportingStore(reader);
+  return storage ? new LockingStore(url, name, storage) : new ImportingStore(url, name);
 }
 
 /** Undefined where only the CLI gets through, as with another kind of backend, of proxy or of credentials. */

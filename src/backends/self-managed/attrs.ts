@@ -7,6 +7,7 @@ import { parsedOr } from "../../base/json";
 import { isRecord } from "../../base/objects";
 import { accessOf } from "../../files/access";
 import { attempt } from "../../files/calls";
+import { digest } from "../../files/crypto";
 import { flushData, flushFolder } from "../../files/flush";
 import * as write from "../../files/write";
 
@@ -15,24 +16,29 @@ const SECTOR_BYTES = 512;
 const MD5 = /(?<="md5":")[\w+/]{22}==(?=")/;
 
 /** A new checksum that is ready to be stored, so that a full disk stops both it and the state, or neither. */
-export interface PendingAttrs {
+interface PendingAttrs {
   /** Calls `rename`, which replaces the state, and changes the checksum with it. */
   commit: (rename: () => void) => Promise<void>;
-  /** Call this in the end, whatever happened. */
   release(): void;
 }
 
-/** Undefined if the state has no `.attrs`. */
-export async function prepareAttrs(
+/** Prepares the checksum of `state` for `work` to commit. If there is no `.attrs`, `work` is given nothing. */
+export async function withChecksum(
   path: string,
-  md5: () => string,
+  state: write.Slices,
   writer: string,
-): Promise<PendingAttrs | undefined> {
+  work: (commit?: PendingAttrs["commit"]) => Promise<void> | undefined,
+): Promise<void> {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
-  if (!stats) return undefined;
+  if (!stats) return work();
   const ownFile = stats.isFile() && stats.nlink === 1 && stats.size <= SECTOR_BYTES;
-  const checksum = md5();
-  return (ownFile ? overwriting(path, checksum) : undefined) ?? (await replacing(path, checksum, writer));
+  const md5 = digest("md5", state).toString("base64");
+  const pending = (ownFile ? overwriting(path, md5) : undefined) ?? (await replacing(path, md5, writer));
+  try {
+    await work(pending.commit);
+  } finally {
+    pending.release();
+  }
 }
 
 /** One checksum is as long as another, so writing over it needs no new file. */

@@ -3,13 +3,13 @@
 import { hostname, userInfo } from "node:os";
 import { DestaleError } from "../../base/errors";
 import { attempt } from "../../files/calls";
-import type { Release, Writer } from "../store";
+import type { Lock, Release, Writer } from "../store";
 import type { BlobStorage } from "./storage";
 import { lockFolder } from "./layout";
 
 const OUR_LOCK = /^destale-([\w-]+)\.json$/;
 
-export class StackLock {
+export class StackLock implements Lock {
   private readonly folder: string;
   private hasLooked = false;
 

@@ -1,7 +1,5 @@
-import type { Access } from "../../files/access";
-import type { Room, Watcher } from "../../files/read";
 import type { Slices } from "../../files/write";
-import type { Release, Seal, Writer } from "../store";
+import type { Seal, Store } from "../store";
 
 export interface BlobInfo {
   key: string;
@@ -42,15 +40,10 @@ export interface BlobStorage {
   open(key: string): StoredState;
 }
 
-/** One state's key, as it was when it was read. */
-export interface StoredState {
+/** One state's key, as it was when it was read. Its `read` throws ENOENT if there is no such key. */
+export interface StoredState extends Pick<Store, "read" | "access" | "stage" | "replace"> {
   readonly key: string;
-  readonly access: Access;
-  /** Throws ENOENT if there is no such key. */
-  read(room: Room, watch?: Watcher): Promise<Uint8Array>;
-  backUp(key: string, seal?: Seal): Promise<void>;
-  stage?(slices: Slices, writer: Writer): Release | undefined;
-  replace(slices: Slices, writer: string): Promise<void>;
+  backUpAs(key: string, seal?: Seal): Promise<void>;
   /** Under the lock: makes good what a writer that died left undone. */
   repair?(writer: string, backup: string): Promise<void>;
 }

@@ -1,16 +1,36 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { DestaleError, hasCode } from "../../base/errors";
 import { remembered } from "../../base/remembered";
 import type { Room, Watcher } from "../../files/read";
 import type { Access } from "../../files/access";
 import type { Slices } from "../../files/write";
-import { rootOnDisk } from "../local";
-import { isObjectStore, moved, type Release, type Seal, type Store, type Writer } from "../store";
-import type { BlobStorage, BlobInfo, StoredState } from "./storage";
+import { DOT_PULUMI, dotPulumiOf } from "../inside";
+import {
+  type Backup,
+  isObjectStore,
+  moved,
+  type Release,
+  type Seal,
+  type Store,
+  type Writer,
+} from "../store";
+import type { BlobStorage, StoredState } from "./storage";
 import { DiskStorage } from "./disk-storage";
 import { backupKey, backupKeyIn, newer, stateKeys } from "./layout";
 import { StackLock } from "./lock";
 
+const roots = new Map<string, string>();
 const storages = new Map<string, Promise<BlobStorage>>();
+
+/** The `.pulumi` folder of the backend at a `file:` URL. */
+export function rootOnDisk(url: string): string {
+  return remembered(
+    roots,
+    url,
+    () => dotPulumiOf(fileURLToPath(url)) ?? join(fileURLToPath(url), DOT_PULUMI),
+  );
+}
 
 /** One for each thread, so that its stacks share connections and credentials. */
 export function openStorage(url: string): Promise<BlobStorage> {
@@ -24,15 +44,15 @@ export function openStorage(url: string): Promise<BlobStorage> {
 /** A stack in a self-managed backend. */
 export class BackendStore implements Store {
   private state: StoredState;
-  private readonly locks: StackLock;
+  readonly lock: StackLock;
 
   constructor(
     private readonly storage: BlobStorage,
     private readonly name: string,
-    private readonly listedKey: string | undefined,
+    private readonly listedKey?: string,
   ) {
     this.state = storage.open(listedKey ?? "");
-    this.locks = new StackLock(storage, name, async (writer) => {
+    this.lock = new StackLock(storage, name, async (writer) => {
       const key = await this.liveKey();
       await storage.open(key).repair?.(writer, backupKey(key, writer));
     });
@@ -52,30 +72,22 @@ export class BackendStore implements Store {
     return this.state.read(room, watch);
   }
 
-  checkUnlocked(writer: Writer): Promise<void> {
-    return this.locks.check(writer);
-  }
-
-  lock(writer: Writer): Promise<Release> {
-    return this.locks.take(writer);
-  }
-
   backupPlace(writer: Writer): string {
     return `${this.storage.root}/${backupKey(this.state.key, writer.id)}`;
   }
 
-  backupAt(place: string): string {
-    return `${this.storage.root}/${backupKeyIn(place)}`;
-  }
-
   backUp(place: string, seal?: Seal): Promise<void> {
-    return this.state.backUp(backupKeyIn(place), seal);
+    return this.state.backUpAs(backupKeyIn(place), seal);
   }
 
-  async readBackup(place: string): Promise<Uint8Array> {
-    const bytes = await this.storage.get(backupKeyIn(place));
-    if (!bytes) throw new DestaleError("unreadable", "no such file");
-    return bytes;
+  findBackup(logged: string): Backup {
+    const key = backupKeyIn(logged);
+    const read = async (): Promise<Uint8Array> => {
+      const bytes = await this.storage.get(key);
+      if (!bytes) throw new DestaleError("unreadable", "no such file");
+      return bytes;
+    };
+    return { place: `${this.storage.root}/${key}`, read };
   }
 
   stage(slices: Slices, writer: Writer): Release | undefined {
@@ -85,15 +97,12 @@ export class BackendStore implements Store {
   async replace(slices: Slices, writer: Writer): Promise<void> {
     // A deployment with another compression writes a file of another name, and leaves ours looking unchanged.
     if ((await this.liveKey()) !== this.state.key) throw moved();
-    await this.state.replace(slices, writer.id);
+    await this.state.replace(slices, writer);
   }
 
   private async liveKey(): Promise<string> {
-    const live = (await this.storage.find(stateKeys(this.name))).reduce<BlobInfo | undefined>(
-      newer,
-      undefined,
-    );
-    if (!live) throw new DestaleError("unreadable", "the backend has no such stack");
-    return live.key;
+    const found = await this.storage.find(stateKeys(this.name));
+    if (found.length === 0) throw new DestaleError("unreadable", "the backend has no such stack");
+    return found.reduce(newer).key;
   }
 }

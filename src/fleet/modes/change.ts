@@ -14,7 +14,8 @@ import type { Visit } from "../visit";
 
 /** Refuses a locked stack, and clears what the run's dead writers left. */
 export async function prepare(store: Store, task: Task, writer: Writer): Promise<void> {
-  await store.checkUnlocked?.(writer);
+  await store.lock?.check(writer);
+  await store.resume?.(writer);
   for (const { done, writer: id, backup } of task.writes ?? []) {
     if (!done && store.tidy && writer.isDead(id)) store.tidy(id, backup);
   }
@@ -61,7 +62,7 @@ async function logAndReplace({ store, task }: Visit, journal: Journal, given: Ch
     // Before the lock, so that a rollback knows of every stack where one may have been left.
     await journal.intend({ address, size, before, after, likeness, backup, report });
     doing = "lock";
-    release = await store.lock?.(journal);
+    release = await store.lock?.take(journal);
     doing = "backup";
     if (given.backUp) await store.backUp(backup, given.showsSecrets ? seal : undefined);
     doing = "replace";

@@ -1,4 +1,5 @@
-import type { Store } from "../../backends/store";
+import { promises } from "node:fs";
+import type { Backup, Store } from "../../backends/store";
 import { DestaleError, messageOf } from "../../base/errors";
 import { sha256 } from "../../files/crypto";
 import { ownRoom } from "../../files/read";
@@ -35,10 +36,8 @@ async function restore(visit: Visit, journal: Journal): Promise<Outcome> {
   if (last?.command !== "migrate") {
     if (last || migrations.some(({ before }) => before === hash)) return unchanged;
     const cause = "deployed or edited since the run, and a rollback would lose that";
-    throw new DestaleError(
-      "moved",
-      `${cause}. ${await whereFormerStateIs(store, migrations.at(-1)?.backup ?? "")}`,
-    );
+    const backup = findBackup(store, migrations.at(-1)?.backup ?? "");
+    throw new DestaleError("moved", `${cause}. ${await whereFormerStateIs(backup)}`);
   }
   const chain = chainEndingIn(last, migrations);
   const slices = [await stateBefore(chain, store, current)];
@@ -46,10 +45,14 @@ async function restore(visit: Visit, journal: Journal): Promise<Outcome> {
   return change(visit, journal, { before: hash, backup: chain[0].backup, report, slices, backUp: false });
 }
 
-async function whereFormerStateIs(store: Store, backup: string): Promise<string> {
-  return (await store.readBackup(backup).then(isSealed, () => false))
+function findBackup(store: Store, logged: string): Backup {
+  return store.findBackup?.(logged) ?? { place: logged, read: () => promises.readFile(logged) };
+}
+
+async function whereFormerStateIs(backup: Backup): Promise<string> {
+  return (await backup.read().then(isSealed, () => false))
     ? "It showed its secrets, so its backup opens only while it is exactly as the run left it"
-    : `Its former state is in ${store.backupAt(backup)}`;
+    : `Its former state is in ${backup.place}`;
 }
 
 /** Writes of which each began with the result of the one before. */
@@ -69,12 +72,13 @@ async function stateBefore(
   store: Store,
   current: Uint8Array,
 ): Promise<Uint8Array> {
-  const stored = await store.readBackup(backup).catch((error: unknown) => {
-    throw new DestaleError("unreadable", `its backup ${store.backupAt(backup)}: ${messageOf(error)}`);
+  const found = findBackup(store, backup);
+  const stored = await found.read().catch((error: unknown) => {
+    throw new DestaleError("unreadable", `its backup ${found.place}: ${messageOf(error)}`);
   });
   const bytes = isSealed(stored)
     ? openBackup(stored, next ? await stateBefore([next, ...rest], store, current) : current)
     : stored;
   if (bytes && sha256([bytes]) === before) return bytes;
-  throw new DestaleError("unreadable", `its backup ${store.backupAt(backup)} has been altered`);
+  throw new DestaleError("unreadable", `its backup ${found.place} has been altered`);
 }

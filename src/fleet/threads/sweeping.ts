@@ -1,7 +1,7 @@
 // The main thread's part in a sweep: it starts the workers, sweeps too, and gathers what all have found.
 
 import { Worker } from "node:worker_threads";
-import { localFileOf } from "../../backends/local";
+import { localFileOf } from "../../backends/open";
 import { packageFile } from "../../base/package";
 import { LARGE_FILE_BYTES } from "../../files/read";
 import { coreModule } from "../../wasm/module";

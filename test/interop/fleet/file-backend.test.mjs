@@ -67,7 +67,7 @@ test("Pulumi opens the blocks that we sealed again", async () => {
 test("Pulumi refuses to deploy while we hold the lock, and we skip while it does", async () => {
   const project = await upgrade.brokenByUpgrade();
   const store = await openStore((await findStacks([project.backend]))[0]);
-  const release = await store.lock({ id: "test", isDead: () => false });
+  const release = await store.lock.take({ id: "test", isDead: () => false });
   const refused = await project.tryPulumi("up", "--skip-preview");
   notEqual(refused.status, 0);
   match(
