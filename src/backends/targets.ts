@@ -8,9 +8,9 @@ import { remembered } from "../base/remembered";
 import { backendFolder, BackendLocator, DOT_PULUMI } from "./inside";
 import { labelOf } from "./passwords";
 import { keyOf, type Stack, textSize } from "./store";
+import { BACKEND_URL, stacksAt, stacksInFolder } from "./urls";
 
 const STATE_FILE = /\.json(\.gz|\.zst)?$/i;
-export const BACKEND_URL = /^(pulumi:|[a-z][a-z\d+.-]+:\/\/)/i;
 
 export interface FindOptions {
   /** Only this organization's stacks, on a backend behind the Pulumi CLI. */
@@ -30,7 +30,12 @@ export async function findStacks(
   const search = new DiskSearch(options.note);
   const found = new Map<string, Stack>();
   for (const target of targets) {
-    const stacks = BACKEND_URL.test(target) ? stacksAtUrl(target, names, options) : search.at(target);
+    const unreadable = (error: unknown): never => {
+      throw new DestaleError("unreadable", `${labelOf(target)}: ${messageOf(error)}`);
+    };
+    const stacks = BACKEND_URL.test(target)
+      ? stacksAt(target, names, options).catch(unreadable)
+      : search.at(target);
     for (const stack of await stacks) {
       if (options.organization !== undefined && stack.address.kind !== "pulumi") {
         throw usage(`--organization is for backends behind the Pulumi CLI, and ${stack.source} is in none`);
@@ -42,19 +47,6 @@ export async function findStacks(
     }
   }
   return [...found.values()];
-}
-
-async function stacksAtUrl(
-  target: string,
-  names: readonly string[] | undefined,
-  options: FindOptions,
-): Promise<Stack[]> {
-  const { stacksAt } = await import("./urls");
-  try {
-    return await stacksAt(target, names, options);
-  } catch (error) {
-    throw new DestaleError("unreadable", `${labelOf(target)}: ${messageOf(error)}`);
-  }
 }
 
 class DiskSearch {
@@ -88,7 +80,7 @@ class DiskSearch {
   }
 
   private async backendIn(folder: string, root: string): Promise<Stack[]> {
-    const stacks = await (await import("./urls")).stacksInFolder(folder, folder);
+    const stacks = await stacksInFolder(folder);
     if (folder === root) return stacks;
     return stacks.map((stack) => ({ ...stack, relative: join(relative(root, folder), stack.relative) }));
   }
@@ -111,17 +103,13 @@ class DiskSearch {
   private async liveStatesAt(path: string, isFolder: boolean): Promise<Stack[] | undefined> {
     const place = this.locator.locate(path);
     if (!place) return undefined;
-    const stacks = await remembered(this.listings, place.folder, () =>
-      listByKey(backendFolder(place.folder)),
-    );
+    const stacks = await remembered(this.listings, place.folder, async () => {
+      const listed = await stacksInFolder(backendFolder(place.folder));
+      return new Map(listed.map((stack) => [stack.key, stack]));
+    });
     if (!isFolder) return [stacks.get(place.key) ?? []].flat();
     return [...stacks.values()].filter(({ key }) => place.key === "" || key?.startsWith(`${place.key}/`));
   }
-}
-
-async function listByKey(folder: string): Promise<Map<string | undefined, Stack>> {
-  const stacks = await (await import("./urls")).stacksInFolder(folder, folder);
-  return new Map(stacks.map((stack) => [stack.key, stack]));
 }
 
 function causeOf(error: unknown, path: string): string {

@@ -3,14 +3,17 @@
 import { realpathSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { DestaleError, usage } from "../base/errors";
+import { DestaleError, messageOf, usage } from "../base/errors";
 import { accountHome } from "../pulumi/home";
-import { backendFolder, DOT_PULUMI, dotPulumiOf } from "./inside";
+import { backendFolder, backendHolding, DOT_PULUMI, dotPulumiOf } from "./inside";
 import { hasPassword, labelOf } from "./passwords";
 import { currentLogin } from "./pulumi/surroundings";
+import { listBackend } from "./self-managed/layout";
+import { openStorage } from "./self-managed/store";
 import { isObjectStore, type Stack } from "./store";
 import type { FindOptions } from "./targets";
 
+export const BACKEND_URL = /^(pulumi:|[a-z][a-z\d+.-]+:\/\/)/i;
 const THROUGH_CLI = "pulumi:";
 const FILE = "file://";
 
@@ -37,11 +40,30 @@ export async function stacksAt(
   }));
 }
 
-export function stacksInFolder(folder: string, label: string): Promise<Stack[]> {
-  return selfManaged(folderUrl(folder), label);
+export async function stacksInFolder(folder: string): Promise<Stack[]> {
+  return selfManaged(folderUrl(folder), folder);
 }
 
-/** The URL that addresses have for a backend which destale reaches by itself, and undefined for any other. */
+/** The `url` in the addresses of a backend's stacks, for a folder or a URL that the user gave. */
+export async function backendUrl(target: string): Promise<string> {
+  try {
+    const url = BACKEND_URL.test(target)
+      ? directUrl(target)
+      : folderUrl(dotPulumiOf(target) ? target : (backendHolding(target) ?? target));
+    if (!url) throw new Error("only a backend on disk or in an object store keeps the records of its runs");
+    await openStorage(url);
+    return url;
+  } catch (error) {
+    throw usage(`${labelOf(target)}: ${messageOf(error)}`);
+  }
+}
+
+/** Whether destale reaches the backend at a URL by itself. */
+export function isDirect(url: string): boolean {
+  return url.startsWith(FILE) || isObjectStore(url);
+}
+
+/** The URL that addresses have for such a backend, and undefined for any other. */
 export function directUrl(target: string): string | undefined {
   if (hasPassword(target)) {
     throw usage("a URL with a password: put it in PULUMI_BACKEND_URL, and use the target `pulumi:`");
@@ -50,7 +72,7 @@ export function directUrl(target: string): string | undefined {
   return isObjectStore(target) ? target.replace(/^([^?]*?)\/+(\?|$)/, "$1$2") : undefined;
 }
 
-export function folderUrl(folder: string): string {
+function folderUrl(folder: string): string {
   if (!dotPulumiOf(folder)) {
     throw new DestaleError("unreadable", "not a Pulumi backend: there is no .pulumi folder there");
   }
@@ -58,8 +80,6 @@ export function folderUrl(folder: string): string {
 }
 
 async function selfManaged(url: string, label: string): Promise<Stack[]> {
-  const { openStorage } = await import("./self-managed/store");
-  const { listBackend } = await import("./self-managed/layout");
   return listBackend(await openStorage(url), url, label.replace(/([^/])\/+$/, "$1"));
 }
 

@@ -1,46 +1,55 @@
-import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
-import { buffer } from "node:stream/consumers";
 import { test } from "uvu";
 import { backendHolding } from "../../dist/backends/inside.js";
-import { backendUrl, openRecords } from "../../dist/backends/records.js";
+import { openStorage } from "../../dist/backends/self-managed/store.js";
+import { backendUrl } from "../../dist/backends/urls.js";
 import { FakeS3 } from "../support/s3.mjs";
 import { checkpoint, filesIn, STALE, Workspace } from "../support/stacks.mjs";
 
 const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_EC2_METADATA_DISABLED } = new Workspace().env;
 Object.assign(process.env, { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_EC2_METADATA_DISABLED });
 
+const RUNS = "destale/runs-v1/";
 const BACKENDS = {
   disk: () => Workspace.withBackend(["web/prod"]).path("state"),
   S3: async () => (await FakeS3.start({ "stacks/web/prod.json": "{}" })).url,
 };
 
 for (const [kind, makeBackend] of Object.entries(BACKENDS)) {
-  test(`records are kept, listed, replaced, streamed and removed on ${kind}`, async () => {
-    const records = await openRecords(await backendUrl(await makeBackend()));
-    deepEqual([await records.runs(), await records.list("none")], [[], []]);
+  test(`records are kept, listed, replaced, read and removed on ${kind}`, async () => {
+    const storage = await openStorage(await backendUrl(await makeBackend()));
+    deepEqual(await storage.names(RUNS), { files: [], folders: [] });
     const contents = { "a.1": randomBytes(9e6), "a.2": Buffer.alloc(0), b: Buffer.from("new") };
-    await records.put("one", "b", [Buffer.from("old")], []);
+    await storage.keep(`${RUNS}one/b`, [Buffer.from("old")], []);
     for (const [name, bytes] of Object.entries(contents))
-      await records.put("one", name, [bytes], ["web/prod"]);
-    for (const run of ["two", "three"]) await records.put(run, "a", [], []);
+      await storage.keep(`${RUNS}one/${name}`, [bytes], ["web/prod"]);
+    for (const run of ["two", "three"]) await storage.keep(`${RUNS}${run}/a`, [], []);
 
-    deepEqual(await records.runs(), ["one", "three", "two"]);
+    deepEqual((await storage.names(RUNS)).folders.sort(), ["one", "three", "two"]);
     deepEqual(
-      (await records.list("one")).map(({ name, size }) => [name, size]),
-      Object.entries(contents).map(([name, { length }]) => [name, length]),
+      (await storage.list(`${RUNS}one/`, () => true)).map(({ key, size }) => [key, size]).sort(),
+      Object.entries(contents).map(([name, { length }]) => [`${RUNS}one/${name}`, length]),
     );
     for (const [name, bytes] of Object.entries(contents))
-      ok(bytes.equals(await buffer(await records.read("one", name))));
-    await records.remove("one", "b");
-    await rejects(records.read("one", "b"), /has no record b/);
-    await rejects(records.put("..", "b", [], []), /not the name of a run/);
+      ok(bytes.equals(await storage.get(`${RUNS}one/${name}`)));
+    await storage.remove(`${RUNS}one/b`);
+    equal(await storage.get(`${RUNS}one/b`), undefined);
   });
 }
 
+test("a run's name cannot lead out of the folder of records", async () => {
+  const space = Workspace.withBackend(["web/prod"]);
+  for (const args of [
+    ["migrate", "state", "--run", ".."],
+    ["rollback", "..", "--backend", "state"],
+  ])
+    match((await space.run([...args, "--yes"])).stderr, /a run's name has only letters/);
+});
+
 test("a record is as closed as the most closed stack that it tells of", async () => {
-  const space = Workspace.withBackend(["web/open", "web/team", "web/own", "vault/open"]);
+  const expected = { "web/open": 0o644, "web/team": 0o640, "web/own": 0o600, "vault/open": 0o600 };
   const modes = {
     "web/open.json": 0o644,
     "web/team.json": 0o640,
@@ -48,28 +57,32 @@ test("a record is as closed as the most closed stack that it tells of", async ()
     web: 0o755,
     vault: 0o700,
   };
-  for (const [name, mode] of Object.entries(modes))
-    fs.chmodSync(space.path(`state/.pulumi/stacks/${name}`), mode);
-  const records = await openRecords(await backendUrl(space.path("state/.pulumi")));
-  const modeWith = async (name) => {
-    await records.put("run", "part", [], ["web/open", name]);
-    return fs.statSync(space.path("state/.pulumi/destale/runs-v1/run/part")).mode & 0o777;
-  };
-  const expected = { "web/open": 0o644, "web/team": 0o640, "web/own": 0o600, "vault/open": 0o600 };
-  for (const [name, mode] of Object.entries(expected)) equal(await modeWith(name), mode, name);
+  for (const [stack, wanted] of Object.entries(expected)) {
+    const space = Workspace.withBackend(Object.keys(expected));
+    for (const [name, mode] of Object.entries(modes))
+      fs.chmodSync(space.path(`state/.pulumi/stacks/${name}`), mode);
+    await space.run(["migrate", "state", "--yes", "--run", "up", "--stack", "web/open", "--stack", stack]);
+    const folder = space.path(`state/.pulumi/${RUNS}up`);
+    const end = fs.readdirSync(folder).find((name) => name.endsWith(".end.jsonl"));
+    equal(fs.statSync(`${folder}/${end}`).mode & 0o777, wanted, stack);
+  }
 });
 
-test("a record that a dead writer left unfinished is not listed, and is cleared", async () => {
-  const space = Workspace.withBackend([]);
-  const folder = "state/.pulumi/destale/runs-v1/run";
-  for (const name of ["alive.2.tmp", "dead.1", "dead.2.tmp"]) space.write(`${folder}/${name}`, "");
-  const records = await openRecords(await backendUrl(space.path("state")));
+test("a record that a dead writer left unfinished is not read, and is cleared", async () => {
+  const space = Workspace.withBackend(["web/a", "web/b"]);
+  const migrate = (stack) => space.run(["migrate", "state", "--yes", "--run", "up", "--stack", stack]);
+  await migrate("a");
+  const folder = `state/.pulumi/${RUNS}up`;
+  const [dead] = fs.readdirSync(space.path(folder))[0].split(".");
+  const elsewhere = "20260101-000000000-0badc0de.0-000001.jsonl.tmp";
+  for (const name of [elsewhere, `${dead}.0-000002.jsonl.tmp`]) space.write(`${folder}/${name}`, "");
+  const { stdout, stderr } = await space.run(["rollback", "--backend", "state"]);
+  match(stdout, /^up .* finished {2}1 stack/, stderr);
+  await migrate("b");
   deepEqual(
-    (await records.list("run")).map(({ name }) => name),
-    ["dead.1"],
+    fs.readdirSync(space.path(folder)).filter((name) => name.endsWith(".tmp")),
+    [elsewhere],
   );
-  await records.tidy("run", (name) => name.startsWith("dead"));
-  deepEqual(fs.readdirSync(space.path(folder)).sort(), ["alive.2.tmp", "dead.1"]);
 });
 
 test("a logged backup is found after its backend has moved, and only among the backups", async () => {

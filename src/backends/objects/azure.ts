@@ -15,8 +15,7 @@ export function openAzure(url: BucketUrl): Bucket {
     new URL(
       `${endpoint}/${url.bucket}${key && "/"}${pathOf(key)}?${[query, signature].filter(Boolean).join("&")}`,
     );
-  const fetched = (action: "list" | "read", place: URL, headers?: HttpHeaders): Promise<HttpResponse> =>
-    azure.ask(action, { method: "GET", url: place, headers: { ...API_VERSION, ...headers } });
+  const fetched = (action: "list" | "read", place: URL) => azure.ask(action, place, { headers: API_VERSION });
 
   return {
     async list(prefix, shallow, marker) {
@@ -33,12 +32,8 @@ export function openAzure(url: BucketUrl): Bucket {
       return { objects, folders, next: textOf(xml, "NextMarker") };
     },
 
-    async get(key, range) {
-      const found = await fetched("read", at(key), range ? { "x-ms-range": range } : undefined).catch(
-        ifMissing("BlobNotFound"),
-      );
-      return found && { bytes: found.body, version: found.headers.etag, headers: found.headers };
-    },
+    get: (key) => fetched("read", at(key)).catch(ifMissing("BlobNotFound")),
+    versionHeader: "etag",
 
     async settingsOf(key, headers) {
       const description = headersLike(DESCRIPTION_HEADERS, headers);
@@ -54,12 +49,12 @@ export function openAzure(url: BucketUrl): Bucket {
         headers[name.startsWith("x-ms-") ? name : `x-ms-blob-${name}`] = String(value);
       headers["content-md5"] = digest("md5", [body]).toString("base64");
       if (version) headers["if-match"] = version;
-      await azure.ask("write", { method: "PUT", url: at(key), headers, body });
+      await azure.ask("write", at(key), { headers, body });
     },
 
     async remove(key) {
       const headers = { ...API_VERSION, "x-ms-delete-snapshots": "include" };
-      await azure.ask("delete", { method: "DELETE", url: at(key), headers }).catch(ifMissing("BlobNotFound"));
+      await azure.ask("delete", at(key), { headers }).catch(ifMissing("BlobNotFound"));
     },
   };
 }

@@ -13,13 +13,6 @@ export interface Settings {
   description?: Record<string, unknown>;
 }
 
-export interface StoredObject {
-  bytes: Buffer;
-  /** Changes with each write: an ETag or a generation. */
-  version: string | undefined;
-  headers: HttpResponse["headers"];
-}
-
 export interface Page {
   objects: BlobInfo[];
   folders: string[];
@@ -30,14 +23,16 @@ export interface Page {
 export interface Bucket {
   /** With `shallow`, what lies in subfolders is given only as `folders`. */
   list(prefix: string, shallow: boolean, page: string | undefined): Promise<Page>;
-  /** Undefined if there is no such key. `range` is the value of HTTP's Range header. */
-  get(key: string, range?: string): Promise<StoredObject | undefined>;
+  /** Undefined if there is no such key. */
+  get(key: string): Promise<HttpResponse | undefined>;
+  /** The header of that answer which changes with each write. */
+  versionHeader: string;
   /** It may take a request of its own, so only what is about to be written asks for it. */
-  settingsOf(key: string, headers: StoredObject["headers"]): Promise<Settings>;
+  settingsOf(key: string, headers: HttpResponse["headers"]): Promise<Settings>;
   /** With a `version`, the service refuses to replace any other. */
   put(key: string, bytes: Uint8Array, settings: Settings, version?: string): Promise<void>;
   /** A key that is not there is no error. */
-  remove(key: string): Promise<void>;
+  remove(key: string): Promise<unknown>;
 }
 
 export class RefusedRequest extends Error {
@@ -51,6 +46,8 @@ export class RefusedRequest extends Error {
   }
 }
 
+const METHODS = { list: "GET", read: "GET", write: "PUT", delete: "DELETE" };
+
 /** Sends an adapter's requests, and words their failures. */
 export class Service {
   constructor(
@@ -60,12 +57,11 @@ export class Service {
   ) {}
 
   /** Throws unless the answer is a success. */
-  async ask(action: "list" | "read" | "write" | "delete", request: HttpRequest): Promise<HttpResponse> {
+  async ask(action: keyof typeof METHODS, url: URL, more?: Partial<HttpRequest>): Promise<HttpResponse> {
+    const request = { method: METHODS[action], url, ...more };
     const failed = `cannot ${action} on ${this.name}`;
-    const response = await this.client.send(request).catch((cause: unknown) => {
-      throw new Error(`${failed}: ${firstLine(messageOf(cause)) || (cause as NodeJS.ErrnoException).code}`, {
-        cause,
-      });
+    const response = await this.client.send(request).catch((cause: NodeJS.ErrnoException) => {
+      throw new Error(`${failed}: ${firstLine(messageOf(cause)) || cause.code}`, { cause });
     });
     const { status } = response;
     if (status < 300) return response;

@@ -12,6 +12,8 @@ import { type BucketUrl, endpointOf, queryOf } from "./url";
 const OPTIONS = ["anonymous", "access_id", "private_key_path", "universe_domain"];
 const SCOPE = "https://www.googleapis.com/auth/devstorage.read_write";
 const LISTED_FIELDS = "kind,nextPageToken,prefixes,items(name,size,updated)";
+/** Google would otherwise decompress an object that is marked as gzip, and these would not be its bytes. */
+const AS_STORED = { "accept-encoding": "gzip" };
 
 interface Listing {
   kind?: string;
@@ -41,7 +43,7 @@ export function openGcs(url: BucketUrl): Bucket {
     async list(prefix, shallow, pageToken) {
       const delimiter = shallow ? "/" : undefined;
       const query = queryOf({ prefix, delimiter, pageToken, fields: LISTED_FIELDS, prettyPrint: "false" });
-      const answer = await gcs.ask("list", { method: "GET", url: new URL(`${origin}${objects}?${query}`) });
+      const answer = await gcs.ask("list", new URL(`${origin}${objects}?${query}`));
       const { kind, items, prefixes, nextPageToken } = jsonIn(answer) as Listing;
       if (kind !== "storage#objects") throw gcs.notAListing();
       return {
@@ -55,26 +57,12 @@ export function openGcs(url: BucketUrl): Bucket {
       };
     },
 
-    async get(key, range) {
-      // Google would otherwise decompress an object that is marked as gzip, and these would not be its bytes.
-      const headers = { "accept-encoding": "gzip", ...(range && { range }) };
-      const found = await gcs
-        .ask("read", { method: "GET", url: at(key, "?alt=media"), headers })
-        .catch(ifMissing());
-      return (
-        found && {
-          bytes: found.body,
-          version: found.headers["x-goog-generation"]?.toString(),
-          headers: found.headers,
-        }
-      );
-    },
+    get: (key) => gcs.ask("read", at(key, "?alt=media"), { headers: AS_STORED }).catch(ifMissing()),
+    versionHeader: "x-goog-generation",
 
     async settingsOf(key) {
-      const answer = await gcs.ask("read", { method: "GET", url: at(key, "?projection=full") });
-      const { name, kmsKeyName, acl, contentType, contentEncoding, cacheControl, metadata } = jsonIn(
-        answer,
-      ) as Attributes;
+      const attributes = jsonIn(await gcs.ask("read", at(key, "?projection=full"))) as Attributes;
+      const { name, kmsKeyName, acl, contentType, contentEncoding, cacheControl, metadata } = attributes;
       if (name !== key)
         throw new Error("cannot read on Google Cloud Storage: the answer is not the state's settings");
       return {
@@ -108,17 +96,14 @@ export function openGcs(url: BucketUrl): Bucket {
         ...encryption,
         fields: "name",
       });
-      await gcs.ask("write", {
+      await gcs.ask("write", new URL(`${origin}/upload${objects}?${query}`), {
         method: "POST",
-        url: new URL(`${origin}/upload${objects}?${query}`),
         headers: { "content-type": `multipart/related; boundary=${boundary}` },
         body: Buffer.concat([Buffer.from(head), bytes, Buffer.from(`\r\n--${boundary}--`)]),
       });
     },
 
-    async remove(key) {
-      await gcs.ask("delete", { method: "DELETE", url: at(key) }).catch(ifMissing());
-    },
+    remove: (key) => gcs.ask("delete", at(key)).catch(ifMissing()),
   };
 }
 

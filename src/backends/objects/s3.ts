@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { isIP } from "node:net";
 import { usage } from "../../base/errors";
 import { type AwsSettings, awsSettings } from "../../clouds/aws";
 import { HttpClient, type HttpHeaders, type HttpResponse } from "../../clouds/http";
 import { variable } from "../../clouds/variables";
+import { digest } from "../../files/crypto";
 import { type Bucket, headersLike, ifMissing, Service } from "./bucket";
 import { type BucketUrl, endpointOf, pathOf, queryOf } from "./url";
 import { elements, tagsIn, textOf } from "./xml";
@@ -29,12 +29,8 @@ export async function openS3(url: BucketUrl): Promise<Bucket> {
     );
   url.allowOnly(OPTIONS);
   const [profile, region] = [url.option("profile"), url.option("region")];
-  const aws = await awsSettings("s3", {
-    profile,
-    region,
-    fips: url.flag("fips"),
-    dualstack: url.flag("dualstack"),
-  });
+  const [fips, dualstack] = [url.flag("fips"), url.flag("dualstack")];
+  const aws = await awsSettings("s3", { profile, region, fips, dualstack });
   const base = bucketEndpoint(url, aws);
   const at = (key: string, query = ""): URL => new URL(`${base}/${pathOf(key)}${query}`);
   const authorize = url.flag("anonymous")
@@ -48,7 +44,7 @@ export async function openS3(url: BucketUrl): Promise<Bucket> {
     async list(prefix, shallow, page) {
       const delimiter = shallow ? "/" : undefined;
       const query = queryOf({ "continuation-token": page, delimiter, "list-type": "2", prefix });
-      const xml = String((await s3.ask("list", { method: "GET", url: at("", `?${query}`) })).body);
+      const xml = String((await s3.ask("list", at("", `?${query}`))).body);
       const truncated = textOf(xml, "IsTruncated") === "true";
       const next = truncated ? textOf(xml, "NextContinuationToken") : undefined;
       if (!/<\/ListBucket\w*>\s*$/.test(xml) || (truncated && !next)) throw s3.notAListing();
@@ -61,36 +57,29 @@ export async function openS3(url: BucketUrl): Promise<Bucket> {
       return { objects, folders, next };
     },
 
-    async get(key, range) {
-      const request = { method: "GET", url: at(key), headers: range ? { range } : undefined };
-      const found = await s3.ask("read", request).catch(ifMissing("NoSuchKey"));
-      return found && { bytes: found.body, version: found.headers.etag, headers: found.headers };
-    },
+    get: (key) => s3.ask("read", at(key)).catch(ifMissing("NoSuchKey")),
+    versionHeader: "etag",
 
     async settingsOf(key, headers) {
       const description = headersLike(DESCRIPTION_HEADERS, headers);
-      if (Number(headers["x-amz-tagging-count"]) > 0) {
-        const { body } = await s3.ask("read", { method: "GET", url: at(key, "?tagging") });
-        description["x-amz-tagging"] = tagsIn(String(body));
-      }
+      if (Number(headers["x-amz-tagging-count"]) > 0)
+        description["x-amz-tagging"] = tagsIn(String((await s3.ask("read", at(key, "?tagging"))).body));
       return { encryption: headersLike(ENCRYPTION_HEADERS, headers), description };
     },
 
     async put(key, body, { encryption, description }, version) {
       const headers = { ...description, ...(chosenEncryption ?? encryption) } as HttpHeaders;
-      const hash = createHash("sha256").update(body).digest();
+      const hash = digest("sha256", [body]);
       headers["x-amz-content-sha256"] = hash.toString("hex");
       if (withChecksums) {
         headers["x-amz-sdk-checksum-algorithm"] = "SHA256";
         headers["x-amz-checksum-sha256"] = hash.toString("base64");
       }
       if (version) headers["if-match"] = version;
-      await s3.ask("write", { method: "PUT", url: at(key), headers, body });
+      await s3.ask("write", at(key), { headers, body });
     },
 
-    async remove(key) {
-      await s3.ask("delete", { method: "DELETE", url: at(key) }).catch(ifMissing("NoSuchKey"));
-    },
+    remove: (key) => s3.ask("delete", at(key)).catch(ifMissing("NoSuchKey")),
   };
 }
 

@@ -1,32 +1,36 @@
 // A self-managed backend in any object store.
 
+import type { HttpResponse } from "../../clouds/http";
 import { PRIVATE } from "../../files/access";
 import type { Slices } from "../../files/write";
 import { DOT_PULUMI } from "../inside";
 import { LOCKS, stateKeys } from "../self-managed/layout";
 import type { BlobInfo, BlobStorage, Names, StoredState } from "../self-managed/storage";
 import { moved } from "../store";
-import { type Bucket, type Page, RefusedRequest, type Settings, type StoredObject } from "./bucket";
+import { type Bucket, type Page, RefusedRequest, type Settings } from "./bucket";
 import { BucketUrl } from "./url";
 
-const PIECE_BYTES = 2 ** 23;
 const LOCK_LISTING_LASTS_MS = 2000;
 
 /** The object is gone, is another version, or is on a server that has no conditional writes. */
 const FAILED_CONDITION = [404, 412, 501];
-const NO_SUCH_RANGE = 416;
+
+export async function openObjectStorage(text: string): Promise<BlobStorage> {
+  const url = new BucketUrl(text);
+  const folder = url.prefix + DOT_PULUMI;
+  return new ObjectStorage(await openBucket(url), `${url.scheme}//${url.bucket}/${folder}`, `${folder}/`);
+}
 
 /** Each adapter loads only for its own URLs. */
-export async function openObjectStorage(text: string): Promise<BlobStorage> {
-  const [scheme, url] = [text.split(":", 1)[0], new BucketUrl(text)];
-  const bucket =
-    scheme === "gs"
-      ? (await import("./gcs")).openGcs(url)
-      : scheme === "azblob"
-        ? (await import("./azure")).openAzure(url)
-        : await (await import("./s3")).openS3(url);
-  const folder = url.prefix + DOT_PULUMI;
-  return new ObjectStorage(bucket, `${scheme}://${url.bucket}/${folder}`, `${folder}/`);
+async function openBucket(url: BucketUrl): Promise<Bucket> {
+  if (url.scheme === "gs:") return (await import("./gcs")).openGcs(url);
+  if (url.scheme === "azblob:") return (await import("./azure")).openAzure(url);
+  return (await import("./s3")).openS3(url);
+}
+
+/** An object as it was read. Its settings are asked for at most once. */
+interface ReadObject extends HttpResponse {
+  settings: () => Promise<Settings>;
 }
 
 class ObjectStorage implements BlobStorage {
@@ -70,27 +74,7 @@ class ObjectStorage implements BlobStorage {
   }
 
   async get(key: string): Promise<Uint8Array | undefined> {
-    return (await this.bucket.get(this.prefix + key))?.bytes;
-  }
-
-  /** Each piece is a request of its own, so one that breaks off is tried again and the rest is kept. */
-  async stream(key: string): Promise<AsyncIterable<Uint8Array> | undefined> {
-    const pieceAt = (at: number) => this.bucket.get(this.prefix + key, `bytes=${at}-${at + PIECE_BYTES - 1}`);
-    async function* pieces({ bytes, version, headers }: StoredObject): AsyncGenerator<Uint8Array> {
-      yield bytes;
-      const size = Number(/\/(\d+)$/.exec(headers["content-range"] ?? "")?.[1] ?? 0);
-      for (let at = bytes.length; at < size; at += PIECE_BYTES) {
-        const piece = await pieceAt(at);
-        if (!piece || piece.version !== version) throw moved();
-        yield piece.bytes;
-      }
-    }
-    // An empty object has no range to give.
-    const first = await pieceAt(0).catch((error: unknown) => {
-      if (statusOf(error) !== NO_SUCH_RANGE) throw error;
-      return this.bucket.get(this.prefix + key);
-    });
-    return first && pieces(first);
+    return (await this.bucket.get(this.prefix + key))?.body;
   }
 
   put(key: string, bytes: Uint8Array): Promise<void> {
@@ -104,13 +88,13 @@ class ObjectStorage implements BlobStorage {
     await this.bucket.put(this.prefix + key, whole(slices), strictest(all));
   }
 
-  remove(key: string): Promise<void> {
-    return this.bucket.remove(this.prefix + key);
+  async remove(key: string): Promise<void> {
+    await this.bucket.remove(this.prefix + key);
   }
 
   open(key: string): StoredState {
-    let last: { object: StoredObject; settings: () => Promise<Settings> } | undefined;
-    const lastRead = (): NonNullable<typeof last> => {
+    let last: ReadObject | undefined;
+    const lastRead = (): ReadObject => {
       if (!last) throw moved();
       return last;
     };
@@ -120,51 +104,40 @@ class ObjectStorage implements BlobStorage {
       read: async () => {
         const object = await this.bucket.get(this.prefix + key);
         if (!object) throw Object.assign(new Error(`no such key: ${key}`), { code: "ENOENT" });
-        last = { object, settings: this.rememberSettings(key, object.headers) };
-        return object.bytes;
+        last = { ...object, settings: this.rememberSettings(key, object.headers) };
+        return object.body;
       },
-      backUpAs: async (place, seal) => {
-        const { object, settings } = lastRead();
-        await this.bucket.put(
-          this.prefix + place,
-          seal ? whole(seal(() => object.bytes)) : object.bytes,
-          await settings(),
-        );
+      backUpAs: async (backup, seal) => {
+        const { body, settings } = lastRead();
+        await this.bucket.put(this.prefix + backup, seal ? whole(seal(() => body)) : body, await settings());
       },
-      replace: async (slices) => {
-        const { object, settings } = lastRead();
-        await this.replace(this.prefix + key, object, await settings(), whole(slices));
-      },
+      replace: async (slices) => this.replace(this.prefix + key, lastRead(), whole(slices)),
     };
   }
 
-  private rememberSettings(key: string, headers: StoredObject["headers"]): () => Promise<Settings> {
+  private rememberSettings(key: string, headers: HttpResponse["headers"]): () => Promise<Settings> {
     let asked: Promise<Settings> | undefined;
     const settings = (): Promise<Settings> => (asked ??= this.bucket.settingsOf(this.prefix + key, headers));
     this.settings.set(key, settings);
     return settings;
   }
 
-  private async replace(
-    key: string,
-    read: StoredObject,
-    settings: Settings,
-    bytes: Uint8Array,
-  ): Promise<void> {
+  private async replace(key: string, read: ReadObject, bytes: Uint8Array): Promise<void> {
+    const { bucket } = this;
+    const [settings, version] = [await read.settings(), read.headers[bucket.versionHeader]?.toString()];
     try {
-      if (read.version && !this.refusesConditions)
-        return await this.bucket.put(key, bytes, settings, read.version);
+      if (version && !this.refusesConditions) return await bucket.put(key, bytes, settings, version);
     } catch (error) {
-      if (!FAILED_CONDITION.includes(statusOf(error))) throw error;
+      if (!(error instanceof RefusedRequest && FAILED_CONDITION.includes(error.status))) throw error;
     }
-    const now = await this.bucket.get(key);
+    const now = await bucket.get(key);
     // When the answer to a write is lost, its retry fails the condition.
-    if (now?.bytes.equals(bytes)) return;
-    if (!now?.bytes.equals(read.bytes)) throw moved();
+    if (now?.body.equals(bytes)) return;
+    if (!now?.body.equals(read.body)) throw moved();
     // Some servers have no conditional writes, and some refuse a correct ETag. The bytes have not moved,
     // and we hold the lock, which is all that Pulumi itself relies on.
-    await this.bucket.put(key, bytes, await this.bucket.settingsOf(key, now.headers));
-    this.refusesConditions ||= now.version === read.version;
+    await bucket.put(key, bytes, await bucket.settingsOf(key, now.headers));
+    this.refusesConditions ||= now.headers[bucket.versionHeader] === version;
   }
 
   /** With keys below `.pulumi/`. */
@@ -197,8 +170,4 @@ function strictest(all: readonly Settings[]): Settings {
 
 function whole(slices: Slices): Uint8Array {
   return slices.length === 1 ? (slices[0] as Uint8Array) : Buffer.concat(slices);
-}
-
-function statusOf(error: unknown): number {
-  return error instanceof RefusedRequest ? error.status : 0;
 }

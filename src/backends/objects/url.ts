@@ -7,16 +7,19 @@ const FALSE = ["false", "f", "0"];
 
 /** A backend's URL, as Pulumi's storage library reads it. */
 export class BucketUrl {
+  /** With its colon. */
+  readonly scheme: string;
   readonly bucket: string;
   /** What comes before `.pulumi` in each key. */
   readonly prefix: string;
   private readonly query: URLSearchParams;
 
   constructor(text: string) {
-    const { hostname, pathname, searchParams } = new URL(text);
+    const { protocol, hostname, pathname, searchParams } = new URL(text);
     if (!hostname) throw usage("the URL names no bucket");
     const path = decodeURIComponent(pathname).replace(/^\/+|\/+$/g, "");
     this.query = searchParams;
+    this.scheme = protocol;
     this.bucket = hostname;
     this.prefix = (this.option("prefix") ?? "") + (path && `${path}/`);
   }

@@ -57,11 +57,6 @@ export class DiskStorage implements BlobStorage {
     return attempt(() => fs.readFileSync(this.pathOf(key)), "ENOENT");
   }
 
-  async stream(key: string): Promise<AsyncIterable<Uint8Array> | undefined> {
-    const path = this.pathOf(key);
-    return attempt(() => fs.createReadStream(path, { fd: fs.openSync(path, "r") }), "ENOENT");
-  }
-
   async put(key: string, bytes: Uint8Array): Promise<void> {
     const create = (): true =>
       withFile(this.pathOf(key), "wx", (fd) => {

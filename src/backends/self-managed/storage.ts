@@ -27,9 +27,8 @@ export interface BlobStorage {
   wasUnlocked?(folder: string): Promise<boolean>;
   /** Those of some keys that exist. The first is a prefix of the others. */
   find(keys: readonly string[]): Promise<BlobInfo[]>;
-  /** Both give undefined if there is no such key. */
+  /** Undefined if there is no such key. */
   get(key: string): Promise<Uint8Array | undefined>;
-  stream(key: string): Promise<AsyncIterable<Uint8Array> | undefined>;
   /** For a lock: a small, new file that anyone may read and that need not outlast a crash. */
   put(key: string, bytes: Uint8Array): Promise<void>;
   /** For a run's record: whole, durable, and as well guarded as the stacks that it tells of. */

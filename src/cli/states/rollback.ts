@@ -1,6 +1,6 @@
-import { backendUrl } from "../../backends/records";
 import type { Stack } from "../../backends/store";
 import { findStacks } from "../../backends/targets";
+import { backendUrl } from "../../backends/urls";
 import { labelOf } from "../../backends/passwords";
 import { usage } from "../../base/errors";
 import { byText } from "../../base/order";

@@ -11,6 +11,7 @@ import { homeFolder } from "../../base/home";
 import { removeIfEmpty } from "../../files/write";
 import { namesIn } from "../runs/local";
 import { WRITER_ID } from "../runs/log";
+import { isRunName } from "../runs/run";
 
 const WRITER = WRITER_ID.source.slice(1);
 const IS_WRITER = new RegExp(`^${WRITER}$`);
@@ -114,7 +115,7 @@ export async function copiesInBackend(url: string): Promise<Copy[]> {
       isGone: async () => !(await (live ??= listLive())).has(stack),
     }));
   }
-  for (const run of (await storage.names(RUNS)).folders)
+  for (const run of (await storage.names(RUNS)).folders.filter(isRunName))
     await collect(`${RUNS}${run}/`, RECORD_IN_BACKEND, (writer) => ({ run, writer }));
   return copies;
 }

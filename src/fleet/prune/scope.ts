@@ -1,11 +1,9 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { dotPulumiOf } from "../../backends/inside";
-import { backendUrl } from "../../backends/records";
 import type { Address } from "../../backends/store";
-import { BACKEND_URL, findStacks } from "../../backends/targets";
-import { labelOf } from "../../backends/passwords";
-import { directUrl } from "../../backends/urls";
+import { findStacks } from "../../backends/targets";
+import { BACKEND_URL, backendUrl, isDirect } from "../../backends/urls";
 import { messageOf, usage } from "../../base/errors";
 import { copiesBesideFiles } from "./copies";
 
@@ -65,13 +63,5 @@ export class PruneScope {
       if (entry.isDirectory() && !entry.name.startsWith(".") && entry.name !== "node_modules")
         await this.addFolder(join(folder, entry.name));
     }
-  }
-}
-
-function isDirect(target: string): boolean {
-  try {
-    return directUrl(target) !== undefined;
-  } catch (error) {
-    throw usage(`${labelOf(target)}: ${messageOf(error)}`);
   }
 }

@@ -14,8 +14,8 @@ import { FORMAT, type Report, type StackReport } from "../../formats/report";
 import type { Outcome, Task } from "../types";
 import type { Note } from "../modes/mode";
 import { Journal } from "./journal";
-import { localArchive, LOG_ENDING, namesIn } from "./local";
-import type { End, Settled, Start } from "./log";
+import { localArchive, namesIn } from "./local";
+import { type End, LOG_ENDING, type Settled, type Start } from "./log";
 import { thisProcess } from "./processes";
 import { isRunName, Run } from "./run";
 

@@ -4,50 +4,42 @@
 //   WRITER.THREAD-PART.jsonl   the `writing` records of some stacks, durable before any of them changes
 //   WRITER.end.jsonl           the `End`, and then how each write went. A killed process leaves none
 
-import { buffer } from "node:stream/consumers";
+import { basename } from "node:path";
 import { threadId } from "node:worker_threads";
-import { openRecords, type RunRecords } from "../../backends/records";
 import { labelOf } from "../../backends/passwords";
+import { RUNS } from "../../backends/self-managed/layout";
+import { openStorage } from "../../backends/self-managed/store";
+import type { Writer } from "../../backends/store";
 import { DestaleError } from "../../base/errors";
 import { remembered } from "../../base/remembered";
 import { shared } from "../../files/flush";
-import type { Intent } from "../types";
+import { unfinishedPath } from "../../files/write";
 import { linesOf } from "../../formats/lines";
 import { recordToLine } from "../../formats/log-records";
 import { emptyReport } from "../reports";
-import {
-  type Archive,
-  type End,
-  isEnd,
-  type Log,
-  type LogRecord,
-  recordsIn,
-  type Settled,
-  type Start,
-  startOf,
-  WRITER_ID,
-} from "./log";
+import type { Intent } from "../types";
+import type { Archive, End, Log, LogRecord, Settled, Start } from "./log";
+import { isEnd, LOG_ENDING, recordsIn, startOf, WRITER_ID } from "./log";
 
-const END = ".end.jsonl";
+const RECORD = new RegExp(`(${WRITER_ID.source})[\\w.-]*\\.jsonl$`);
 const STACK_NAME = /^(?!\.\.?\/)(?:[\w.-]+\/)?[\w.-]+$/;
 const READ_AT_ONCE = 16;
 
 /** One thread's part of a log in one backend. */
 export class BackendLog {
-  private waiting: LogRecord[] = [];
+  private readonly folder: string;
+  private readonly waiting: LogRecord[] = [];
   private parts = 0;
-  private readonly putWaiting = shared(() => {
-    const part = String(++this.parts).padStart(6, "0");
-    return this.put(`.${threadId}-${part}.jsonl`, this.waiting.splice(0));
-  });
+  private readonly putWaiting = shared(() =>
+    this.put(`${threadId}-${String(++this.parts).padStart(6, "0")}`, this.waiting.splice(0)),
+  );
 
   constructor(
     private readonly url: string,
-    private readonly run: string,
-    private readonly writer: string,
-    private readonly start: Start,
-    private readonly isDead: (writer: string) => boolean,
-  ) {}
+    private readonly writer: Writer & { start: Start },
+  ) {
+    this.folder = `${RUNS}${basename(writer.folder)}/`;
+  }
 
   /** The stacks in flight share one file. */
   intend(intent: Intent): Promise<void> {
@@ -56,62 +48,66 @@ export class BackendLog {
     return this.putWaiting();
   }
 
+  /** Also removes the records that dead writers left unfinished. */
   async finish(end: End, settled: readonly Settled[]): Promise<void> {
-    await this.put(END, [end, ...settled]);
-    const records = await openRecords(this.url);
-    await records.tidy(this.run, (name) => this.isDead(WRITER_ID.exec(name)?.[0] ?? ""));
+    await this.put("end", [end, ...settled]);
+    const storage = await openStorage(this.url);
+    for (const name of (await storage.names(this.folder)).files) {
+      if (name.endsWith(unfinishedPath("")) && this.writer.isDead(WRITER_ID.exec(name)?.[0] ?? ""))
+        await storage.remove(this.folder + name);
+    }
   }
 
-  private async put(ending: string, records: readonly LogRecord[]): Promise<void> {
+  private async put(part: string, records: readonly LogRecord[]): Promise<void> {
     // Another backend's name is none of this one's business.
-    const start = { ...this.start, backends: undefined };
+    const start = { ...this.writer.start, backends: undefined };
     const text = [start, ...records].map((record) => `${recordToLine(record)}\n`).join("");
     const about = records.flatMap((record) =>
       "address" in record && "name" in record.address ? record.address.name : [],
     );
-    await (await openRecords(this.url)).put(this.run, this.writer + ending, [Buffer.from(text)], about);
+    const key = `${this.folder}${this.writer.id}.${part}${LOG_ENDING}`;
+    await (await openStorage(this.url)).keep(key, [Buffer.from(text)], about);
   }
 }
 
 /** Its records are taken to be of the stacks that are at this URL now, wherever the backend was then. */
 export async function backendArchive(url: string): Promise<Archive> {
-  const records = await openRecords(url);
+  const storage = await openStorage(url);
+  const label = labelOf(url);
+
+  /** `files` are sorted, which puts the end last. */
+  async function openLog(run: string, id: string, files: string[]): Promise<Log> {
+    const labelled = (file: string): string => `${label}: the record ${run}/${file}`;
+    const read = async (file: string): Promise<Iterable<LogRecord>> => {
+      const bytes = await storage.get(`${RUNS}${run}/${file}`);
+      if (!bytes) throw new DestaleError("unreadable", `the run ${run} has no record ${file}`);
+      return recordsIn(linesOf([bytes]), labelled(file));
+    };
+    const last = files.at(-1) ?? "";
+    const [first, second] = await read(last);
+    return {
+      id,
+      start: startOf(first, labelled(last)),
+      end: isEnd(second) ? second : undefined,
+      async *records() {
+        for (let from = 0; from < files.length; from += READ_AT_ONCE) {
+          for (const part of await Promise.all(files.slice(from, from + READ_AT_ONCE).map(read)))
+            for (const record of part) yield rebased(record, url, labelled(id));
+        }
+      },
+    };
+  }
+
   return {
-    label: labelOf(url),
-    names: () => records.runs(),
+    label,
+    names: async () => (await storage.names(RUNS)).folders.sort(),
     async logs(run) {
       const byWriter = new Map<string, string[]>();
-      for (const { name } of await records.list(run)) {
-        const id = name.endsWith(".jsonl") && WRITER_ID.exec(name)?.[0];
+      for (const name of (await storage.names(`${RUNS}${run}/`)).files.sort()) {
+        const id = RECORD.exec(name)?.[1];
         if (id) remembered(byWriter, id, () => []).push(name);
       }
-      return Promise.all([...byWriter].map(([id, files]) => openLog(records, url, run, id, files)));
-    },
-  };
-}
-
-/** `files` are sorted, which puts the end last. */
-async function openLog(
-  records: RunRecords,
-  url: string,
-  run: string,
-  id: string,
-  files: string[],
-): Promise<Log> {
-  const labelled = (file: string): string => `${labelOf(url)}: the record ${run}/${file}`;
-  const read = async (file: string): Promise<Iterable<LogRecord>> =>
-    recordsIn(linesOf([await buffer(await records.read(run, file))]), labelled(file));
-  const last = files.at(-1) ?? "";
-  const [first, second] = await read(last);
-  return {
-    id,
-    start: startOf(first ? [first] : [], labelled(last)),
-    end: isEnd(second) ? second : undefined,
-    async *records() {
-      for (let from = 0; from < files.length; from += READ_AT_ONCE) {
-        for (const part of await Promise.all(files.slice(from, from + READ_AT_ONCE).map(read)))
-          for (const record of part) yield rebased(record, url, labelled(id));
-      }
+      return Promise.all([...byWriter].map(([id, files]) => openLog(run, id, files)));
     },
   };
 }

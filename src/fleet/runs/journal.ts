@@ -10,15 +10,15 @@ import { writeAll } from "../../files/write";
 import type { Intent } from "../types";
 import { recordToLine } from "../../formats/log-records";
 import { BackendLog } from "./in-backend";
-import { LOG_ENDING, namesIn, openLog } from "./local";
-import type { LogRecord, Start } from "./log";
+import { namesIn, openLog } from "./local";
+import { LOG_ENDING, type LogRecord, type Start } from "./log";
 import { hasEnded } from "./processes";
 
 /** Each thread has one, on the same file. */
 export class Journal implements Writer {
   readonly id: string;
   readonly folder: string;
-  private readonly start: Start;
+  readonly start: Start;
   private readonly fd: number;
   private readonly flushFile = shared(() => flush(this.fd));
   private readonly backends = new Map<string, BackendLog>();
@@ -54,9 +54,7 @@ export class Journal implements Writer {
   }
 
   inBackend(url: string): BackendLog {
-    const open = () =>
-      new BackendLog(url, basename(this.folder), this.id, this.start, (id) => this.isDead(id));
-    return remembered(this.backends, url, open);
+    return remembered(this.backends, url, () => new BackendLog(url, this));
   }
 
   isDead(id: string): boolean {

@@ -5,9 +5,7 @@ import { basename, join } from "node:path";
 import { homeFolder } from "../../base/home";
 import { withFile } from "../../files/calls";
 import { chunksOf, linesOf } from "../../formats/lines";
-import { type Archive, type End, isEnd, type Log, recordsIn, startOf, WRITER_ID } from "./log";
-
-export const LOG_ENDING = ".jsonl";
+import { type Archive, type End, isEnd, type Log, LOG_ENDING, recordsIn, startOf, WRITER_ID } from "./log";
 
 /** More than an `End` takes. */
 const TAIL_BYTES = 128;
@@ -27,7 +25,8 @@ export function localArchive(): Archive {
 /** Reads the first record and the last, and the rest only when asked. */
 export function openLog(path: string): Log {
   const records = () => recordsIn(linesOf(chunksOf(path)), path);
-  return { id: basename(path, LOG_ENDING), start: startOf(records(), path), end: endOf(path), records };
+  const [first] = records();
+  return { id: basename(path, LOG_ENDING), start: startOf(first, path), end: endOf(path), records };
 }
 
 export function namesIn(folder: string): string[] {

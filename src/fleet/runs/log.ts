@@ -8,6 +8,7 @@ import type { Owner } from "./processes";
 
 /** A process's id, which starts with its time so that logs sort. */
 export const WRITER_ID = /^\d{8}-\d{9}-[\da-f]{8}/;
+export const LOG_ENDING = ".jsonl";
 
 export interface Start
   extends Owner, Pick<Report, "destale" | "planSha256" | "shard" | "onlyProviders" | "flags"> {
@@ -67,7 +68,7 @@ export function recordsIn(lines: Iterable<string>, file: string): Iterable<LogRe
   return recordsFromLines(lines, file) as Iterable<LogRecord>;
 }
 
-export function startOf([first]: Iterable<LogRecord>, file: string): Start {
+export function startOf(first: LogRecord | undefined, file: string): Start {
   if (first?.event === "start") return first;
   throw notALog(file);
 }

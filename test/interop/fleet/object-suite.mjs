@@ -3,10 +3,10 @@
 import { deepEqual, equal, match, notDeepEqual, ok } from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { request as forward } from "node:http";
-import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
+import { buffer } from "node:stream/consumers";
 import { test } from "uvu";
-import { backendUrl, openRecords } from "../../../dist/backends/records.js";
+import { openStorage } from "../../../dist/backends/self-managed/store.js";
 import { seeded } from "../../support/random.mjs";
 import { listen, refuse } from "../../support/s3.mjs";
 import { checkpoint, CLEAN, STALE, stackNames, Workspace } from "../../support/stacks.mjs";
@@ -233,19 +233,17 @@ export function testObjectStore(server) {
     );
   });
 
-  test("records of any size are kept, listed, read in pieces and removed", async () => {
+  test("records of any size are kept, listed, read and removed", async () => {
     Object.assign(process.env, server.env());
-    const records = await openRecords(await backendUrl(server.url("bucket/records")));
+    const storage = await openStorage(server.url("bucket/records"));
     const contents = { empty: Buffer.alloc(0), large: randomBytes(9e6), small: Buffer.from("x") };
     for (const [name, bytes] of Object.entries(contents)) {
-      await records.put("run", name, [bytes], []);
-      ok(bytes.equals(await buffer(await records.read("run", name))), name);
+      await storage.keep(`runs/run/${name}`, [bytes], []);
+      ok(bytes.equals(await storage.get(`runs/run/${name}`)), name);
     }
-    for (let times = 0; times < 2; times++) await records.remove("run", "small");
-    deepEqual(
-      [await records.runs(), (await records.list("run")).map(({ size }) => size)],
-      [["run"], [0, 9e6]],
-    );
+    for (let times = 0; times < 2; times++) await storage.remove("runs/run/small");
+    const listed = await storage.list("runs/run/", () => true);
+    deepEqual([(await storage.names("runs/")).folders, listed.map(({ size }) => size)], [["run"], [0, 9e6]]);
   });
 
   test("prune removes the backup of a stack that the CLI removed, and then the whole run", async () => {
