@@ -18,7 +18,10 @@ export interface Rules {
 
 /** A mode, and its settings. It goes to the workers, so it is plain data. */
 export type Job =
-  { mode: "scan"; rules: Rules; hash?: boolean } | { mode: "copy"; rules: Rules } | MigrateJob | RollbackJob;
+  | { mode: "scan"; rules: Rules; hash?: boolean }
+  | { mode: "copy"; rules: Rules }
+  | MigrateJob
+  | { mode: "rollback"; log: string };
 
 export interface MigrateJob {
   mode: "migrate";
@@ -29,11 +32,6 @@ export interface MigrateJob {
   request: string;
   /** Make the approved edits in a state that has changed since, if they are still the same. */
   allowMoved?: boolean;
-}
-
-export interface RollbackJob {
-  mode: "rollback";
-  log: string;
 }
 
 /** Only the state with this hash may be changed, and only in this way. */

@@ -9,11 +9,11 @@ import type { Slices } from "../../files/write";
 import { errorReport } from "../reports";
 import type { Journal } from "../runs/journal";
 import type { Settled } from "../runs/log";
-import type { Intent, Outcome, Task, Write } from "../types";
+import type { Intent, Outcome, Write } from "../types";
 import type { Visit } from "../visit";
 
 /** Refuses a locked stack, and clears what the run's dead writers left. */
-export async function prepare(store: Store, task: Task, writer: Writer): Promise<void> {
+export async function prepare({ store, task }: Visit, writer: Writer): Promise<void> {
   await store.lock?.check(writer);
   await store.resume?.(writer);
   for (const { done, writer: id, backup } of task.writes ?? []) {
@@ -29,12 +29,11 @@ export function isResultOf(write: Write, store: Store, bytes: Uint8Array, hash: 
 
 export interface Change extends Pick<Intent, "before" | "backup" | "report"> {
   slices: Slices;
-  /** A rollback's `backup` is what it restores. */
-  backUp: boolean;
-  /** The state that was read has secrets in plaintext, of which no second copy may stay. */
-  showsSecrets?: boolean;
-  /** For such a state, what `patchBackTo` gives. Without it the backup holds the whole state. */
-  patch?: Uint8Array;
+  /**
+   * For a state that shows its secrets, of which no second copy may stay. `patch` is what `patchBackTo` gives.
+   * Without it the backup holds the whole state.
+   */
+  sealed?: { patch: Uint8Array | undefined };
 }
 
 /** Once the state is replaced, trouble with the log is only a warning in the change's report. */
@@ -50,12 +49,12 @@ export async function change(visit: Visit, journal: Journal, given: Change): Pro
 }
 
 async function logAndReplace({ store, task }: Visit, journal: Journal, given: Change): Promise<Outcome> {
-  const { slices, before, backup, report } = given;
+  const { slices, before, backup, report, sealed } = given;
   const { address, size } = task;
   const likeness = store.likeness?.(slices);
   const hash = hashing("sha256", slices);
-  const after = (given.showsSecrets ? hash.copy() : hash).digest("hex");
-  const seal: Seal = (read) => sealBackup(given.patch ? [given.patch] : patchOfWhole(read()), hash);
+  const after = (sealed ? hash.copy() : hash).digest("hex");
+  const seal: Seal = (read) => sealBackup(sealed?.patch ? [sealed.patch] : patchOfWhole(read()), hash);
   let release: Release | undefined;
   let doing = "log" as "log" | "lock" | "backup" | "replace";
   try {
@@ -64,7 +63,8 @@ async function logAndReplace({ store, task }: Visit, journal: Journal, given: Ch
     doing = "lock";
     release = await store.lock?.take(journal);
     doing = "backup";
-    if (given.backUp) await store.backUp(backup, given.showsSecrets ? seal : undefined);
+    // A rollback's `backup` is what it restores.
+    if (journal.start.command !== "rollback") await store.backUp(backup, sealed && seal);
     doing = "replace";
     await store.replace(slices, journal);
   } catch (error) {

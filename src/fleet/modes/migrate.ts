@@ -10,10 +10,10 @@ import { Follower } from "../saved-plans/follow";
 import type { MigrateJob } from "../types";
 import type { Visit } from "../visit";
 import { type Change, change, isResultOf, prepare } from "./change";
-import type { Mode } from "./mode";
+import type { Handler } from "./mode";
 
 /** Changes each state in place. */
-export function migrateMode(examiner: Examiner, { log, request, allowMoved = false }: MigrateJob): Mode {
+export function migrator(examiner: Examiner, { log, request, allowMoved = false }: MigrateJob): Handler {
   const journal = new Journal(log);
   const debug = defaultDebug();
 
@@ -41,31 +41,19 @@ export function migrateMode(examiner: Examiner, { log, request, allowMoved = fal
 
     const backup = (report.backup = store.backupPlace(journal, isExposed));
     const output = [...draft.output()];
-    const patch = isExposed ? patchBackTo(examination.state.text, output) : undefined;
-    const slices = visit.takeOut(output);
-    return {
-      before,
-      backup,
-      report: asWritten(report),
-      slices,
-      backUp: true,
-      showsSecrets: isExposed,
-      patch,
-    };
+    const sealed = isExposed ? { patch: patchBackTo(examination.state.text, output) } : undefined;
+    return { before, backup, report: asWritten(report), slices: visit.takeOut(output), sealed };
   }
 
-  return {
-    examiner,
-    async handle(visit) {
-      await prepare(visit.store, visit.task, journal);
-      const decided = await decide(visit);
-      if (!("slices" in decided)) return decided;
-      const outcome = await change(visit, journal, decided);
-      if (outcome.change !== "written") return outcome;
-      logIssues(debug, decided.report.issues);
-      // It was written, and something failed after that.
-      if (outcome.report?.error !== undefined) outcome.report.issues.push(noteOf("unread"));
-      return outcome;
-    },
+  return async (visit) => {
+    await prepare(visit, journal);
+    const decided = await decide(visit);
+    if (!("slices" in decided)) return decided;
+    const outcome = await change(visit, journal, decided);
+    if (outcome.change !== "written") return outcome;
+    logIssues(debug, decided.report.issues);
+    // It was written, and something failed after that.
+    if (outcome.report?.error !== undefined) outcome.report.issues.push(noteOf("unread"));
+    return outcome;
   };
 }

@@ -1,13 +1,48 @@
-import type { Outcome, Usage } from "../types";
-import type { Visit } from "../visit";
+// What a command does to each stack. Every thread has one mode, which has several stacks in flight.
 
-/** What a command does to each stack. Every thread has one, which has several stacks in flight. */
-export interface Mode {
-  /** Whatever it throws ends in that stack's report. */
-  handle(visit: Visit): Promise<Outcome>;
-  /** For a mode that judges states. */
-  readonly examiner?: { takeUsage(): Usage | undefined; close(): Promise<void> };
-}
+import { openStore } from "../../backends/open";
+import { hasCode } from "../../base/errors";
+import { Examiner } from "../examiner";
+import { errorReport } from "../reports";
+import type { Job, Outcome, Task } from "../types";
+import { Visit } from "../visit";
+import { copy, scan } from "./read-only";
+
+/** Whatever it throws ends in that stack's report. */
+export type Handler = (visit: Visit) => Promise<Outcome>;
 
 /** Tells the user something that is about no one stack. */
 export type Note = (message: string) => void;
+
+export class Mode {
+  private constructor(
+    private readonly handle: Handler,
+    readonly examiner?: Examiner,
+  ) {}
+
+  /** The modes that change states load only when they are needed. */
+  static async open(job: Job, note: Note): Promise<Mode> {
+    if (job.mode === "rollback") return new Mode((await import("./rollback")).restorer(job.log));
+    const examiner = new Examiner(job.rules, note);
+    if (job.mode === "scan") return new Mode((visit) => scan(visit, examiner, job.hash), examiner);
+    if (job.mode === "copy") return new Mode((visit) => copy(visit, examiner), examiner);
+    return new Mode((await import("./migrate")).migrator(examiner, job), examiner);
+  }
+
+  /** Never throws, so that one stack's failure does not stop the others. */
+  async run(task: Task): Promise<Outcome> {
+    let visit: Visit | undefined;
+    try {
+      if (task.error) throw new Error(task.error);
+      visit = new Visit(task, await openStore(task));
+      const outcome = await this.handle(visit);
+      outcome.usage = this.examiner?.takeUsage();
+      return outcome;
+    } catch (error) {
+      if (task.guessed && hasCode(error, "not-a-state")) return {};
+      return { report: errorReport(task, error), hitLimit: hasCode(error, "limit") };
+    } finally {
+      visit?.end();
+    }
+  }
+}

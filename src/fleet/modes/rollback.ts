@@ -7,22 +7,22 @@ import { isSealed, openBackup } from "../../files/sealed-backup";
 import { emptyReport } from "../reports";
 import { Journal } from "../runs/journal";
 import { isUndone } from "../runs/run";
-import type { Outcome, RollbackJob, Write } from "../types";
+import type { Outcome, Write } from "../types";
 import type { Visit } from "../visit";
 import { change, isResultOf, prepare } from "./change";
-import type { Mode } from "./mode";
+import type { Handler } from "./mode";
 
 /** Gives each stack back what it held before the run, unless anyone has changed it since. */
-export function rollbackMode({ log }: RollbackJob): Mode {
+export function restorer(log: string): Handler {
   const journal = new Journal(log);
-  return { handle: (visit) => restore(visit, journal) };
+  return (visit) => restore(visit, journal);
 }
 
 async function restore(visit: Visit, journal: Journal): Promise<Outcome> {
   const { store, task } = visit;
   const { writes = [], later = [] } = task;
   const unchanged = { report: emptyReport(task.source, "unchanged") };
-  await prepare(store, task, journal);
+  await prepare(visit, journal);
   // Whatever it holds now is not this run's doing, even if the bytes are the same.
   if (isUndone(writes)) return unchanged;
 
@@ -42,7 +42,7 @@ async function restore(visit: Visit, journal: Journal): Promise<Outcome> {
   const chain = chainEndingIn(last, migrations);
   const slices = [await stateBefore(chain, store, current)];
   const report = emptyReport(task.source, "restored");
-  return change(visit, journal, { before: hash, backup: chain[0].backup, report, slices, backUp: false });
+  return change(visit, journal, { before: hash, backup: chain[0].backup, report, slices });
 }
 
 function findBackup(store: Store, logged: string): Backup {

@@ -1,13 +1,12 @@
 // Hands stacks to threads, within the limits on memory, failures and changes.
 
-import type { Mode, Note } from "../modes/mode";
-import { openMode } from "../modes/open";
 import { hasEdits } from "../../judge/issue";
+import { Mode, type Note } from "../modes/mode";
 import type { Job, Outcome, Task } from "../types";
-import { type Pace, type PaceChoice, paceFor } from "./pace";
-import { runTask, type Thread } from "./run-task";
-import { sweepLocalStates } from "./sweeping";
 import { startCore } from "../visit";
+import { type Pace, type PaceChoice, paceFor } from "./pace";
+import { sweepLocalStates } from "./sweep";
+import { startThread, type Thread } from "./workers";
 
 /**
  * Stacks start until their texts add up to this, and a larger one runs alone. Once every thread has work,
@@ -54,7 +53,9 @@ export async function dispatch(
 async function handOut(job: Job, tasks: readonly Task[], pace: Pace, controls: Controls): Promise<Outcome[]> {
   const { limit = Infinity, maxFailures = Infinity, signal } = controls;
   const outcomes: Outcome[] = [];
-  const threads: Thread[] = [];
+  const mode = await Mode.open(job, controls.onNote);
+  const own = thisThread(mode, pace);
+  const threads = [own];
   let [next, running, bytes, changed, failures] = [0, 0, 0, 0, 0];
   let wake = (): void => undefined;
 
@@ -88,19 +89,14 @@ async function handOut(job: Job, tasks: readonly Task[], pace: Pace, controls: C
     wake();
   }
 
-  const mode = await openMode(job, controls.onNote);
-  const own = thisThread(mode, pace);
   // This thread's instance comes first, in case there is room for only a few.
   if ("rules" in job && pace.threads > 1) startCore();
-  const workers =
-    pace.threads > 1
-      ? (await import("./workers")).startWorkers(job, pace, (thread) => {
-          threads.unshift(thread);
-          wake();
-        })
-      : undefined;
+  const onReady = (thread: Thread): void => {
+    threads.unshift(thread);
+    wake();
+  };
+  const workers = Array.from({ length: pace.threads - 1 }, () => startThread(job, pace, onReady));
   try {
-    threads.push(own);
     for (;;) {
       for (const thread of threads) {
         for (let task; thread.free > 0 && (task = tasks[next]) && mayStart(task);)
@@ -110,7 +106,7 @@ async function handOut(job: Job, tasks: readonly Task[], pace: Pace, controls: C
       await new Promise<void>((resolve) => (wake = resolve));
     }
   } finally {
-    workers?.stop();
+    for (const worker of workers) void worker.terminate();
     await mode.examiner?.close();
   }
 }
@@ -126,7 +122,7 @@ function thisThread(mode: Mode, { lanes, threads }: Pace): Thread {
         await new Promise(setImmediate);
         yieldedAt = Date.now();
       }
-      return runTask(mode, task);
+      return mode.run(task);
     },
   };
 }

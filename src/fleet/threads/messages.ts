@@ -7,13 +7,8 @@ import type { Cause } from "../../judge/issue";
 import type { Job, Outcome, Task } from "../types";
 import type { Sweep } from "./sweep";
 
-export interface WorkerData {
-  job: Job;
-  lanes: number;
-  core: WebAssembly.Module;
-  /** With this, the worker claims its own work, and is sent none. */
-  sweep?: Sweep;
-}
+/** A worker is either sent the stacks of a job, or claims its own in a sweep. */
+export type Work = { job: Job; lanes: number } | { sweep: Sweep };
 
 export type Assignment = [id: number, task: Task];
 export type Reply = [id: number, outcome: Outcome];

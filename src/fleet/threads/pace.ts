@@ -34,15 +34,10 @@ export interface PaceChoice {
 }
 
 export function paceFor(job: Job, tasks: readonly Task[], chosen: PaceChoice): Pace {
-  const throughCli = tasks.some(({ address }) => address.kind === "pulumi");
   const isRemote = tasks.some(({ address }) => routeOf(address) === "objects");
-  const waits = throughCli
-    ? IN_FLIGHT.pulumi
-    : isRemote
-      ? IN_FLIGHT.objects
-      : "log" in job
-        ? IN_FLIGHT.writing
-        : undefined;
+  let waits = "log" in job ? IN_FLIGHT.writing : undefined;
+  if (isRemote) waits = IN_FLIGHT.objects;
+  if (tasks.some(({ address }) => address.kind === "pulumi")) waits = IN_FLIGHT.pulumi;
   const rules = "rules" in job ? job.rules : undefined;
   const concurrency = chosen.concurrency ?? (rules?.rehearsal ? IN_FLIGHT.rehearsing : waits);
   // Standard streams and inherited pipes belong to the main thread, and the CLI is a process of its own.
@@ -69,13 +64,10 @@ function queueFor(tasks: readonly Task[], threads: number, { maxFailures = Infin
   return Math.min(LONGEST_QUEUE, maxFailures, Math.ceil(tasks.length / threads / 16));
 }
 
-function bytesIn(tasks: readonly Task[]): number {
-  return tasks.reduce((total, { size = 0 }) => total + size, 0);
-}
-
 /** A thread that `waits` for a disk or a server leaves its core to others. */
 function usefulThreads(tasks: readonly Task[], waits: boolean): number {
-  const [bytes, cores] = [bytesIn(tasks), availableParallelism()];
+  const bytes = tasks.reduce((total, { size = 0 }) => total + size, 0);
+  const cores = availableParallelism();
   const derivesKeys = hasPassphrases();
   const worth = 1 + tasks.length / (derivesKeys ? 8 : WORTH_A_THREAD.stacks) + bytes / WORTH_A_THREAD.bytes;
   const room = waits || derivesKeys ? cores : Math.ceil(cores / 2) + bytes / WORTH_A_CROWDED_THREAD_BYTES;

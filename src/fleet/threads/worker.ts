@@ -2,27 +2,19 @@
 
 import { parentPort, workerData } from "node:worker_threads";
 import { adoptCoreModule } from "../../wasm/module";
-import { Examiner } from "../examiner";
-import { openMode } from "../modes/open";
+import { Mode } from "../modes/mode";
+import type { Job } from "../types";
 import { startCore } from "../visit";
-import { type Assignment, assignments, replies, type Reply, type WorkerData } from "./messages";
-import { runTask } from "./run-task";
-import { sweepFor } from "./sweep";
+import { type Assignment, assignments, replies, type Reply, type Work } from "./messages";
+import { sweepInTurns } from "./sweep";
 
 /** Finished stacks wait no longer than this for others to share their message. */
 const LONGEST_WAIT_MS = 20;
 
-async function serve({ job, lanes, core, sweep }: WorkerData): Promise<void> {
-  adoptCoreModule(core);
+async function serve(job: Job, lanes: number): Promise<void> {
   // Where there is no room for another instance, the thread fails here, before it is given any stack.
   if ("rules" in job) startCore();
-  if (sweep && "rules" in job) {
-    const examiner = new Examiner(job.rules, () => undefined);
-    for (let batch; (batch = sweepFor(LONGEST_WAIT_MS, sweep, examiner)).length > 0;)
-      parentPort?.postMessage(replies.encode(batch));
-    return;
-  }
-  const mode = await openMode(job, () => undefined);
+  const mode = await Mode.open(job, () => undefined);
   const queue: Assignment[] = [];
   const done: Reply[] = [];
   let freeLanes = lanes;
@@ -36,7 +28,7 @@ async function serve({ job, lanes, core, sweep }: WorkerData): Promise<void> {
   async function work(): Promise<void> {
     freeLanes--;
     for (let assignment; (assignment = queue.shift());) {
-      done.push([assignment[0], await runTask(mode, assignment[1])]);
+      done.push([assignment[0], await mode.run(assignment[1])]);
       // Sending while as much again is queued gives the main thread time to hand out more.
       if (done.length >= queue.length || Date.now() - sentAt > LONGEST_WAIT_MS) send();
     }
@@ -50,4 +42,7 @@ async function serve({ job, lanes, core, sweep }: WorkerData): Promise<void> {
   send();
 }
 
-void serve(workerData as WorkerData);
+const given = workerData as Work & { core: WebAssembly.Module };
+adoptCoreModule(given.core);
+if ("job" in given) void serve(given.job, given.lanes);
+else for (const batch of sweepInTurns(given.sweep)) parentPort?.postMessage(replies.encode(batch));

@@ -3,8 +3,8 @@
 import { deepEqual, equal, match, notDeepEqual, ok } from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { request as forward } from "node:http";
-import { gzipSync } from "node:zlib";
 import { buffer } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import { openStorage } from "../../../dist/backends/self-managed/store.js";
 import { seeded } from "../../support/random.mjs";
