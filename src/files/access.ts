@@ -31,12 +31,14 @@ export function accessOf(path: string, stats: fs.Stats | fs.BigIntStats = fs.sta
   return { mode, uid: Number(stats.uid), gid: Number(stats.gid), acl };
 }
 
-/** For one file that tells of many: only those may read it who may pass all the folders and read all the files. */
-export function commonAccess(folders: readonly Access[], files: readonly Access[]): Access {
-  const asFile = (folder: Access): Access => ({ ...folder, mode: (folder.mode & 0o111) << 2 });
-  const limits = [...files, ...folders.map(asFile)].filter(
-    ({ mode, acl }) => acl ?? (mode & 0o044) !== 0o044,
-  );
+/** Who may pass a folder, as the access of a file that just they may read. */
+export function passersOf(folder: Access): Access {
+  return { ...folder, mode: (folder.mode & 0o111) << 2 };
+}
+
+/** For one file that tells of many: only those may read it who may read them all. */
+export function commonAccess(files: readonly Access[]): Access {
+  const limits = files.filter(({ mode, acl }) => acl ?? (mode & 0o044) !== 0o044);
   const { uid, gid } = limits[0] ?? files[0] ?? PRIVATE;
   if (limits.length === 0) return { mode: 0o644, uid, gid };
   const oneGroup = limits.every((limit) => !limit.acl && limit.gid === gid && limit.mode & 0o040);

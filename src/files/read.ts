@@ -1,4 +1,4 @@
-import { type BigIntStats, closeSync, createReadStream, fstatSync, openSync, read, readSync } from "node:fs";
+import { closeSync, createReadStream, fstatSync, openSync, read, readSync } from "node:fs";
 import { promisify } from "node:util";
 import { checkSize } from "../wasm/limits";
 import { withFile } from "./calls";
@@ -13,12 +13,7 @@ export type Watcher = (piece: Uint8Array) => void;
 export const LARGE_FILE_BYTES = 2 ** 24;
 const PIECE_BYTES = 2 ** 22;
 
-export interface FileContent {
-  bytes: Uint8Array;
-  stats: BigIntStats;
-}
-
-export async function readState(path: string, room: Room, watch?: Watcher): Promise<FileContent> {
+export async function readState(path: string, room: Room, watch?: Watcher) {
   const fd = openSync(path, "r");
   let streamOwnsFile = false;
   try {

@@ -8,20 +8,10 @@ import { flush, flushFolder, flushPath } from "./flush";
 
 export type Slices = readonly Uint8Array[];
 
-/** The most buffers that one `writev` takes. */
-const IOV_MAX = 1024;
-
 /** Slices that are not in an array are written one by one, and so never held together. */
 export function writeAll(fd: number, content: Iterable<Uint8Array>): void {
-  if (!Array.isArray(content)) {
-    for (const slice of content) writeAll(fd, [slice]);
-    return;
-  }
-  const slices = content as Slices;
-  for (let first = 0; first < slices.length; first += IOV_MAX) {
-    const batch = slices.slice(first, first + IOV_MAX);
-    writeRest(fd, batch, fs.writevSync(fd, batch));
-  }
+  if (Array.isArray(content)) writeRest(fd, content, fs.writevSync(fd, content));
+  else for (const slice of content) writeAll(fd, [slice]);
 }
 
 /** A short write does not say why it stopped. Writing the rest either finishes it or throws the cause. */

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { dirname, posix, sep } from "node:path";
 import { hasCode, messageOf } from "../../base/errors";
 import { remembered } from "../../base/remembered";
-import { type Access, accessOf, commonAccess, PRIVATE } from "../../files/access";
+import { type Access, accessOf, commonAccess, passersOf, PRIVATE } from "../../files/access";
 import { attempt, withFile } from "../../files/calls";
 import { flushFolder } from "../../files/flush";
 import * as write from "../../files/write";
@@ -14,15 +14,9 @@ import type { BlobInfo, BlobStorage, Names, StoredState } from "./storage";
 
 const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
 
-/** What decides who may read a state. */
-interface Guards {
-  file: Access;
-  folder?: Access;
-}
-
 export class DiskStorage implements BlobStorage {
   private readonly folders = new Map<string, { access: Access; linked: boolean }>();
-  private readonly guards = new Map<string, Guards[]>();
+  private readonly guards = new Map<string, Access[]>();
   private readonly madeFolders = new Map<string, Promise<void>>();
 
   constructor(readonly root: string) {}
@@ -72,7 +66,8 @@ export class DiskStorage implements BlobStorage {
 
   async keep(key: string, slices: write.Slices, about: readonly string[]): Promise<void> {
     await this.makeFolder(posix.dirname(key));
-    await write.keepFile(this.pathOf(key), slices, this.accessToAll(about));
+    const guards = about.flatMap((name) => remembered(this.guards, name, () => this.guardsOf(name)));
+    await write.keepFile(this.pathOf(key), slices, commonAccess(guards));
   }
 
   async remove(key: string): Promise<void> {
@@ -144,39 +139,24 @@ export class DiskStorage implements BlobStorage {
   }
 
   private folder(key: string): { access: Access; linked: boolean } {
-    let known = this.folders.get(key);
-    if (!known) {
+    return remembered(this.folders, key, () => {
       const path = this.pathOf(key);
       const isLink = key !== "." && fs.lstatSync(path).isSymbolicLink();
       const linked = isLink || (key !== "." && this.isInLinkedFolder(key));
-      known = { access: accessOf(isLink ? fs.realpathSync.native(path) : path), linked };
-      this.folders.set(key, known);
-    }
-    return known;
+      return { access: accessOf(isLink ? fs.realpathSync.native(path) : path), linked };
+    });
   }
 
-  /** A record's folder is like `stacks/` already, so what is left to heed is each project's folder and state. */
-  private accessToAll(names: readonly string[]): Access {
-    const guards = names.flatMap((name) => remembered(this.guards, name, () => this.guardsOf(name)));
-    return commonAccess(
-      guards.flatMap(({ folder }) => folder ?? []),
-      guards.map(({ file }) => file),
-    );
-  }
-
-  /** None for a stack that is not there. What guards the far end of a link is not known. */
-  private guardsOf(name: string): Guards[] {
+  /** What keeps readers from a stack, if it is there, beyond `stacks/`. A record's folder is like that already. */
+  private guardsOf(name: string): Access[] {
     for (const key of stateKeys(name)) {
       const [path, parent] = [this.pathOf(key), posix.dirname(key)];
       const stats = fs.lstatSync(path, MAY_BE_MISSING);
       if (!stats) continue;
-      if (stats.isSymbolicLink() || this.isInLinkedFolder(key)) return [{ file: PRIVATE }];
-      return [
-        {
-          file: accessOf(path, stats),
-          folder: `${parent}/` === STACKS ? undefined : this.folder(parent).access,
-        },
-      ];
+      // What guards the far end of a link is not known.
+      if (stats.isSymbolicLink() || this.isInLinkedFolder(key)) return [PRIVATE];
+      const state = accessOf(path, stats);
+      return `${parent}/` === STACKS ? [state] : [state, passersOf(this.folder(parent).access)];
     }
     return [];
   }

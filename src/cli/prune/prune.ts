@@ -47,8 +47,8 @@ async function agreeOn(shown: RunChoice[], targets: string[], flags: PruneFlags)
 }
 
 function describe(choices: readonly RunChoice[], verb: string): string {
-  const lines = choices.flatMap(({ name, hasRecords, time = "", copies, kept, error }) => {
-    const heading = `${name}${hasRecords || error ? "" : " (its run has no record here)"}  ${time}`;
+  const lines = choices.flatMap(({ name, run, time = "", copies, kept, error }) => {
+    const heading = `${name}${run?.logs.length || error ? "" : " (its run has no record here)"}  ${time}`;
     if (copies.length === 0)
       return `${heading}  ${error === undefined ? `kept: ${kept}` : `failed: ${error}`}`;
     const folders = [...new Set(copies.map(folderOf))];

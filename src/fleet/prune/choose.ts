@@ -22,16 +22,12 @@ export interface Criteria {
   giveUp?: boolean;
 }
 
-export interface RunChoice {
-  /** A run's name or, for backups whose run has no record, their writer's id. */
-  name: string;
-  hasRecords: boolean;
+/** A run's remains, with only those of its copies that go. */
+export interface RunChoice extends Remains {
   /** When the run was last worked on. */
   time: string | undefined;
-  copies: Copy[];
   /** Why the run's other copies stay, although they meet the criteria. */
   kept?: string;
-  error?: string;
 }
 
 /** Oldest first. */
@@ -54,40 +50,28 @@ export async function chooseCopies(
   }
   const choices: RunChoice[] = [];
   for (const remains of all) {
-    const { name, run, copies, trouble } = remains;
-    const time = lastActive(run, copies);
-    if (!isWanted(name, time)) continue;
-    const choice: RunChoice = {
-      name,
-      hasRecords: (run?.logs.length ?? 0) > 0,
-      time,
-      copies: [],
-      error: trouble,
-    };
-    if (!trouble)
-      Object.assign(choice, await decide(remains, criteria).catch((error) => ({ error: messageOf(error) })));
+    const time = lastActive(remains.run, remains.copies);
+    if (!isWanted(remains.name, time)) continue;
+    const failed = (error: unknown) => ({ error: messageOf(error) });
+    const decided = remains.error ? undefined : await decide(remains, criteria).catch(failed);
+    const choice: RunChoice = { ...remains, time, copies: [], ...decided };
     if (choice.copies.length > 0 || choice.kept || choice.error) choices.push(choice);
   }
   return choices.sort((a, b) => byText(a.time ?? "", b.time ?? ""));
 }
 
-async function decide(
-  { run, copies }: Remains,
-  { gone, giveUp }: Criteria,
-): Promise<Pick<RunChoice, "copies" | "kept">> {
+async function decide({ run, copies }: Remains, { gone, giveUp }: Criteria): Promise<Partial<RunChoice>> {
   const backups = copies.filter(({ kind }) => kind === "backup");
   const going: Copy[] = [];
   for (const backup of backups) if (!gone || (await backup.isGone?.())) going.push(backup);
-  if (gone && going.length === 0) return { copies: [] };
+  if (gone && going.length === 0) return {};
 
   const isRunning = run?.logs.some(
     ({ start, end }) => !end && start.hostname === hostname() && !hasEnded(start),
   );
-  if (isRunning) return { copies: [], kept: "it is still running" };
-  if (run && run.logs.length > 0 && !run.finished && !giveUp) {
-    const kept = `it is unfinished. Finish it or roll it back, or else add --run ${run.name} --give-up`;
-    return { copies: [], kept };
-  }
+  if (isRunning) return { kept: "it is still running" };
+  if (run && run.logs.length > 0 && !run.finished && !giveUp)
+    return { kept: `it is unfinished. Finish it or roll it back, or else add --run ${run.name} --give-up` };
   return { copies: going.length === backups.length ? copies : going };
 }
 
@@ -106,13 +90,10 @@ export async function removeCopies({ copies }: RunChoice): Promise<void> {
   const ofKind = (wanted: Copy["kind"]): Copy[] =>
     copies.filter(({ kind }) => kind === wanted).sort((a, b) => byText(a.place, b.place));
   const backups = ofKind("backup");
-  const remove = async (copy: Copy): Promise<void> => {
-    try {
-      await copy.remove();
-    } catch (cause) {
+  const remove = (copy: Copy): Promise<void> =>
+    copy.remove().catch((cause: unknown) => {
       throw new Error(`${copy.place}: ${messageOf(cause)}`, { cause });
-    }
-  };
+    });
   for (let from = 0; from < backups.length; from += REMOVED_AT_ONCE)
     await Promise.all(backups.slice(from, from + REMOVED_AT_ONCE).map(remove));
   for (const record of [...ofKind("record"), ...ofKind("log")]) await remove(record);

@@ -1,10 +1,11 @@
 // Finds what destale has left on this machine, beside files and in backends. A file counts only if it has
 // a name that destale gives, so nothing else can ever be removed.
 
-import { existsSync, lstatSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, promises } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { labelOf } from "../../backends/passwords";
 import { BACKUPS, listBackend, RUNS } from "../../backends/self-managed/layout";
+import type { BlobStorage } from "../../backends/self-managed/storage";
 import { openStorage } from "../../backends/self-managed/store";
 import { BACKUP_FORMAT } from "../../backends/store";
 import { homeFolder } from "../../base/home";
@@ -35,31 +36,28 @@ export interface Copy {
   /** For a backup, whether its stack no longer exists. Only a log tells that of an export's backup. */
   isGone?: () => Promise<boolean> | boolean;
   /** Takes along the folders of its writer or run that this leaves empty. */
-  remove(): Promise<void> | void;
+  remove(): Promise<void>;
 }
 
 /** A run's logs, and the backups of its stacks behind the Pulumi CLI, each with the name of its `export`. */
 export function copiesOfLocalRun(run: string): (Copy & { export?: string })[] {
   const folder = join(homeFolder("runs"), run);
   const backups = join(folder, `backups-${BACKUP_FORMAT}`);
-  const logs = namesIn(folder)
-    .filter((name) => LOG.test(name) || UNCHECKED_IMPORT.test(name))
-    .map((name) => ({
+  const copies: (Copy & { export?: string })[] = [];
+  for (const writer of namesIn(backups).filter((name) => IS_WRITER.test(name))) {
+    const own = join(backups, writer);
+    for (const name of namesIn(own).filter((each) => EXPORT_BACKUP.test(each))) {
+      const copy = onDisk("backup", join(own, name), [own, backups, folder]);
+      copies.push({ ...copy, run, writer, export: EXPORT_BACKUP.exec(name)?.[1] });
+    }
+  }
+  for (const name of namesIn(folder).filter((each) => LOG.test(each) || UNCHECKED_IMPORT.test(each)))
+    copies.push({
       ...onDisk("log", join(folder, name), [backups, folder]),
       run,
       writer: LOG.exec(name)?.[1],
-    }));
-  const exports = namesIn(backups)
-    .filter((writer) => IS_WRITER.test(writer))
-    .flatMap((writer) =>
-      namesIn(join(backups, writer)).flatMap((name) => {
-        const [, exported] = EXPORT_BACKUP.exec(name) ?? [];
-        if (!exported) return [];
-        const copy = onDisk("backup", join(backups, writer, name), [join(backups, writer), backups, folder]);
-        return { ...copy, run, writer, export: exported };
-      }),
-    );
-  return [...exports, ...logs];
+    });
+  return copies;
 }
 
 /** The backups in one folder, each with the `file` that it is a copy of. */
@@ -82,47 +80,35 @@ export async function copiesInBackend(url: string): Promise<Copy[]> {
     return new Set(stacks.flatMap(({ address }) => ("name" in address ? address.name : [])));
   };
   const copies: Copy[] = [];
-
-  /** `describe` gets the first group of `pattern`, which is matched against a key's part below `folder`. */
-  async function collect(
-    folder: string,
-    pattern: RegExp,
-    describe: (part: string) => Partial<Copy>,
-  ): Promise<void> {
-    for (const { key, size, error } of await storage.list(folder, (each) =>
-      pattern.test(each.slice(folder.length)),
-    )) {
-      if (error) throw new Error(`${key}: ${error}`);
-      const remove = async (): Promise<void> => {
-        await storage.remove(key);
-        for (const empty of new Set([`${dirname(key)}/`, folder])) storage.removeFolder?.(empty);
-      };
-      const part = pattern.exec(key.slice(folder.length))?.[1] ?? "";
-      copies.push({
-        kind: "record",
-        place: `${storage.root}/${key}`,
-        bytes: size,
-        remove,
-        ...describe(part),
-      });
+  for (const writer of (await storage.names(BACKUPS)).folders.filter((name) => IS_WRITER.test(name))) {
+    for (const [stack, file] of await filesIn(storage, `${BACKUPS}${writer}/`, BACKUP_IN_BACKEND)) {
+      const isGone = async (): Promise<boolean> => !(await (live ??= listLive())).has(stack);
+      copies.push({ kind: "backup", ...file, writer, isGone });
     }
   }
-
-  for (const writer of (await storage.names(BACKUPS)).folders.filter((name) => IS_WRITER.test(name))) {
-    await collect(`${BACKUPS}${writer}/`, BACKUP_IN_BACKEND, (stack) => ({
-      kind: "backup",
-      writer,
-      isGone: async () => !(await (live ??= listLive())).has(stack),
-    }));
+  for (const run of (await storage.names(RUNS)).folders.filter(isRunName)) {
+    for (const [writer, file] of await filesIn(storage, `${RUNS}${run}/`, RECORD_IN_BACKEND))
+      copies.push({ kind: "record", ...file, run, writer });
   }
-  for (const run of (await storage.names(RUNS)).folders.filter(isRunName))
-    await collect(`${RUNS}${run}/`, RECORD_IN_BACKEND, (writer) => ({ run, writer }));
   return copies;
 }
 
+/** Those whose key, below `folder`, matches `pattern`. Each comes after what the first group matched. */
+async function filesIn(storage: BlobStorage, folder: string, pattern: RegExp) {
+  const partOf = (key: string): string => pattern.exec(key.slice(folder.length))?.[1] ?? "";
+  return (await storage.list(folder, (key) => partOf(key) !== "")).map(({ key, size, error }) => {
+    if (error) throw new Error(`${key}: ${error}`);
+    const remove = async (): Promise<void> => {
+      await storage.remove(key);
+      for (const empty of new Set([`${dirname(key)}/`, folder])) storage.removeFolder?.(empty);
+    };
+    return [partOf(key), { place: `${storage.root}/${key}`, bytes: size, remove }] as const;
+  });
+}
+
 function onDisk(kind: Copy["kind"], place: string, folders: readonly string[]): Copy {
-  const remove = (): void => {
-    rmSync(place, { force: true, recursive: basename(place).endsWith(".scratch") });
+  const remove = async (): Promise<void> => {
+    await promises.rm(place, { force: true, recursive: basename(place).endsWith(".scratch") });
     folders.forEach(removeIfEmpty);
   };
   return { kind, place, bytes: lstatSync(place).size, remove };

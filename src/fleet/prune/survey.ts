@@ -9,18 +9,18 @@ import { remembered } from "../../base/remembered";
 import type { Note } from "../modes/mode";
 import { backendArchive } from "../runs/in-backend";
 import { localArchive } from "../runs/local";
-import type { Archive } from "../runs/log";
-import { isRunName, Run } from "../runs/run";
+import { Run } from "../runs/run";
 import { copiesBesideFiles, copiesInBackend, copiesOfLocalRun, type Copy } from "./copies";
 import type { PruneScope } from "./scope";
 
 /** What one run left in the scope. Backups whose run has no record are grouped by their writer instead. */
 export interface Remains {
+  /** A run's name, or such a writer's id. */
   name: string;
   copies: Copy[];
   run?: Run;
   /** Why nothing can be told of the run. */
-  trouble?: string;
+  error?: string;
 }
 
 /** Without targets, the scope is this machine's runs and every place that they wrote to. */
@@ -38,22 +38,21 @@ export class CopySurvey {
 
   async take(isWanted: (run: Run) => boolean): Promise<Remains[]> {
     const { scope } = this;
-    const local = localArchive();
-    for (const name of (await local.names()).filter(isRunName)) await this.addLocalRun(name, local, isWanted);
+    for (const name of await localArchive().names()) await this.addLocalRun(name, isWanted);
     for (const url of scope.backends) await this.addBackend(url);
     for (const folder of new Set([...scope.folders, ...[...scope.files].map(dirname)]))
       this.addCopies(copiesBesideFiles(folder).filter(({ file }) => scope.has({ kind: "file", path: file })));
     return [...this.all.values()].filter(
-      ({ copies, trouble }) => copies.length > 0 || (trouble && !this.hasTargets),
+      ({ copies, error }) => copies.length > 0 || (error && !this.hasTargets),
     );
   }
 
-  private async addLocalRun(name: string, archive: Archive, isWanted: (run: Run) => boolean): Promise<void> {
+  private async addLocalRun(name: string, isWanted: (run: Run) => boolean): Promise<void> {
     const copies = copiesOfLocalRun(name);
     for (const { writer } of copies) this.runOfWriter.set(writer, name);
     const remains = this.remainsOf(name);
     try {
-      const run = (remains.run = await Run.open(name, archive));
+      const run = (remains.run = await Run.open(name, localArchive()));
       // A log can be large, and only its first and last records have been read so far.
       if (!isWanted(run)) return;
       const addresses = await addressesByBackup(run);
@@ -68,7 +67,7 @@ export class CopySurvey {
         if (isInScope || !this.hasTargets) remains.copies.push(copy);
       }
     } catch (error) {
-      remains.trouble = messageOf(error);
+      remains.error = messageOf(error);
     }
   }
 
@@ -84,7 +83,7 @@ export class CopySurvey {
     } catch (error) {
       const trouble = `${labelOf(url)}: ${messageOf(error)}`;
       if (this.hasTargets) throw usage(trouble);
-      for (const remains of this.runsInBackend.get(url) ?? []) remains.trouble = trouble;
+      for (const remains of this.runsInBackend.get(url) ?? []) remains.error = trouble;
       return;
     }
     const archive = await backendArchive(url);
@@ -97,7 +96,7 @@ export class CopySurvey {
       try {
         remains.run = (remains.run ?? new Run(name, [])).including(await archive.logs(name));
       } catch (error) {
-        remains.trouble = messageOf(error);
+        remains.error = messageOf(error);
       }
     }
     this.addCopies(copies);
@@ -146,10 +145,8 @@ async function addressesByBackup(run: Run): Promise<Map<string, Address>> {
   for (const log of run.migrations) {
     for await (const record of log.records()) {
       if (record.event !== "writing") continue;
-      addresses.set(
-        record.address.kind === "pulumi" ? basename(record.backup) : record.backup,
-        record.address,
-      );
+      const { address, backup } = record;
+      addresses.set(address.kind === "pulumi" ? basename(backup) : backup, address);
     }
   }
   return addresses;

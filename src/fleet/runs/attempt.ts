@@ -17,12 +17,12 @@ import { Journal } from "./journal";
 import { localArchive, namesIn } from "./local";
 import { type End, LOG_ENDING, type Settled, type Start } from "./log";
 import { thisProcess } from "./processes";
-import { isRunName, Run } from "./run";
+import { Run } from "./run";
 
 /** The same request goes on with its unfinished run, so that one rollback undoes all of it. */
 export async function runFor(request: string): Promise<Run> {
   const ending = `-${request.slice(0, 8)}`;
-  const latest = namesIn(homeFolder("runs")).findLast((name) => name.endsWith(ending) && isRunName(name));
+  const latest = (await localArchive().names()).findLast((name) => name.endsWith(ending));
   const run = latest === undefined ? undefined : await Run.open(latest, localArchive());
   return run && !run.finished && !run.rolledBack ? run : new Run(now() + ending, []);
 }

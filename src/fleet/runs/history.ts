@@ -11,7 +11,7 @@ import type { Note } from "../modes/mode";
 import { backendArchive, rebased } from "./in-backend";
 import { localArchive } from "./local";
 import type { Archive, Log } from "./log";
-import { isRunName, isUndone, Run, type Writes } from "./run";
+import { isUndone, Run, type Writes } from "./run";
 
 export interface Listed {
   run: Run;
@@ -41,7 +41,7 @@ export class History {
   /** Those that changed something, or may have, newest first. One that cannot be read hides no other. */
   async list(): Promise<Listed[]> {
     const listed: Listed[] = [];
-    for (const name of (await this.archive.names()).filter(isRunName)) {
+    for (const name of await this.archive.names()) {
       try {
         const run = await Run.open(name, this.archive);
         listed.push({ run, stacks: await run.countStacks() });
@@ -86,7 +86,7 @@ export class History {
     const archives = [this.archive, ...(await this.backendsOf(writes))];
     const names = await Promise.all(archives.map(async (archive) => archive.names()));
     for (const name of new Set(names.flat())) {
-      if (name === run.name || !isRunName(name)) continue;
+      if (name === run.name) continue;
       let other = new Run(name, []);
       // A run that cannot be read must not close the way back for this one.
       for (const archive of archives)

@@ -20,6 +20,7 @@ import { emptyReport } from "../reports";
 import type { Intent } from "../types";
 import type { Archive, End, Log, LogRecord, Settled, Start } from "./log";
 import { isEnd, LOG_ENDING, recordsIn, startOf, WRITER_ID } from "./log";
+import { isRunName } from "./run";
 
 const RECORD = new RegExp(`(${WRITER_ID.source})[\\w.-]*\\.jsonl$`);
 const STACK_NAME = /^(?!\.\.?\/)(?:[\w.-]+\/)?[\w.-]+$/;
@@ -100,7 +101,7 @@ export async function backendArchive(url: string): Promise<Archive> {
 
   return {
     label,
-    names: async () => (await storage.names(RUNS)).folders.sort(),
+    names: async () => (await storage.names(RUNS)).folders.filter(isRunName).sort(),
     async logs(run) {
       const byWriter = new Map<string, string[]>();
       for (const name of (await storage.names(`${RUNS}${run}/`)).files.sort()) {

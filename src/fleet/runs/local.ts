@@ -6,6 +6,7 @@ import { homeFolder } from "../../base/home";
 import { withFile } from "../../files/calls";
 import { chunksOf, linesOf } from "../../formats/lines";
 import { type Archive, type End, isEnd, type Log, LOG_ENDING, recordsIn, startOf, WRITER_ID } from "./log";
+import { isRunName } from "./run";
 
 /** More than an `End` takes. */
 const TAIL_BYTES = 128;
@@ -14,7 +15,7 @@ export function localArchive(): Archive {
   const label = homeFolder("runs");
   return {
     label,
-    names: () => namesIn(label),
+    names: () => namesIn(label).filter(isRunName),
     logs: (run) =>
       namesIn(join(label, run))
         .filter((file) => WRITER_ID.test(file) && file.endsWith(LOG_ENDING))

@@ -58,6 +58,7 @@ export interface Log {
 /** A place that keeps runs: this machine, or a backend. */
 export interface Archive {
   label: string;
+  /** Of its runs, sorted. */
   names(): string[] | Promise<string[]>;
   /** Oldest first. None for a run that is not there. */
   logs(run: string): Log[] | Promise<Log[]>;
