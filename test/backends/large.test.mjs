@@ -3,10 +3,8 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "uvu";
-import { openStore } from "../../dist/backends/open.js";
-import { findStacks } from "../../dist/backends/targets.js";
 import { CLI } from "../support/places.mjs";
-import { checkpoint, CLEAN, md5, STALE, Workspace } from "../support/stacks.mjs";
+import { checkpoint, CLEAN, exported, md5, STALE, Workspace } from "../support/stacks.mjs";
 
 const padding = Array.from({ length: 2_400_000 }, (_, index) => index).join();
 const [OLD, NEW] = [STALE, CLEAN].map((inputs) => checkpoint("web/prod", inputs, { padding }));
@@ -40,10 +38,12 @@ test("a write that is cut short leaves the old state, and nothing else", async (
 
 test("what a dead writer staged is removed, and what a living one staged is not", async () => {
   const { space, files } = backend();
-  for (const id of ["dead", "alive"]) space.write(`${FOLDER}/.prod.json.${id}.tmp`, "");
-  const store = await openStore((await findStacks([space.path("state")]))[0]);
-  await store.read(Buffer.alloc);
-  await store.stage([Buffer.from(NEW)], { id: "ours", isDead: (id) => id === "dead" })();
+  // Only a writer whose log is on this machine is known to be dead.
+  space.write("a.json", exported(STALE));
+  const [{ backup }] = (await space.json(["migrate", "a.json", "--yes"])).report.stacks;
+  const [, dead] = /destale-v1-(.+)\.bak$/.exec(backup);
+  for (const id of [dead, "alive"]) space.write(`${FOLDER}/.prod.json.${id}.tmp`, "");
+  equal((await space.run(["migrate", "state", "--yes"])).status, 0);
   deepEqual(files(), [".prod.json.alive.tmp", "prod.json", "prod.json.attrs"]);
 });
 

@@ -62,39 +62,39 @@ test("an .attrs that is damaged, unusual or shared with a snapshot is replaced b
   equal(space.read("snapshot"), snapshot);
 });
 
+/** Where each stack of a target lies below `stacks/`, as a plan records it. */
+async function liveFiles(space, target) {
+  await space.run(["scan", target, "--plan", "plan.json"]);
+  return JSON.parse(space.read("plan.json")).stacks.map(({ state }) => state.relative);
+}
+
 test("on a tie, zstd is live, then gzip", async () => {
   const space = Workspace.withBackend([]);
   for (const file of ["a.json", "a.json.gz", "a.json.zst", "b.json", "b.json.gz"]) {
-    space.write(`state/.pulumi/stacks/web/${file}`, "");
+    space.write(`state/.pulumi/stacks/web/${file}`, checkpoint("web/any", STALE));
     fs.utimesSync(space.path(`state/.pulumi/stacks/web/${file}`), 5, 5);
   }
-  deepEqual(
-    (await findStacks([space.path("state")])).map(({ relative }) => relative),
-    ["web/a.json.zst", "web/b.json.gz"],
-  );
+  deepEqual(await liveFiles(space, "state"), ["web/a.json.zst", "web/b.json.gz"]);
 });
 
 test("the layout is the one that Pulumi would see", async () => {
   const space = new Workspace();
   for (const name of ["flat", "web/prod"]) space.deploy(name, checkpoint(name, STALE));
-  const names = async () =>
-    (await findStacks([`file://${space.path("state")}`])).map(({ address }) => address.name);
+  const url = `file://${space.path("state")}`;
+  const names = async () => Object.keys((await space.json(["scan", url])).statuses);
   deepEqual(await names(), ["flat"]);
   space.write("state/.pulumi/locks/flat/1.json", HOLDER);
   deepEqual((await space.json(["migrate", "file://./state", "--yes"])).statuses, { flat: "skipped" });
   space.write("state/.pulumi/meta.yaml", "version: 1\r\n");
   deepEqual(await names(), ["web/prod"]);
   space.write("state/.pulumi/meta.yaml", "version: 2\n");
-  await rejects(names, /layout version 2/);
-  await rejects(findStacks([`file://${space.folder}`]), /no .pulumi folder/);
+  match((await space.run(["scan", url])).stderr, /layout version 2/);
+  match((await space.run(["scan", `file://${space.folder}`])).stderr, /no .pulumi folder/);
 });
 
 test("a backend may itself lie in a folder called .pulumi", async () => {
   const space = new Workspace({ ".pulumi/.pulumi/stacks/web/prod.json": checkpoint("web/prod", STALE) });
-  deepEqual(
-    (await findStacks([space.path(".pulumi")])).map(({ address }) => address.name),
-    ["web/prod"],
-  );
+  deepEqual((await space.json(["scan", ".pulumi"])).statuses, { "web/prod": "stale" });
 });
 
 test("a locked stack is skipped and its lock kept, however the stack is named", async () => {
