@@ -6,7 +6,7 @@ import { Cohorts } from "../judge/cohorts";
 import { Examination, type Standard } from "../judge/examination";
 import type { Judgement } from "../judge/issue";
 import { Selection } from "../judge/selection";
-import { Keyring } from "../keys/keyring";
+import { openKey, whyNoKey } from "../keys/keyring";
 import type { Cipher } from "../pulumi/stored-secrets";
 import type { Core } from "../wasm/core";
 import type { Note } from "./modes/mode";
@@ -27,7 +27,6 @@ export interface Step {
 
 export class Examiner {
   private readonly standard: Standard;
-  private readonly keyring = new Keyring();
   private readonly steps: Promise<Step[]>;
 
   constructor(
@@ -51,7 +50,7 @@ export class Examiner {
   judgeAtOnce(core: Core, saved: Uint8Array): Judgement | undefined {
     const examination = new Examination(core, this.standard, saved);
     if (!examination.hasSealedParts) return examination.judge();
-    const lack = this.keyring.lacks(examination.state.secretsProvider());
+    const lack = whyNoKey(examination.state.secretsProvider());
     return lack === undefined ? undefined : examination.staysSealed(lack, false).judge();
   }
 
@@ -67,7 +66,7 @@ export class Examiner {
 
     const { store, task } = visit;
     const provider = sealed.state.secretsProvider();
-    let why = this.keyring.lacks(provider);
+    let why = whyNoKey(provider);
     // Plaintext may go back through a pipe, but never into a copy.
     const mayReveal = store.reveal !== undefined && task.out === undefined;
     if (why !== undefined && !mayReveal) return sealed.staysSealed(why, false);
@@ -75,7 +74,7 @@ export class Examiner {
     const copy = sealed.copyAsSaved();
     visit.leaveCore();
     const noteFailure = (error: unknown): undefined => void (why = messageOf(error));
-    const cipher = why === undefined ? await this.keyring.open(provider).catch(noteFailure) : undefined;
+    const cipher = why === undefined ? await openKey(provider).catch(noteFailure) : undefined;
     if (cipher) return examine(copy, cipher);
     const revealed = mayReveal ? await store.reveal?.().catch(noteFailure) : undefined;
     return revealed ? examine(revealed) : (await examine(copy)).staysSealed(why ?? "", true);

@@ -4,7 +4,7 @@ import { Examination } from "../judge/examination";
 import { resultOf } from "../judge/result";
 import { Selection } from "../judge/selection";
 import type { ScanResult } from "../judge/types";
-import { Keyring } from "../keys/keyring";
+import { openKey } from "../keys/keyring";
 import { bundleFor } from "../schema/bundled";
 import { Catalog } from "../schema/catalog";
 import type { Schema } from "../schema/types";
@@ -54,12 +54,12 @@ export async function rehearse(
   const options = { hazards: true, providers: plugins.map(({ name }) => name) };
   const standard = { cohorts: new Cohorts(catalog, options), options, selection: new Selection() };
   const rehearser = new Rehearser({ plugins, timeoutMs }, catalog);
-  const [core, keyring] = [new Core(), new Keyring()];
+  const core = new Core();
 
   const examine = async (state: Uint8Array): Promise<Examination> => {
     const sealed = new Examination(core, standard, state);
     if (!sealed.hasSecretsInScope) return sealed;
-    return keyring.open(sealed.state.secretsProvider()).then(
+    return openKey(sealed.state.secretsProvider()).then(
       (cipher) => new Examination(core, standard, state, cipher),
       (error: unknown) => sealed.staysSealed(messageOf(error), false),
     );
