@@ -22,15 +22,6 @@ export function refuse(response, status, code) {
   return true;
 }
 
-function send({ body, headers }, range, response) {
-  if (!range) return response.writeHead(200, headers).end(body);
-  const [first, last] = range.match(/\d+/g).map(Number);
-  if (first >= body.length) return refuse(response, 416, "InvalidRange");
-  const piece = body.subarray(first, last + 1);
-  const place = `bytes ${first}-${first + piece.length - 1}/${body.length}`;
-  response.writeHead(206, { ...headers, "content-range": place }).end(piece);
-}
-
 export class FakeS3 {
   /** By key, below `team/.pulumi/`. */
   objects = new Map();
@@ -71,7 +62,9 @@ export class FakeS3 {
     if (searchParams.has("list-type")) return response.end(this.page(searchParams));
     const object = this.objects.get(key);
     if (request.method === "GET" || request.method === "HEAD") {
-      return object ? send(object, request.headers.range, response) : refuse(response, 404, "NoSuchKey");
+      return object
+        ? response.writeHead(200, object.headers).end(object.body)
+        : refuse(response, 404, "NoSuchKey");
     }
     const condition = request.headers["if-match"];
     if (condition && condition !== object?.headers.etag) return refuse(response, 412, "PreconditionFailed");
