@@ -38,20 +38,17 @@ export function keepSecrets(spec: Spec, value: Plain, config: Wire, prior?: Wire
  * A child with no source of its own is secret wherever any of the unclaimed sources is.
  */
 function sourcesOf(spec: Spec, value: Plain, wire: Wire): (step: Step) => Wire {
-  const container = reshaped(spec, opened(wire));
-  const inherit = (child: Wire) =>
-    child != null && (isSecret(wire) || isFlattenedSecret(spec, wire)) ? secret(child) : child;
-  if (!spec.element) return (step) => inherit(childAt(container, step));
+  if (!spec.element) return (step) => wireChild(spec, wire, step);
 
   const pairs = spec.kind === "map" ? undefined : elementSources(spec, spec.element, value, read(spec, wire));
   const sourceOf = (step: Step) => (pairs ? pairs[Number(step)] : step);
   const claimed = new Set(childrenOf(spec, value).map(([step]) => sourceOf(step)));
-  const doubt = childrenOf(spec, container)
+  const doubt = childrenOf(spec, reshaped(spec, opened(wire)))
     .filter(([step]) => !claimed.has(step))
-    .map(([, , each]) => inherit(each))
+    .map(([step]) => wireChild(spec, wire, step))
     .filter((each) => hasSecret(each))
     .reduce(overlaid, undefined);
-  return (step) => inherit(childAt(container, sourceOf(step) ?? -1)) ?? doubt;
+  return (step) => wireChild(spec, wire, sourceOf(step) ?? -1) ?? doubt;
 }
 
 function elementSources(spec: Spec, element: Spec, value: Plain, source: Plain): (number | undefined)[] {
@@ -105,16 +102,22 @@ function hideDerived(
 /** A path that may be shown. Inside a secret, a key that the schema does not name is part of the value. */
 export function withoutSecretKeys(spec: Spec, wire: Wire, [step, ...rest]: Path, inSecret = false): Path {
   if (step === undefined) return [];
-  const container = reshaped(spec, opened(wire));
-  const hidden = inSecret || isSensitive(spec) || isSecret(wire) || isFlattenedSecret(spec, wire);
+  const child = wireChild(spec, wire, step);
+  const hidden = inSecret || isSensitive(spec) || isWhollySecret(spec, wire);
   const member = spec.members?.get(String(step));
-  const inner = withoutSecretKeys(member ?? spec.element ?? UNLISTED, childAt(container, step), rest, hidden);
+  const inner = withoutSecretKeys(member ?? spec.element ?? UNLISTED, child, rest, hidden);
   return [hidden && !member && typeof step === "string" ? "*" : step, ...inner];
 }
 
-/** Whether a single block is stored as a list whose one element is secret. */
-function isFlattenedSecret({ members }: Spec, wire: Wire): boolean {
-  return Array.isArray(wire) && members !== undefined && isSecret(wire[0]);
+/** A child of a value in wire form. A child of a secret is a secret. */
+export function wireChild(spec: Spec, wire: Wire, step: Step): Wire {
+  const child = childAt(reshaped(spec, opened(wire)), step);
+  return child != null && isWhollySecret(spec, wire) ? secret(child) : child;
+}
+
+/** A single block may be stored as a list, with the mark on its one element. */
+function isWhollySecret({ members }: Spec, wire: Wire): boolean {
+  return isSecret(wire) || (members !== undefined && Array.isArray(wire) && isSecret(wire[0]));
 }
 
 export function isSensitive({ schema, element }: Spec): boolean {

@@ -159,6 +159,16 @@ test("a failure or a diagnostic inside a secret names attributes, and no key of 
   );
 });
 
+test("a default stays secret when its block was stored as a list of one secret element", async () => {
+  const login = { type: "list", maxItems: 1, attributes: { token: { type: "string", bridgeDefault: true } } };
+  const check = createCheck({ format: 1, provider: "p", resources: { [TYPE]: { attributes: { login } } } });
+  const stored = { token: "hunter2", __defaults: ["token"] };
+  for (const old of [secret(stored), secret([stored]), [secret(stored)]]) {
+    const { inputs } = await check(URN, { login: old }, { login: {} });
+    deepEqual(inputs.login.token, secret("hunter2"));
+  }
+});
+
 test("a default inside a set follows its element, and one from a secret block stays secret", async () => {
   const check = checker({ rules: block.set({ port: attr.int32(), name: named() }) });
   const rule = (port) => ({ __defaults: ["name"], port, name: `rule-${port}` });

@@ -8,10 +8,11 @@ import { resolveDefault } from "../../planning/steps";
 import { type Spec, UNKNOWABLE, UNLISTED } from "../../planning/spec";
 import { isOutputOnly } from "../../schema/resolve";
 import { fits, reshaped } from "../../planning/read";
+import { wireChild } from "../../planning/secrets";
 import { mapChildrenInTurn, type Path } from "../../planning/values";
 import { DEFAULTS_KEY, isSigned } from "../../pulumi/special-values";
 import { isRetired } from "../../schema/gate";
-import { defaultsIn, oldChild, oldElements } from "./olds";
+import { defaultsIn, oldElements } from "./olds";
 import { checkFilled, checkGiven, isSet, type MemberValues, rivalsOf } from "./rules";
 import { freshValue, type CheckRequest } from "./sources";
 
@@ -51,7 +52,7 @@ export class DefaultFiller {
     checkGiven(spec, values, path, this.diagnostics);
     for (const [name, member] of spec.members ?? []) {
       if (!member.nested || !values.has(name)) continue;
-      const old = oldChild(spec, olds, name);
+      const old = wireChild(spec, olds, name);
       values.set(name, await this.value(member, values.get(name), old, [...path, name], inMap));
     }
     const errors = this.diagnostics.errors;
@@ -76,7 +77,7 @@ export class DefaultFiller {
       !rivalsOf(name, member).some((rival) => isSet(spec, values, rival));
     const replayable = (name: string, member: Spec, evenIfGiven = false) => {
       if (listed && !listed.includes(name) && !evenIfGiven) return undefined;
-      const old = oldChild(spec, olds, name);
+      const old = wireChild(spec, olds, name);
       return fits(member, old) ? old : undefined;
     };
 

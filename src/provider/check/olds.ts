@@ -1,10 +1,11 @@
 // Finds the stored object that an object of the new inputs continues.
 
 import { isRecord, mapMembers, withMembers } from "../../base/objects";
-import { isSecret, opened, secret, type Wire } from "../../planning/forms";
+import { opened, type Wire } from "../../planning/forms";
 import { type Spec, UNLISTED } from "../../planning/spec";
 import { pairElements } from "../../planning/pairing";
 import { read, reshaped } from "../../planning/read";
+import { wireChild } from "../../planning/secrets";
 import { childAt, mapChildren, type Step } from "../../planning/values";
 import { DEFAULTS_KEY, isSigned } from "../../pulumi/special-values";
 
@@ -14,18 +15,12 @@ export function defaultsIn(object: Wire): Wire[] | undefined {
   return Array.isArray(list) ? list : undefined;
 }
 
-/** A child of a secret is a secret. */
-export function oldChild(spec: Spec, olds: Wire, step: Step): Wire {
-  const child = childAt(reshaped(spec, opened(olds)), step);
-  return child != null && isSecret(olds) ? secret(child) : child;
-}
-
 /** A set's elements are paired by what the program set in them, and never by position. */
 export function oldElements(spec: Spec, news: Wire, olds: Wire): (step: Step) => Wire {
-  if (spec.kind !== "set" || !spec.element) return (step) => oldChild(spec, olds, step);
+  if (spec.kind !== "set" || !spec.element) return (step) => wireChild(spec, olds, step);
   const given = (wire: Wire) => read(spec, withoutListed(spec, wire));
   const pairs = pairElements(spec.element, [given(news)], given(olds));
-  return (step) => oldChild(spec, olds, pairs[Number(step)] ?? -1);
+  return (step) => wireChild(spec, olds, pairs[Number(step)] ?? -1);
 }
 
 /** What the program set: all but the keys that a `__defaults` lists. */
