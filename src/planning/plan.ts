@@ -3,10 +3,8 @@ import { isRecord } from "../base/objects";
 import { fromOutside, opened, type Plain, type PlainObject, type Wire, type WireObject } from "./forms";
 import type { Catalog } from "../schema/catalog";
 import { Diagnostics } from "./diagnostics";
-import { applyDefaults, markUnknown, nullWriteOnly } from "./steps";
-import { Modification } from "./modify";
+import { applyDefaults, markUnknown, nullWriteOnly, propose, runModifiers } from "./steps";
 import { type Spec, resourceSpec } from "./spec";
-import { propose } from "./propose";
 import { lostValueIn, read } from "./read";
 import { Redactor } from "./redaction";
 import { keepSecrets } from "./secrets";
@@ -55,7 +53,7 @@ export async function planPlain(
   redactor = new Redactor(root, { values: [wireConfig, wirePrior] }),
 ): Promise<PlainPlan> {
   const diagnostics = new Diagnostics(root, wireConfig, redactor);
-  const modification = new Modification(diagnostics);
+  const replaced = new Set<string>();
   const config = distinct(root, read(root, wireConfig, diagnostics.error)) as PlainObject | undefined;
   const state = read(root, wirePrior) as PlainObject | undefined;
 
@@ -67,12 +65,25 @@ export async function planPlain(
     planned = nullWriteOnly(root, planned);
     marked = diagnostics.errors === 0 && !equal(root, planned, state);
     if (marked) planned = markUnknown(root, planned, config);
-    planned = await modification.attributes(root, { config, state, plan: planned as PlainObject });
+    planned = await runModifiers(
+      root,
+      { config, state, plan: planned as PlainObject },
+      diagnostics,
+      replaced,
+    );
   }
-  planned = await modification.resource(root, { config, state, plan: planned as PlainObject | undefined });
+  const { modifyPlan } = root.behaviour;
+  if (modifyPlan && diagnostics.errors === 0) {
+    const whole = { config, state, plan: planned as PlainObject | undefined };
+    const response = await diagnostics.call("modifyPlan", [], () => modifyPlan(structuredClone(whole)));
+    for (const path of response?.requiresReplace ?? []) replaced.add(path);
+    if (response?.plan && planned) planned = diagnostics.accept("modifyPlan", root, response.plan, []);
+    else if (response?.plan)
+      diagnostics.error([], "modifyPlan gave a plan for a resource that is being destroyed");
+  }
   return {
     planned: distinct(root, planned) as PlainObject | undefined,
-    requiresReplace: [...modification.replaced].sort(),
+    requiresReplace: [...replaced].sort(),
     diagnostics: diagnostics.all,
     marked,
   };

@@ -11,9 +11,9 @@ import {
   resolveResource,
 } from "../schema/resolve";
 import type { AttributeSchema, AttributeType, ResourceSchema } from "../schema/types";
-import { type Behaviour, behaviourOf } from "./behaviour";
+import type { Attribute, BlockOptions } from "./builder/types";
 import { forceNew } from "./modifiers";
-import type { Default, Kind, PlanModifier } from "./types";
+import type { BridgeDefault, Default, Kind, PlanModifier, ResourceModifier } from "./types";
 import { UNKNOWN } from "../pulumi/special-values";
 
 export interface Spec {
@@ -35,6 +35,28 @@ export interface Spec {
   /** The `conflictsWith` and `exactlyOneOf` siblings, by Pulumi name. `oneOf` includes this attribute. */
   readonly conflicts: string[];
   readonly oneOf: string[];
+}
+
+/** What the builder was given, functions and all. It is empty for a schema that came from a file. */
+export interface Behaviour
+  extends BlockOptions<unknown>, Partial<Pick<Attribute, "kind" | "block" | "choices" | "format">> {
+  default?: Default;
+  bridgeDefault?: BridgeDefault;
+  /** In a collection of objects, the behaviour of each object. */
+  element?: Behaviour;
+  deprecationMessage?: string;
+  modifyPlan?: ResourceModifier;
+}
+
+const BEHAVIOUR = Symbol.for("destale.behaviour");
+
+/** Under a symbol key, so that the result is still a valid schema file, and `JSON.stringify` leaves it out. */
+export function withBehaviour<T extends AttributeSchema | ResourceSchema>(schema: T, value: Behaviour): T {
+  return Object.defineProperty(schema, BEHAVIOUR, { value });
+}
+
+function behaviourOf(schema: AttributeSchema | ResourceSchema): Behaviour | undefined {
+  return (schema as { [BEHAVIOUR]?: Behaviour })[BEHAVIOUR];
 }
 
 const FILE_KINDS: Partial<Record<AttributeType, Kind>> = { int: "int64", float: "number" };

@@ -1,19 +1,8 @@
 import type { Unknown, Values } from "../pulumi/special-values";
+import type { Scalars } from "./builder/types";
 
 /** The twelve types of the Plugin Framework. */
-export type Kind =
-  | "bool"
-  | "string"
-  | "int32"
-  | "int64"
-  | "float32"
-  | "float64"
-  | "number"
-  | "list"
-  | "set"
-  | "map"
-  | "object"
-  | "dynamic";
+export type Kind = keyof Scalars | "list" | "set" | "map" | "object";
 
 export type Awaitable<T> = T | PromiseLike<T>;
 

@@ -9,8 +9,7 @@ import type {
   Schema,
 } from "../../schema/types";
 import { schemaError, validateSchema } from "../../schema/validate";
-import { type Behaviour, withBehaviour } from "../behaviour";
-import { specOf } from "../spec";
+import { type Behaviour, specOf, withBehaviour } from "../spec";
 import { noSuchAttribute } from "../read";
 import type { Kind, ResourceModifier, Validator } from "../types";
 import type { Path } from "../values";
@@ -136,10 +135,9 @@ function buildAttributes(attributes: AttributeMap, around: Surroundings, path: P
 export function buildAttribute(attribute: Attribute, around: Surroundings, path: Path): AttributeSchema {
   const { kind, element, block } = attribute;
   const options = optionsOf(attribute, path);
-  checkOptions(attribute, options, around, path);
-  const { default: given, bridgeDefault, planModifiers, deprecated, markdownDescription } = options;
+  checkOptions(attribute, around, path);
+  const { default: given, bridgeDefault, planModifiers, deprecated } = options;
   const { description, required, optional, computed, sensitive, writeOnly } = options;
-  const { secretFrom, alsoRequires, atLeastOneOf } = options;
 
   const inside = {
     set: around.set || kind === "set",
@@ -161,8 +159,9 @@ export function buildAttribute(attribute: Attribute, around: Surroundings, path:
       element: element && !members ? buildAttribute(element, inside, [...path, "element"]) : undefined,
     }),
     {
-      ...{ kind, block, default: given, bridgeDefault, planModifiers, markdownDescription },
-      ...{ secretFrom, alsoRequires, atLeastOneOf, ...valueRules(attribute, options) },
+      ...options,
+      ...valueRules(attribute, options),
+      ...{ kind, block },
       element: element && optionsOf(element, path),
       deprecationMessage: typeof deprecated === "string" ? deprecated : undefined,
     },

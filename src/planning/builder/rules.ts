@@ -66,16 +66,13 @@ export function checkElement(element: Attribute, path: Path): void {
 }
 
 export function checkValidators(validators: unknown = [], path: Path): void {
-  if (Array.isArray(validators) && validators.every((each) => isFunction(memberOf(each, "validate")))) return;
+  if (Array.isArray(validators) && validators.every((each) => hasFunction(each, "validate"))) return;
   throw schemaError(path, "expected validators such as [validate.range({ min: 1 })]");
 }
 
-export function checkOptions(
-  { kind, choices }: Attribute,
-  options: AnyOptions,
-  around: Surroundings,
-  path: Path,
-): void {
+export function checkOptions(attribute: Attribute, around: Surroundings, path: Path): void {
+  const { kind, choices } = attribute;
+  const options = optionsOf(attribute, path);
   const { required, optional, computed, writeOnly, default: given, bridgeDefault: bridge } = options;
   const { planModifiers: modifiers = [] } = options;
   const example = `${kind}Default.static(…)`;
@@ -83,12 +80,12 @@ export function checkOptions(
   checkValidators(options.validators, path);
   const broken: [unknown, string][] = [
     [required && (optional || computed), "a required attribute cannot be optional or computed"],
-    [given !== undefined && !isFunction(memberOf(given, "resolve")), `expected a default such as ${example}`],
+    [given !== undefined && !hasFunction(given, "resolve"), `expected a default such as ${example}`],
     [given?.type && given.type !== kind, `its type is ${kind}, and its default is for ${given?.type}`],
     [given && !computed, "an attribute with a default must be computed: add `computed: true`"],
     [bridge !== undefined && !bridge?.source, "expected a bridgeDefault such as autoName() or fromEnv(…)"],
     [
-      bridge?.source === "computed" && !isFunction(bridge.compute),
+      bridge?.source === "computed" && !hasFunction(bridge, "compute"),
       "its computedDefault has no compute function",
     ],
     [bridge?.source === "autoName" && kind !== "string", "only a string can be auto-named"],
@@ -101,11 +98,11 @@ export function checkOptions(
     ],
     [writeOnly && (around.set || kind === "set"), "a write-only attribute cannot be, or lie inside, a set"],
     [
-      !Array.isArray(modifiers) || !modifiers.every((each) => isFunction(memberOf(each, "modify"))),
+      !Array.isArray(modifiers) || !modifiers.every((each) => hasFunction(each, "modify")),
       "expected planModifiers such as [requiresReplace()]",
     ],
     [
-      options.compareBy !== undefined && !isFunction(options.compareBy),
+      options.compareBy !== undefined && !hasFunction(options, "compareBy"),
       "expected compareBy to be a function",
     ],
     [
@@ -117,12 +114,8 @@ export function checkOptions(
   if (cause) throw schemaError(path, cause);
 }
 
-function isFunction(value: unknown): boolean {
-  return typeof value === "function";
-}
-
-function memberOf(value: unknown, key: string): unknown {
-  return isRecord(value) ? value[key] : undefined;
+function hasFunction(value: unknown, key: string): boolean {
+  return isRecord(value) && typeof value[key] === "function";
 }
 
 function isScalar(kind: string): boolean {

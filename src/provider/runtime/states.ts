@@ -4,7 +4,7 @@ import type { Plain } from "../../planning/forms";
 import type { Spec } from "../../planning/spec";
 import { isOutputOnly } from "../../schema/resolve";
 import { counterparts, grewFrom, sourcesOfPlan } from "../../planning/pairing";
-import { holdsConfigured } from "../../planning/propose";
+import { holdsConfigured } from "../../planning/steps";
 import { childrenOf, equal, mapChildren, type Path } from "../../planning/values";
 import { UNKNOWN } from "../../pulumi/special-values";
 
