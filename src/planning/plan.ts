@@ -40,7 +40,7 @@ export function expectObject(what: string, value: unknown): void {
 }
 
 /** A plan whose secrets have not been put back yet. */
-export interface PlainPlan extends PlanResult {
+interface PlainPlan extends PlanResult {
   planned: PlainObject | undefined;
   /** The plan differs from the prior state, so its computed attributes were marked unknown. */
   marked: boolean;

@@ -1,6 +1,7 @@
-// Plans are made on plain values. This marks the secret ones as secret again afterwards.
+// Plans are made on plain values. This marks the secret ones as secret again afterwards: by their place in the inputs,
+// by what the schema declares, and by their values, wherever a service or a handler has put them.
 
-import { isRecord, own } from "../base/objects";
+import { isRecord, mapMembers, own } from "../base/objects";
 import {
   hasSecret,
   isSecret,
@@ -15,7 +16,7 @@ import { type Spec, UNLISTED } from "./spec";
 import { grewFrom, grewInto, pairElements } from "./pairing";
 import { read, reshaped } from "./read";
 import { childAt, childrenOf, equal, mapChildren, type Path, type Step } from "./values";
-import { isSigned, RESERVED_KEYS, UNKNOWN } from "../pulumi/special-values";
+import { isSigned, isUnknown, RESERVED_KEYS, UNKNOWN } from "../pulumi/special-values";
 
 /** A value is secret if its config was, or, where the config has none, if its prior value was. */
 export function keepSecrets(spec: Spec, value: Plain, config: Wire, prior?: Wire): Wire {
@@ -126,6 +127,32 @@ export function isSensitive({ schema, element }: Spec): boolean {
   );
 }
 
+/** A text is marked anywhere. Equal numbers are often chance, so they count only within one attribute. */
+export function markEchoes(state: WireObject, given: readonly Wire[]): WireObject {
+  const texts = secretsAmong(given, "string");
+  return mapMembers(state, (value, name) => {
+    const attribute = given.map((values) => childAt(values, name));
+    const numbers = secretsAmong(attribute, "number");
+    return marked(value, (leaf) => texts.has(leaf) || numbers.has(leaf));
+  });
+}
+
+/** The program's inputs come first. A value that they also give openly is no secret, except at its own place. */
+export function secretsAmong(given: readonly Wire[], type: "string" | "number"): Set<Wire> {
+  const open = new Set(leavesOf(given[0], false));
+  const hidden = given.flatMap((values) => leavesOf(values, true));
+  return new Set(
+    hidden.filter((each) => typeof each === type && each !== "" && !isUnknown(each) && !open.has(each)),
+  );
+}
+
+function marked(wire: Wire, isGiven: (leaf: Wire) => boolean): Wire {
+  if (Array.isArray(wire)) return wire.map((each) => marked(each, isGiven));
+  if (!isRecord(wire) || isSigned(wire)) return isGiven(identityOf(wire)) ? secret(wire) : wire;
+  if (Object.keys(wire).some(isGiven)) return secret(wire);
+  return mapMembers(wire, (each) => marked(each, isGiven));
+}
+
 /** The single values inside secrets, or else those outside them. A file counts as its hash. */
 export function leavesOf(wire: Wire, wantsSecret: boolean, inSecret = false): Wire[] {
   if (isSecret(wire)) return leavesOf(wire.value, wantsSecret, true);
@@ -136,6 +163,6 @@ export function leavesOf(wire: Wire, wantsSecret: boolean, inSecret = false): Wi
   );
 }
 
-export function identityOf(leaf: Wire): Wire {
+function identityOf(leaf: Wire): Wire {
   return isRecord(leaf) ? leaf.hash : leaf;
 }

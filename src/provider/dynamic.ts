@@ -13,6 +13,7 @@ import { InitFailure } from "./failure";
 import type { HostCall } from "./runtime/call";
 import { ProviderRuntime } from "./runtime/provider";
 import { Ledger } from "./runtime/replacement";
+import { ResourceCall } from "./runtime/resource";
 import type { Provider } from "./types";
 
 /** It fits `pulumi.dynamic.ResourceProvider`. */
@@ -114,8 +115,7 @@ export async function runStoredProvider(
 function start(provider: Provider): DynamicProvider {
   const runtime = new ProviderRuntime(provider);
   const [type = ""] = Object.keys(provider.resources);
-  // The host opens every secret before it calls.
-  const resource = runtime.resource(type, true);
+  const resource = (values: Values) => new ResourceCall(runtime, type, callFor(values));
   return {
     configure({ config }) {
       const keys = Object.keys(provider.config ?? {});
@@ -125,26 +125,26 @@ function start(provider: Provider): DynamicProvider {
     },
     async check(olds: WireObject, news: WireObject) {
       const given = withMembers(news, (key) => key !== NAME_KEY && key !== CODE_KEY);
-      const { inputs, failures } = await resource.check(olds, given, { urn: "" }, callFor(news));
+      const { inputs, failures } = await resource(news).check(olds, given, { urn: "" });
       return { inputs: outs(inputs, news), failures };
     },
     async diff(id, olds: WireObject, news: WireObject) {
-      const { diffs, replaces, deleteBeforeReplace } = await resource.diff({ id, olds, news }, callFor(news));
+      const { diffs, replaces, deleteBeforeReplace } = await resource(news).diff({ id, olds, news });
       return { changes: diffs.length > 0, replaces, deleteBeforeReplace };
     },
     async create(news: WireObject) {
-      const { id, state } = await resource.create(news, false, callFor(news));
+      const { id, state } = await resource(news).create(news, false);
       return { id, outs: outs(state, news) };
     },
     async read(id, olds: WireObject = {}) {
-      const found = await resource.read(id, olds, {}, callFor(olds));
+      const found = await resource(olds).read(id, olds, {});
       return found ? { id, props: outs(found.state, olds) } : {};
     },
     async update(id, olds: WireObject, news: WireObject) {
-      const state = await resource.update({ id, olds, news }, false, callFor(news));
+      const state = await resource(news).update({ id, olds, news }, false);
       return { outs: outs(state, news) };
     },
-    delete: (id, olds: WireObject) => resource.delete(id, olds, callFor(olds)),
+    delete: (id, olds: WireObject) => resource(olds).delete(id, olds),
   };
 }
 
@@ -172,6 +172,7 @@ function callFor(values: Values): HostCall {
     urn: name,
     // Only Pulumi's host sends the code along.
     ledger: CODE_KEY in values ? ledger : undefined,
+    // The host opens every secret before it calls.
     hasUnmarked: true,
     signal: new AbortController().signal,
     warn: (message) => console.error(printable(`warning: ${message}`)),

@@ -14,7 +14,7 @@ import { DefaultFiller } from "./fill";
 import { withoutListed } from "./olds";
 import type { CheckRequest } from "./sources";
 import type { Check, CheckFailure, CheckOptions, CheckResult } from "./types";
-import { runValidators } from "./validate";
+import { runValidators } from "./rules";
 
 /** A Check hook: it validates inputs, and fills in and records bridge-style defaults. */
 export function createCheck(schema: SchemaJson | readonly SchemaJson[], options: CheckOptions = {}): Check {
@@ -42,24 +42,20 @@ export async function check(
   root: Spec,
   olds: Wire,
   request: CheckRequest,
+  warn?: (message: string) => void,
 ): Promise<CheckResult & { inputs: WireObject }> {
   const { news, config, hasUnmarked, name = "" } = request;
   const holdings = { values: [news, olds], config, hasUnmarked, open: [name] };
   const diagnostics = new Diagnostics(root, news, new Redactor(root, holdings));
   read(root, withoutListed(root, news), diagnostics.error);
-  const inputs = hideSensitive(
-    root,
-    await new DefaultFiller(request, diagnostics).value(root, news, olds, []),
-    hasUnmarked,
-  );
+  const filled = await new DefaultFiller(request, diagnostics).value(root, news, olds, []);
+  const inputs = hideSensitive(root, filled, hasUnmarked) as WireObject;
   // A value of the wrong type reads as null, and the validators around it would trip over the gap.
   if (diagnostics.errors === 0) await runValidators(root, inputs, [], diagnostics, hasUnmarked);
-  const isWarning = ({ severity }: Diagnostic) => severity === "warning";
-  return {
-    inputs: inputs as WireObject,
-    failures: diagnostics.all.filter((each) => !isWarning(each)).map(failureOf),
-    warnings: diagnostics.all.filter(isWarning).map(failureOf),
-  };
+  const failures = diagnostics.all.filter(({ severity }) => severity !== "warning").map(failureOf);
+  const warnings = diagnostics.all.filter(({ severity }) => severity === "warning").map(failureOf);
+  for (const warning of warnings) warn?.(formatFailure(warning));
+  return { inputs, failures, warnings };
 }
 
 function failureOf(diagnostic: Diagnostic): CheckFailure {

@@ -13,6 +13,7 @@ import { InitFailure } from "../failure";
 import { packageSchema } from "../package-schema";
 import { checkConfig, configKeys, configReplaces } from "../runtime/config";
 import { ProviderRuntime } from "../runtime/provider";
+import { ResourceCall } from "../runtime/resource";
 import type { Provider } from "../types";
 import type { Host } from "./host";
 
@@ -32,10 +33,20 @@ const handle = handleAny as <Request, Response>(
 
 export function handlersFor(provider: Provider, host: Host): Handler[] {
   const runtime = new ProviderRuntime(provider);
-  return [...providerHandlers(provider, runtime, host), ...resourceHandlers(runtime, host)];
-}
+  const { config } = runtime.compiled;
 
-function providerHandlers(provider: Provider, runtime: ProviderRuntime, host: Host): Handler[] {
+  /** Answers a call about one resource. */
+  function onResource<Request extends { urn: string }, Response>(
+    method: Method<Request, never, unknown, Response>,
+    answer: (resource: ResourceCall, request: Received<Request>) => Promise<NoInfer<Response>>,
+  ): Handler {
+    return handleAny(method, (request) =>
+      host.run(request, (call) =>
+        answer(new ResourceCall(runtime, typeOfUrn(call.urn), call), request as Received<Request>),
+      ),
+    );
+  }
+
   return [
     handle(protocol.Handshake, () => ABILITIES),
     handle(protocol.GetPluginInfo, () => ({ version: provider.version })),
@@ -48,63 +59,44 @@ function providerHandlers(provider: Provider, runtime: ProviderRuntime, host: Ho
     handle(protocol.Attach, ({ address }) => (host.attach(address), {})),
     handle(protocol.Cancel, () => (host.cancel(), {})),
     handle(protocol.CheckConfig, ({ urn, news = {} }) =>
-      host.run({ urn }, ({ warn }) => checkConfig(runtime.configSpec, news, warn)),
+      host.run({ urn }, (call) => checkConfig(config, news, call)),
     ),
     handle(protocol.DiffConfig, async ({ olds = {}, news = {} }) => {
-      const replaces = await configReplaces(runtime.configSpec, olds, news);
+      const replaces = await configReplaces(config, olds, news);
       // With no answer, the engine compares the two itself.
       return replaces.length > 0 ? { replaces, changes: protocol.DIFF_CHANGES.indexOf("some") } : {};
     }),
     handle(protocol.Configure, async ({ args = {} }) => {
       await runtime.configure(args);
-      host.noteConfig(configKeys(runtime.configSpec, args));
+      host.noteConfig(configKeys(config, args));
       return ABILITIES;
     }),
     handle(protocol.Invoke, ({ token, args = {} }) =>
       host.run({ urn: "" }, (call) => runtime.invoke(token, args, call)),
     ),
-  ];
-}
-
-function resourceHandlers(runtime: ProviderRuntime, host: Host): Handler[] {
-  const resource = (urn: string) => runtime.resource(typeOfUrn(urn));
-  return [
-    handle(protocol.Check, ({ urn, olds, news = {}, randomSeed, autonaming: asked }) =>
-      host.run({ urn }, async (call) => {
-        const autonaming = asked && { ...asked, mode: protocol.AUTONAMING_MODES[asked.mode] ?? "propose" };
-        return resource(urn).check(olds, news, { randomSeed, autonaming }, call);
-      }),
+    onResource(protocol.Check, (resource, { olds, news = {}, randomSeed, autonaming: asked }) => {
+      const autonaming = asked && { ...asked, mode: protocol.AUTONAMING_MODES[asked.mode] ?? "propose" };
+      return resource.check(olds, news, { randomSeed, autonaming });
+    }),
+    onResource(protocol.Diff, async (resource, { olds = {}, news = {}, ...rest }) => {
+      const diff = await resource.diff({ olds, news, ...rest });
+      const detailedDiff = mapMembers(diff.detailedDiff, (entry) => ({
+        ...entry,
+        kind: protocol.DIFF_KINDS.indexOf(entry.kind),
+      }));
+      const changes = protocol.DIFF_CHANGES.indexOf(diff.diffs.length > 0 ? "some" : "none");
+      return { ...diff, changes, detailedDiff, hasDetailedDiff: true };
+    }),
+    onResource(protocol.Create, (resource, { news = {}, preview }) =>
+      resource.create(news, preview).catch(withState(news)),
     ),
-    handle(protocol.Diff, ({ urn, olds = {}, news = {}, ...rest }) =>
-      host.run({ urn }, async (call) => {
-        const diff = await resource(urn).diff({ olds, news, ...rest }, call);
-        const detailedDiff = mapMembers(diff.detailedDiff, (entry) => ({
-          ...entry,
-          kind: protocol.DIFF_KINDS.indexOf(entry.kind),
-        }));
-        const changes = protocol.DIFF_CHANGES.indexOf(Object.keys(detailedDiff).length > 0 ? "some" : "none");
-        return { ...diff, changes, detailedDiff, hasDetailedDiff: true };
-      }),
-    ),
-    handle(protocol.Create, ({ urn, news = {}, timeout, preview }) =>
-      host.run({ urn, timeout }, (call) => resource(urn).create(news, preview, call).catch(withState(news))),
-    ),
-    handle(protocol.Update, ({ id, urn, olds = {}, news = {}, timeout, preview, ...rest }) =>
-      host.run({ urn, timeout }, async (call) => ({
-        state: await resource(urn)
-          .update({ id, olds, news, ...rest }, preview, call)
-          .catch(withState(news)),
-      })),
-    ),
-    handle(protocol.Read, ({ id, urn, olds = {}, inputs, timeout }) =>
-      host.run({ urn, timeout }, async (call) => (await resource(urn).read(id, olds, inputs, call)) ?? {}),
-    ),
-    handle(protocol.Delete, ({ id, urn, olds = {}, timeout }) =>
-      host.run({ urn, timeout }, async (call) => {
-        await resource(urn).delete(id, olds, call);
-        return {};
-      }),
-    ),
+    onResource(protocol.Update, async (resource, { olds = {}, news = {}, preview, ...rest }) => ({
+      state: await resource.update({ olds, news, ...rest }, preview).catch(withState(news)),
+    })),
+    onResource(protocol.Read, async (resource, { id, olds = {}, inputs }) => {
+      return (await resource.read(id, olds, inputs)) ?? {};
+    }),
+    onResource(protocol.Delete, (resource, { id, olds = {} }) => resource.delete(id, olds).then(() => ({}))),
   ];
 }
 

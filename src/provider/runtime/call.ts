@@ -5,14 +5,14 @@ import { isRecord } from "../../base/objects";
 import { Diagnostics, formatDiagnostic } from "../../planning/diagnostics";
 import type { Plain, PlainObject, Wire, WireObject } from "../../planning/forms";
 import { Redactor } from "../../planning/redaction";
-import { hideSensitive, keepSecrets } from "../../planning/secrets";
+import { hideSensitive, keepSecrets, markEchoes } from "../../planning/secrets";
 import type { Spec } from "../../planning/spec";
 import { nullWriteOnly } from "../../planning/steps";
 import type { Diagnostic } from "../../planning/types";
 import { isPartialFailure } from "../failure";
 import type { Context } from "../types";
+import type { ProviderRuntime } from "./provider";
 import type { Ledger } from "./replacement";
-import { Secrets } from "./secrecy";
 import { withoutUnknowns } from "./states";
 
 /** What a host knows of one call. */
@@ -24,16 +24,6 @@ export interface HostCall extends Omit<Context, "client"> {
   hasUnmarked?: boolean;
 }
 
-/** The configured provider. */
-export interface ConfiguredProvider {
-  config(): WireObject;
-  client(): Promise<unknown>;
-  /** The author's functions. */
-  readonly code: readonly unknown[];
-  /** A handler has held a secret. The client or the service may quote it in the error of any later one. */
-  hasHeldSecret: boolean;
-}
-
 export interface HandlerResult {
   /** It is not checked yet. */
   result: Plain;
@@ -43,25 +33,25 @@ export interface HandlerResult {
 
 /** One use of a handler. `news` and `olds` are what the engine sent. */
 export class HandlerCall {
-  readonly secrets: Secrets;
+  /** All that the handler is given, with its secrets marked. */
+  readonly given: readonly Wire[];
   private readonly redactor: Redactor;
 
   constructor(
     private readonly root: Spec,
-    private readonly connection: ConfiguredProvider,
+    private readonly provider: ProviderRuntime,
     private readonly call: HostCall,
     private readonly news: WireObject | undefined,
     private readonly olds?: WireObject,
     id = "",
   ) {
-    const hidden = (values: Wire) => hideSensitive(root, values) as WireObject | undefined;
-    this.secrets = new Secrets(hidden(news), [hidden(olds), connection.config()]);
+    this.given = [hideSensitive(root, news), hideSensitive(root, olds), provider.config];
     this.redactor = new Redactor(root, {
       values: [news, olds],
-      config: connection.config(),
+      config: provider.config,
       hasUnmarked: call.hasUnmarked,
-      hasOthers: connection.hasHeldSecret,
-      code: connection.code,
+      hasOthers: provider.hasHeldSecret,
+      code: provider.code,
       open: [call.name, id],
     });
   }
@@ -70,9 +60,9 @@ export class HandlerCall {
   async run(handler: (context: Context<never>) => unknown, mayFailPartly = false): Promise<HandlerResult> {
     const { name, signal } = this.call;
     const warn = (message: string): void => this.call.warn(this.redactor.text(String(message)));
-    this.connection.hasHeldSecret ||= this.redactor.isActive;
+    this.provider.hasHeldSecret ||= this.redactor.isActive;
     try {
-      const client = (await this.connection.client()) as never;
+      const client = (await this.provider.client()) as never;
       return { result: (await handler({ name, signal, warn, client })) as Plain };
     } catch (error) {
       const message = this.redactor.error(error);
@@ -89,12 +79,7 @@ export class HandlerCall {
   }
 
   /** Lays a handler's result over `base`, and gives the plain state with whatever is wrong in it. */
-  stateFrom(
-    handler: string,
-    base: Plain,
-    result: Plain,
-    id?: string,
-  ): { state: Plain; problems: Diagnostic[] } {
+  stateFrom(handler: string, base: Plain, result: Plain, id?: string) {
     const diagnostics = new Diagnostics(this.root, this.news ?? this.olds, this.redactor);
     if (!isRecord(result ?? {})) diagnostics.error([], `${handler} must return an object`);
     const given = {
@@ -109,7 +94,7 @@ export class HandlerCall {
   /** Marks every secret in a plain state. */
   toWire(plain: Plain): WireObject {
     const { root } = this;
-    const marked = this.secrets.markEchoes(keepSecrets(root, plain, this.news, this.olds) as WireObject);
+    const marked = markEchoes(keepSecrets(root, plain, this.news, this.olds) as WireObject, this.given);
     return hideSensitive(root, marked, this.call.hasUnmarked) as WireObject;
   }
 }

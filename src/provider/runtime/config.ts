@@ -11,21 +11,15 @@ import { keyOf } from "../../planning/values";
 import { hideSensitive, keepSecrets } from "../../planning/secrets";
 import { isUnknown } from "../../pulumi/special-values";
 import { check, formatFailure } from "../check/check";
-import type { CheckResult } from "../check/types";
 import type { ConfigKeys } from "./board";
 import { type HostCall, report } from "./call";
 
 /** Keys that the engine adds. */
 const ENGINE_KEYS = /^(version|pluginDownloadURL|__.*)$/;
 
-export async function checkConfig(
-  root: Spec,
-  news: WireObject,
-  warn: HostCall["warn"],
-): Promise<CheckResult> {
-  const checked = await check(root, undefined, { urn: "", news: parseConfig(root, news) });
-  for (const warning of checked.warnings) warn(formatFailure(warning));
-  return { ...checked, inputs: hideSensitive(root, news) as WireObject };
+export async function checkConfig(root: Spec, news: WireObject, { warn }: HostCall) {
+  const { failures } = await check(root, undefined, { urn: "", news: parseConfig(root, news) }, warn);
+  return { failures, inputs: hideSensitive(root, news) as WireObject };
 }
 
 /** The config with all its defaults. */

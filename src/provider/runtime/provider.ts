@@ -1,65 +1,68 @@
 import { createEngine } from "../../engine/engine";
 import type { Engine } from "../../engine/types";
-import type { WireObject } from "../../planning/forms";
+import type { PlainObject, WireObject } from "../../planning/forms";
+import { planPlain } from "../../planning/plan";
 import { read } from "../../planning/read";
-import type { Spec } from "../../planning/spec";
+import { holds, isUnknown } from "../../pulumi/special-values";
+import { check } from "../check/check";
 import { type CompiledProvider, compileProvider } from "../define";
 import type { Provider } from "../types";
-import { Upgrader } from "../upgrades/upgrader";
-import type { HostCall, ConfiguredProvider } from "./call";
+import { HandlerCall, type HostCall, report } from "./call";
 import { resolveConfig } from "./config";
-import { invoke } from "./function";
-import { ResourceRuntime } from "./resource";
 import { withoutUnknowns } from "./states";
 
 /** A running provider, for any host. */
-export class ProviderRuntime implements ConfiguredProvider {
-  readonly configSpec: Spec;
+export class ProviderRuntime {
+  readonly compiled: CompiledProvider;
+  readonly engine: Engine;
+  readonly title: string;
+  /** The author's functions. */
   readonly code: readonly unknown[];
+  config: WireObject = {};
+  /** A handler has held a secret. The client or the service may quote it in the error of any later one. */
   hasHeldSecret = false;
-  private readonly compiled: CompiledProvider;
-  private readonly engine: Engine;
-  private readonly title: string;
-  private settings: WireObject = {};
   private connecting: Promise<unknown> | undefined;
 
-  constructor(private readonly provider: Provider) {
-    this.compiled = compileProvider(provider);
+  constructor(readonly definition: Provider) {
+    const { name, version, resources, functions } = definition;
+    this.compiled = compileProvider(definition);
     this.engine = createEngine(this.compiled.schema);
-    this.configSpec = this.compiled.config;
-    const definitions = [provider, ...Object.values({ ...provider.resources, ...provider.functions })];
-    this.code = definitions.flatMap((each) => Object.values(each) as unknown[]);
-    this.title = `${provider.name} ${provider.version}`;
+    this.title = `${name} ${version}`;
+    const parts = [definition, ...Object.values({ ...resources, ...functions })];
+    this.code = parts.flatMap((each) => Object.values(each) as unknown[]);
   }
 
   async configure(given: WireObject): Promise<void> {
-    this.settings = await resolveConfig(this.configSpec, given);
+    this.config = await resolveConfig(this.compiled.config, given);
     this.connecting = undefined;
-  }
-
-  config(): WireObject {
-    return this.settings;
   }
 
   /** Put off until a handler needs it, so that a preview needs no connection. */
   client(): Promise<unknown> {
-    const config = withoutUnknowns(this.configSpec, read(this.configSpec, this.settings));
-    const { configure = () => config } = this.provider;
+    const config = withoutUnknowns(this.compiled.config, read(this.compiled.config, this.config));
+    const { configure = () => config } = this.definition;
     return (this.connecting ??= Promise.resolve(config as never).then(configure));
   }
 
-  resource(type: string, hasUnmarked = false): ResourceRuntime {
-    const found = this.compiled.resources.get(type);
-    if (!found) throw new Error(`${this.title} has no resource type "${type}"`);
-    const { definition, root, steps } = found;
-    const upgrader = new Upgrader(root, steps, this.title, hasUnmarked);
-    const { recordSchemaDefaults } = this.provider;
-    return new ResourceRuntime(type, definition, root, upgrader, this.engine, this, { recordSchemaDefaults });
-  }
+  /** A function's arguments are checked and defaulted as a new resource's inputs are. */
+  async invoke(name: string, news: WireObject, call: HostCall) {
+    const found = this.compiled.functions.get(name);
+    if (!found) throw new Error(`${this.title} has no function "${name}"`);
+    const { definition, root } = found;
+    const request = { urn: "", name, news, config: this.config };
+    const { inputs, failures } = await check(root, undefined, request, call.warn);
+    if (failures.length > 0) return { failures };
 
-  invoke(token: string, args: WireObject, call: HostCall): ReturnType<typeof invoke> {
-    const found = this.compiled.functions.get(token);
-    if (!found) throw new Error(`${this.title} has no function "${token}"`);
-    return invoke(found.definition, found.root, args, this, { ...call, name: token });
+    const { planned, diagnostics } = await planPlain(root, inputs, undefined);
+    report(diagnostics, call.warn);
+    const handler = new HandlerCall(root, this, { ...call, name }, inputs);
+    if (holds(inputs, isUnknown)) return { result: handler.toWire(planned), failures };
+
+    // A plan has no write-only values, and a function has no other way to get them.
+    const given = { ...(read(root, inputs) as PlainObject), ...planned };
+    const { result } = await handler.run((context) => definition.invoke(handler.argument(given), context));
+    const { state, problems } = handler.stateFrom("invoke", planned, result);
+    report(problems, call.warn);
+    return { result: handler.toWire(state), failures };
   }
 }

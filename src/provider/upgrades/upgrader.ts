@@ -23,7 +23,7 @@ export class Upgrader {
     private readonly root: Spec,
     private readonly steps: readonly CompiledStep[],
     private readonly owner: string,
-    private readonly hasUnmarked: boolean,
+    private readonly hasUnmarked = false,
   ) {}
 
   /** Marks values as being of the present version. Version 0 has no mark. */
