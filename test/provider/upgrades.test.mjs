@@ -132,6 +132,18 @@ test("ignoreChanges holds across a rename, under either name", async () => {
     deepEqual(await diff(NEW_OUTPUTS, news, { ignoreChanges: [name] }), {});
 });
 
+test("ignoreChanges holds across a rename inside a map, and spares a key that only has the old name", async () => {
+  const zones = attr.list(attr.map(attr.object({ protocol: attr.string() })));
+  const { diff } = await start({ zones }, { upgrades: [rename("zones.*.proto", "protocol")] });
+  const holding = (protocol) => ({ zones: [{ east: { protocol }, protocol: { protocol } }], ...at(1) });
+  const changed = async (path) =>
+    Object.keys(await diff(holding("tcp"), holding("udp"), { ignoreChanges: [path] }));
+  deepEqual(await changed("zones[0].east.proto"), ["zones[0].protocol.protocol"]);
+  deepEqual(await changed("zones[*].east.proto"), ["zones[0].protocol.protocol"]);
+  deepEqual(await changed("zones[*].*.proto"), []);
+  equal((await changed("zones[0].proto")).length, 2);
+});
+
 test("a rename onto a name that the old state also has gives the renamed value", async () => {
   const seen = [];
   const { call } = await start(

@@ -108,10 +108,8 @@ export class Upgrader {
         `ignoreChanges has ${top}, but ${step.advice}. List the attributes that replace it there`,
       );
     }
-    const places = [...path.keys()].filter((at) => typeof path[at] === "string" && path[at] !== "*");
-    const old = takes[0]?.filter((name) => name !== "*") ?? [];
-    const isRenamed = gives && old.every((name, at) => name === path[places[at] ?? -1]);
-    return [isRenamed ? path.with(places[old.length - 1] ?? 0, gives.at(-1) ?? "") : path];
+    const end = endOf(takes[0] ?? [], path);
+    return [gives && end ? path.with(end - 1, gives.at(-1) ?? "") : path];
   }
 
   private versionOf(values: WireObject): number {
@@ -176,6 +174,17 @@ export class Upgrader {
       isOutputOnly(this.root.members?.get(name)?.schema ?? { type: "dynamic" });
     return use.of === "outputs" ? values : withMembers(values, (name) => name in stored || !isOutput(name));
   }
+}
+
+/** How much of a property path a step's names cover, if it leads through them all. The names leave out indexes. */
+function endOf(names: readonly string[], path: Path, at = 0): number | undefined {
+  const [name, step] = [names[0], path[at]];
+  if (name === undefined) return at;
+  if (step === undefined) return undefined;
+  if (typeof step === "number") return endOf(names, path, at + 1);
+  const end = name === step || name === "*" ? endOf(names.slice(1), path, at + 1) : undefined;
+  // A wildcard may stand for an index too.
+  return end ?? (step === "*" ? endOf(names, path, at + 1) : undefined);
 }
 
 /** The top-level attributes that an upgrade added, removed or changed. */
