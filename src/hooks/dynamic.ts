@@ -8,11 +8,8 @@ import { remembered } from "../base/remembered";
 import type { Inputs } from "../engine/types";
 import type { Schema, SchemaJson } from "../schema/types";
 import { validateSchema } from "../schema/validate";
-import { delegateTo } from "./delegate";
-import { Hooks, hooksFor } from "./run";
+import { Hooks, withHooks } from "./provider";
 import type { Hookable, Hooked, HookName, HookOptions } from "./types";
-
-type Runner = typeof runStoredHook;
 
 type DynamicOptions = Pick<HookOptions, "recordDefaults">;
 
@@ -50,10 +47,9 @@ export function wrapDynamicProvider(
   // The text goes into the state with every resource, so it holds that one type alone.
   const { format, provider: name, complete } = schema;
   const stored = JSON.stringify({ format, provider: name, complete, resources: { [token]: resource } });
-  const hooks = hooksFor(provider, options, (hook) =>
+  return withHooks(provider, options, (hook) =>
     storableHook(provider, hook, stored, token, options.recordDefaults),
   );
-  return delegateTo(provider, hooks);
 }
 
 function storableHook(
@@ -66,7 +62,7 @@ function storableHook(
   return (...args: unknown[]) => {
     const [id, olds, news] = (name === "check" ? ["", ...args] : args) as [string, Inputs, Inputs];
     // eslint-disable-next-line @typescript-eslint/no-require-imports
-    const hooks = require("destale/hooks") as { runStoredHook: Runner };
+    const hooks = require("destale/hooks") as { runStoredHook: typeof runStoredHook };
     return hooks.runStoredHook(provider, name, schema, type, id, olds, news, records);
   };
 }

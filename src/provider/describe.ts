@@ -13,26 +13,21 @@ export function mustBeGiven({ schema }: Spec): boolean {
 
 export function describe(name: string, spec: Spec, markdown: boolean): string {
   const { schema, behaviour } = spec;
-  const names = (list: readonly string[]) =>
-    list
-      .filter((each) => each !== name)
-      .map((each) => (markdown ? codeSpan(each) : each))
-      .join(", ");
+  const relation = (lead: string, siblings: readonly string[] = []) => {
+    const others = siblings.filter((each) => each !== name).map((each) => (markdown ? codeSpan(each) : each));
+    return others.length > 0 && { markdownDescription: `${lead} ${others.join(", ")}.` };
+  };
   const parts: (Partial<Described> | false | undefined)[] = [
     { description: schema.description, markdownDescription: behaviour.markdownDescription },
     behaviour.bridgeDefault ?? (schema.bridgeDefault && { description: "The provider fills it in." }),
     defaultOf(spec),
     ...validatorsOf(spec),
     ...spec.modifiers,
-    { markdownDescription: names(spec.conflicts) && `Conflicts with ${names(spec.conflicts)}.` },
-    { markdownDescription: names(spec.oneOf) && `Set exactly one of it and ${names(spec.oneOf)}.` },
-    behaviour.alsoRequires && { markdownDescription: `Also requires ${names(behaviour.alsoRequires)}.` },
-    behaviour.atLeastOneOf && {
-      markdownDescription: `Set at least one of it and ${names(behaviour.atLeastOneOf)}.`,
-    },
-    behaviour.secretFrom && {
-      markdownDescription: `Secret whenever one of these is: ${names(behaviour.secretFrom)}.`,
-    },
+    relation("Conflicts with", spec.conflicts),
+    relation("Set exactly one of it and", spec.oneOf),
+    relation("Also requires", behaviour.alsoRequires),
+    relation("Set at least one of it and", behaviour.atLeastOneOf),
+    relation("Secret whenever one of these is:", behaviour.secretFrom),
     schema.writeOnly
       ? { description: "Write-only: it never reaches the outputs." }
       : isSensitive(spec) && { description: "Secret." },

@@ -27,12 +27,7 @@ export function referenceDocs(schema: SchemaJson, { format = "markdown" }: DocsO
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-interface DocsRow {
-  path: string;
-  type: string;
-  use: string;
-  text: string;
-}
+type DocsRow = [path: string, type: string, use: string, text: string];
 
 function rowsOf(spec: Spec, path: string, markdown: boolean): DocsRow[] {
   if (spec.element) return rowsOf(spec.element, `${path}[*]`, markdown);
@@ -43,7 +38,7 @@ function rowsOf(spec: Spec, path: string, markdown: boolean): DocsRow[] {
     const reason = textOf({ description: behaviour.deprecationMessage }, markdown);
     const text = [describe(name, member, markdown), schema.deprecated && "Deprecated.", reason];
     const use = isOutputOnly(member.schema) ? "output" : mustBeGiven(member) ? "required" : "optional";
-    const row = { path: inner, type: typeOf(member), use, text: text.filter(Boolean).join(" ") };
+    const row: DocsRow = [inner, typeOf(member), use, text.filter(Boolean).join(" ")];
     return [row, ...rowsOf(member, inner, markdown)];
   });
 }
@@ -54,10 +49,10 @@ function typeOf({ kind, element, behaviour }: Spec): string {
 
 function tableOf(rows: DocsRow[]): string {
   const cell = (text: string) => text.replaceAll("|", "\\|").replace(/\s*[\r\n]\s*/g, " ");
-  const lines = rows.map(({ path, type, use, text }) => [codeSpan(path), type, use, text].map(cell));
+  const lines = rows.map(([path, ...rest]) => [codeSpan(path), ...rest].map(cell));
   return table(["Attribute", "Type", "Use", "Description"], lines).join("\n");
 }
 
-function paragraph({ path, type, use, text }: DocsRow): string {
+function paragraph([path, type, use, text]: DocsRow): string {
   return `  ${path} (${type}, ${use})${text && `\n      ${text}`}`;
 }

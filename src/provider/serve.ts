@@ -51,13 +51,6 @@ function crash(error: unknown): never {
 /** Serves the provider protocol without printing anything. `args` may hold the engine's address. */
 export async function listen(provider: Provider, args: readonly string[] = []): Promise<RunningProvider> {
   // Loaded here, since a dynamic provider and a Check hook need none of it.
-  /* eslint-disable @typescript-eslint/no-require-imports */
-  const { Host } = require("./grpc/host") as typeof import("./grpc/host");
-  const { handlersFor } = require("./grpc/handlers") as typeof import("./grpc/handlers");
-  const rpc = require("../plugins/grpc/server") as typeof import("../plugins/grpc/server");
-  /* eslint-enable @typescript-eslint/no-require-imports */
-  const host = new Host();
-  for (const each of args) host.attach(each);
-  const server = await rpc.serve(handlersFor(provider, host));
-  return { port: server.port, close: () => (host.close(), server.close()) };
+  const { startServer } = await import("./grpc/handlers");
+  return startServer(provider, args);
 }

@@ -5,7 +5,7 @@ import type { Values } from "../../pulumi/special-values";
 import type { Awaitable } from "../../planning/types";
 import type { Method } from "../../pulumi/protocol/method";
 import * as protocol from "../../pulumi/protocol/provider";
-import { handle as handleAny, type Handler } from "../../plugins/grpc/server";
+import { handle as handleAny, type Handler, serve } from "../../plugins/grpc/server";
 import { Code, RpcError } from "../../plugins/grpc/status";
 import { SCHEMA_MAPPING_KEY } from "../../schema/package/declarations";
 import { schemaOf } from "../define";
@@ -15,7 +15,7 @@ import { checkConfig, configKeys, configReplaces } from "../runtime/config";
 import { ProviderRuntime } from "../runtime/provider";
 import { ResourceCall } from "../runtime/resource";
 import type { Provider } from "../types";
-import type { Host } from "./host";
+import { Host } from "./host";
 
 const ABILITIES = { acceptSecrets: true, supportsPreview: true, supportsAutonaming: true };
 
@@ -31,7 +31,14 @@ const handle = handleAny as <Request, Response>(
   answer: (request: Received<Request>) => Awaitable<NoInfer<Response>>,
 ) => Handler;
 
-export function handlersFor(provider: Provider, host: Host): Handler[] {
+export async function startServer(provider: Provider, args: readonly string[]) {
+  const host = new Host();
+  for (const each of args) host.attach(each);
+  const server = await serve(handlersFor(provider, host));
+  return { port: server.port, close: () => (host.close(), server.close()) };
+}
+
+function handlersFor(provider: Provider, host: Host): Handler[] {
   const runtime = new ProviderRuntime(provider);
   const { config } = runtime.compiled;
 

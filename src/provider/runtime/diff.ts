@@ -4,25 +4,18 @@
 // So a set element that goes is named by its index in the outputs, and one that comes by its index in
 // the inputs. Paths go down to single values, or the CLI would draw `__defaults` among the changes.
 //
-// `engine.diff` cannot serve here. It names an edited element by its new index alone, it fills defaults into both
-// sides, which would hide one that arrives, and it replaces by `forceNew`, where a plan's modifiers decide.
+// `engine.diff` compares inputs, and cannot serve here. It names an edited element by its new index alone, so the CLI
+// would draw the set [80, 22] becoming [443, 80] as "80 => 443". It also names the indexes in a secret list, and it
+// replaces by `forceNew`, where a plan's modifiers decide.
 
-import { own } from "../../base/objects";
 import type { PropertyDiff } from "../../engine/types";
-import { isSecret, type Plain, type Wire, type WireObject } from "../../planning/forms";
+import { isSecret, type Plain, type Wire } from "../../planning/forms";
 import { grewFrom, pairElements } from "../../planning/pairing";
 import { read } from "../../planning/read";
 import type { Spec } from "../../planning/spec";
 import { childAt, childrenOf, equal, isNull, keyOf, type Path, type Step } from "../../planning/values";
 import { UNKNOWN } from "../../pulumi/special-values";
 import { coversPath, formatPath, parsePath } from "../../pulumi/property-paths";
-
-export interface StateDiff {
-  detailedDiff: Record<string, PropertyDiff>;
-  /** Top-level keys. */
-  diffs: string[];
-  replaces: string[];
-}
 
 /** One place in the two states, which are in wire form so that a secret map's keys stay hidden. */
 interface DiffPlace {
@@ -47,13 +40,17 @@ interface DrawnChange {
 
 /** A path in `replacing` replaces only if something at, above or under it has changed. `""` is all. */
 export function diffStates(
-  root: Spec,
-  old: WireObject,
-  next: WireObject,
+  spec: Spec,
+  old: Wire,
+  next: Wire,
   given: Plain,
-  replacing: readonly string[],
-): StateDiff {
-  const changes = changesAt({ spec: root, old, next, given, shown: [], replacing: replacing.map(parsePath) });
+  replacing: string[],
+): DrawnChange[] {
+  return changesAt({ spec, old, next, given, shown: [], replacing: replacing.map(parsePath) });
+}
+
+/** `diffs` and `replaces` are top-level keys. */
+export function detailsOf(changes: DrawnChange[]) {
   const keysOf = (some: DrawnChange[]) => [...new Set(some.map(({ shown }) => String(shown[0])))];
   const entries = changes.map(({ shown, kind, replaces }): [string, PropertyDiff] => [
     formatPath(shown),
@@ -66,27 +63,9 @@ export function diffStates(
   };
 }
 
-/** Adds the top-level keys that change only in how they are stored. */
-export function withRewritten(
-  diff: StateDiff,
-  keys: readonly string[],
-  olds: WireObject,
-  news: WireObject,
-): StateDiff {
-  const added = keys.filter((key) => !diff.diffs.includes(key));
-  const entries = added.map((key): [string, PropertyDiff] => [
-    formatPath([key]),
-    { kind: kindOf(own(olds, key) == null, own(news, key) == null), inputDiff: false },
-  ]);
-  return {
-    ...diff,
-    diffs: [...diff.diffs, ...added],
-    detailedDiff: { ...diff.detailedDiff, ...Object.fromEntries(entries) },
-  };
-}
-
-function kindOf(wasNull: boolean, becomesNull: boolean): DrawnChange["kind"] {
-  return wasNull ? "add" : becomesNull ? "delete" : "update";
+export function kindOf(wasNull: boolean, becomesNull: boolean): DrawnChange["kind"] {
+  if (wasNull) return "add";
+  return becomesNull ? "delete" : "update";
 }
 
 function changesAt(place: DiffPlace): DrawnChange[] {
@@ -131,12 +110,8 @@ function changesInSet({ spec, old, next, given, shown, replacing }: DiffPlace): 
     });
   });
   const replaces = replacing.some((path) => path.length === 0);
-  const deletions = [...gone].map((index): DrawnChange => ({
-    shown: [...shown, index],
-    kind: "delete",
-    replaces,
-  }));
-  return [...changes, ...deletions];
+  for (const index of gone) changes.push({ shown: [...shown, index], kind: "delete", replaces });
+  return changes;
 }
 
 /** The indexes of the elements that the other set lacks. */

@@ -15,14 +15,14 @@ import { InitFailure } from "../failure";
 import type { AnyResource } from "../types";
 import { changedKeys, Upgrader } from "../upgrades/upgrader";
 import { type HostCall, HandlerCall, type HandlerResult, report } from "./call";
-import { diffStates, withRewritten } from "./diff";
+import { detailsOf, diffStates, kindOf } from "./diff";
 import { conformPrior, conformResult, contradictions } from "./equivalence";
 import { withPriorAt } from "./ignore";
 import type { ProviderRuntime } from "./provider";
 import { getsAnotherId, type Recorded } from "./replacement";
 import { arrivingDefaults, inputsFor, settle } from "./states";
 
-export interface ChangeRequest {
+interface ChangeRequest {
   id: string;
   /** The old outputs. */
   olds: WireObject;
@@ -192,9 +192,9 @@ export class ResourceCall {
     const after = hideSensitive(root, keepSecrets(root, compared, news, olds)) as WireObject;
     // A resource that cannot be updated is replaced on any change.
     const replacing = this.definition.update ? requiresReplace : [""];
-    const real = diffStates(root, before, after, read(root, news), replacing);
+    const changes = diffStates(root, before, after, read(root, news), replacing);
     // A replacement may be due only to the null, and its deletion needs the whole state.
-    upgrader.refuseLoss(olds, real.replaces.length > 0 ? {} : config);
+    upgrader.refuseLoss(olds, changes.some(({ replaces }) => replaces) ? {} : config);
 
     // The engine keeps the old outputs of an unchanged resource. So it takes an update to store them in an
     // upgraded form, or to hide a value that has become secret. The real resource need not hear of that.
@@ -205,9 +205,13 @@ export class ResourceCall {
       ...changedKeys(change.olds, olds),
       ...(this.call.hasUnmarked ? [] : Object.keys(after).filter(becomesSecret)),
     ];
-    const diff = withRewritten(real, [...new Set(rewritten)], change.olds, after);
-    const onlyStorage = real.diffs.length === 0 && diff.diffs.length > 0;
-    return { planned, settled, compared, prior, config, news, olds, diff, onlyStorage };
+    const onlyStorage = changes.length === 0 && rewritten.length > 0;
+    for (const name of rewritten) {
+      if (changes.some(({ shown }) => shown[0] === name)) continue;
+      const kind = kindOf(own(change.olds, name) == null, own(after, name) == null);
+      changes.push({ shown: [name], kind, replaces: false });
+    }
+    return { planned, settled, compared, prior, config, news, olds, diff: detailsOf(changes), onlyStorage };
   }
 
   private stripped(inputs: WireObject): WireObject {
