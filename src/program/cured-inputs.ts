@@ -1,10 +1,11 @@
 // A resource's inputs as its program would send them once its hazards are cured, so that a rehearsal can try the edits.
 
-import { isRecord, withMembers } from "../base/objects";
+import { isRecord, mapMembers, withMembers } from "../base/objects";
 import type { Cure, Shape } from "../judge/cure";
 import type { Cause } from "../judge/issue";
 import { parsePath, type Step } from "../pulumi/property-paths";
 import { isSecret } from "../pulumi/special-values";
+import { splitPath } from "./paths";
 
 type Inputs = Record<string, unknown>;
 
@@ -12,15 +13,13 @@ type Inputs = Record<string, unknown>;
 export function curedInputs(inputs: Inputs, hazards: readonly Cause[]): Inputs {
   const edits = hazards.flatMap(({ path, code, hazard }) => {
     const cure = hazard?.cure ?? (code === "input-removed" ? ({ edit: "remove" } as const) : undefined);
-    return cure ? [{ steps: parsePath(path), cure }] : [];
+    return cure ? [{ ...splitPath(path), depth: parsePath(path).length, cure }] : [];
   });
   // The deepest go first, while their parents still have the old names.
-  edits.sort((a, b) => b.steps.length - a.steps.length);
-  return edits.reduce((result, { steps, cure }) => {
-    const last = steps.findLastIndex((step) => typeof step === "string" && step !== "*");
-    const change = (holder: unknown): unknown =>
-      isRecord(holder) ? cured(holder, String(steps[last]), steps.slice(last + 1), cure) : holder;
-    return last < 0 ? { ...result } : (changedAt(result, steps.slice(0, last), change) as Inputs);
+  edits.sort((a, b) => b.depth - a.depth);
+  return edits.reduce((result, { parents, key, indexes, cure }) => {
+    const change = (holder: unknown) => (isRecord(holder) ? cured(holder, key, indexes, cure) : holder);
+    return key === "" ? { ...result } : (changedAt(result, parents, change) as Inputs);
   }, inputs);
 }
 
@@ -31,9 +30,7 @@ function changedAt(value: unknown, steps: readonly Step[], change: (value: unkno
   const member = (each: unknown, key: Step): unknown =>
     step === "*" || step === key ? changedAt(each, rest, change) : each;
   if (Array.isArray(value)) return value.map(member);
-  return isRecord(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key, member(each, key)]))
-    : value;
+  return isRecord(value) ? mapMembers(value, member) : value;
 }
 
 function cured(holder: Inputs, key: string, indexes: readonly Step[], cure: Cure): Inputs {

@@ -1,11 +1,11 @@
 // A cure as an instruction for a person, in the spelling of the program's language.
 
-import type { Cure, Shape } from "../judge/cure";
+import type { Shape } from "../judge/cure";
 import type { JsonValue } from "../schema/types";
-import { keysOf } from "./editing/inputs";
+import { keysOf } from "./paths";
+import type { Runtime } from "./project";
 import { capitalized, pathOfToken, pythonName } from "./syntax/sdk";
 import type { ProgramHazard } from "./types";
-import type { Runtime } from "./workspace";
 
 const SHAPES: Record<Shape, string> = {
   element: "the only element of its list, without the list",
@@ -15,13 +15,13 @@ const SHAPES: Record<Shape, string> = {
   boolean: "a boolean",
 };
 
-export function speltIn(runtime: Runtime | undefined, key: string): string {
+export function speltIn(runtime: Runtime, key: string): string {
   if (runtime === "python") return pythonName(key);
   return runtime === "go" || runtime === "dotnet" ? capitalized(key) : key;
 }
 
 /** How a program calls a type's constructor. */
-function classIn(runtime: Runtime | undefined, token: string): string {
+function classIn(runtime: Runtime, token: string): string {
   const path = pathOfToken(token);
   const [className = "", module = ""] = path.toReversed();
   if (runtime === "go") return `${module}.New${className}`;
@@ -30,7 +30,7 @@ function classIn(runtime: Runtime | undefined, token: string): string {
   return runtime === "yaml" ? token : path.join(".");
 }
 
-function valueIn(runtime: Runtime | undefined, value: JsonValue): string {
+function valueIn(runtime: Runtime, value: JsonValue): string {
   const json = JSON.stringify(value);
   if (runtime === "python" && typeof value === "boolean") return `\`${capitalized(json)}\``;
   if (runtime !== "go" || typeof value === "object") return `\`${json}\``;
@@ -39,25 +39,22 @@ function valueIn(runtime: Runtime | undefined, value: JsonValue): string {
 }
 
 /** `namespace` is given for a setting in a stack's configuration, which has Pulumi's own spelling. */
-export function instructionFor(hazard: ProgramHazard, language: Runtime | undefined, namespace = ""): string {
+export function instructionFor(hazard: ProgramHazard, language: Runtime, namespace = ""): string {
   const runtime = namespace ? "yaml" : language;
-  const named = (keys: string[], prefix: string): string =>
-    `\`${prefix}${keys.map((key) => speltIn(runtime, key)).join(".")}\``;
+  const named = (keys: string[]): string =>
+    `\`${namespace}${keys.map((key) => speltIn(runtime, key)).join(".")}\``;
   const keys = keysOf(hazard.path);
-  const name = named(keys, namespace);
-  const cure: Cure | undefined = hazard.cure;
+  const name = named(keys);
+  const { cure } = hazard;
   switch (cure?.edit) {
     case "rename": {
-      const to = named([...keys.slice(0, -1), ...cure.to.split(".")], namespace);
-      const pairs = cure.values?.map((pair) =>
-        pair.map((value) => valueIn(runtime, value)).join(" becomes "),
+      const to = named([...keys.slice(0, -1), ...cure.to.split(".")]);
+      const step = `${cure.to.includes(".") ? "Move" : "Rename"} ${name} to ${to}`;
+      const pairs = cure.values?.map(
+        ([old, now]) => `${valueIn(runtime, old)} becomes ${valueIn(runtime, now)}`,
       );
-      const value = pairs
-        ? `: ${pairs.join(", and ")}`
-        : cure.reshape
-          ? `, and make it ${SHAPES[cure.reshape]}`
-          : "";
-      return `${cure.to.includes(".") ? "Move" : "Rename"} ${name} to ${to}${value}.`;
+      if (pairs) return `${step}: ${pairs.join(", and ")}.`;
+      return cure.reshape ? `${step}, and make it ${SHAPES[cure.reshape]}.` : `${step}.`;
     }
     case "reshape":
       return `Make ${hazard.path.endsWith("]") ? "each element of " : ""}${name} ${SHAPES[cure.to]}.`;

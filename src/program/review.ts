@@ -1,32 +1,31 @@
 // Looks each hazard up in its program: where it is, and whether its cause is still there.
 
-import { resolve } from "node:path";
 import { remembered } from "../base/remembered";
 import { packageOf, typeOfUrn } from "../pulumi/urn";
-import type { Change } from "./editing/change";
+import { type Change, Obstacle } from "./editing/change";
 import { changesFor } from "./editing/cures";
-import { Inputs, keysOf } from "./editing/inputs";
-import { Obstacle } from "./editing/obstacle";
+import { Inputs } from "./editing/inputs";
 import { NotSet } from "./editing/rename";
 import { placeInCompiled } from "./finding/compiled";
-import { isDefaultProvider, settingsSite } from "./finding/settings";
-import { Finder, type Match, type Site } from "./finding/sites";
+import { findDeclarations, type Match } from "./finding/declarations";
+import { isDefaultProvider, settingsIn } from "./finding/settings";
 import { instructionFor } from "./instructions";
 import { componentTask } from "./manifests/versions";
+import { keysOf, splitPath } from "./paths";
+import type { Project } from "./project";
+import { valueAt } from "./syntax/expressions";
 import { pythonName } from "./syntax/sdk";
-import { isMember, type Tree } from "./syntax/tree";
-import type { HazardTask, Place, ProgramHazard, ProgramStack, Upgrade } from "./types";
-import type { Project, Workspace } from "./workspace";
+import type { Declaration } from "./syntax/tree";
+import type { Place, ProgramHazard, ProgramStack, Task, Upgrade } from "./types";
+import type { Workspace } from "./workspace";
 
-/** A hazard, with the changes that would end it at each declaration that may make its resource. */
-export interface Case {
-  task: HazardTask;
-  finder: Finder | undefined;
-  /** All the hazards of the same resource. */
-  others: ProgramHazard[];
-  sites: Site[];
-  changes: { site: Site; change: Change }[];
+export interface Review {
+  cases: Case[];
+  /** The project of each stack that has one. */
+  projects: Map<ProgramStack, Project>;
 }
+
+export type PlacedChange = Change & { declaration: Declaration };
 
 /** The words with which a program lets a function change the inputs of its resources. */
 const TRANSFORM_WORDS = [
@@ -36,165 +35,150 @@ const TRANSFORM_WORDS = [
   "register_resource_transform",
 ];
 
-export class Review {
-  readonly cases: Case[] = [];
-  /** The finder of each stack's project, or why the stack has none. */
-  readonly finders = new Map<ProgramStack, Finder | string>();
-
-  private constructor(
-    readonly workspace: Workspace,
-    private readonly upgrades: readonly Upgrade[],
-  ) {}
-
-  static async of(
-    workspace: Workspace,
-    stacks: readonly ProgramStack[],
-    upgrades: readonly Upgrade[],
-  ): Promise<Review> {
-    const review = new Review(workspace, upgrades);
-    const finders = new Map<Project, Finder>();
-    for (const stack of stacks) {
-      const project = projectOf(workspace, stack);
-      const finder =
-        typeof project === "string"
-          ? project
-          : remembered(finders, project, () => new Finder(workspace, project));
-      review.finders.set(stack, finder);
-      if (typeof project !== "string" && stack.hazards.length > 0) await workspace.prepare(project.runtime);
-      const byResource = new Map<string, ProgramHazard[]>();
-      for (const hazard of stack.hazards) remembered(byResource, hazard.urn, () => []).push(hazard);
-      for (const hazard of stack.hazards) review.add(stack, hazard, byResource.get(hazard.urn) ?? [], finder);
-    }
-    return review;
-  }
-
-  private add(
-    stack: ProgramStack,
-    hazard: ProgramHazard,
-    others: ProgramHazard[],
-    found: Finder | string,
-  ): void {
-    const finder = typeof found === "string" ? undefined : found;
-    const { runtime, folder } = finder?.project ?? {};
-    const isSetting = isDefaultProvider(hazard.urn);
-    const instruction = instructionFor(hazard, runtime, isSetting ? `${packageOf(hazard.type)}:` : "");
-    const task: HazardTask = { stack, hazard, folder, status: "manual", place: undefined, instruction };
-    const each: Case = { task, finder, others, sites: [], changes: [] };
-    this.cases.push(each);
-    if (typeof found === "string") task.obstacle = found;
-    else if (hazard.owner) Object.assign(task, componentTask(found, hazard, this.upgrades));
-    else if (isSetting) this.examine(each, found, this.settingsOf(found.project, stack, hazard, others));
-    else if (found.isParsed) {
-      const successors = others.flatMap(({ cure }) => (cure?.edit === "retype" ? [cure.to] : []));
-      this.examine(each, found, found.find(hazard, [typeOfUrn(hazard.urn), ...successors], stack));
-    } else {
-      task.place = placeInCompiled(found, hazard) ?? this.recordedPlace(found.project, hazard);
-      if (!runtime)
-        task.obstacle = `destale does not know the runtime in ${this.workspace.shown(found.project.file)}.`;
+export async function review(
+  workspace: Workspace,
+  stacks: readonly ProgramStack[],
+  upgrades: readonly Upgrade[],
+): Promise<Review> {
+  const { cases, projects }: Review = { cases: [], projects: new Map() };
+  for (const stack of stacks) {
+    const { project, obstacle } = projectOf(workspace, stack);
+    if (project) projects.set(stack, project);
+    if (project && stack.hazards.length > 0) await workspace.prepare(project.runtime);
+    const byResource = new Map<string, ProgramHazard[]>();
+    for (const hazard of stack.hazards) remembered(byResource, hazard.urn, () => []).push(hazard);
+    for (const hazard of stack.hazards) {
+      const each = new Case(project, stack, hazard, byResource.get(hazard.urn) ?? []);
+      if (!project) each.obstacle = obstacle;
+      else if (hazard.owner) Object.assign(each, componentTask(project, hazard, upgrades));
+      else each.examine(project);
+      cases.push(each);
     }
   }
+  return { cases, projects };
+}
 
-  private examine(each: Case, finder: Finder, { sites, unread }: Match): void {
-    const { task, others } = each;
-    const { hazard } = task;
-    const [first] = sites;
-    each.sites = sites;
-    if (unread) {
-      task.place = unread.file.placeAt(unread.problem.offset);
-      task.obstacle = `${this.workspace.describe(unread.file, unread.problem)}.`;
+function projectOf(workspace: Workspace, { project: name, stack }: ProgramStack) {
+  const named = workspace.projects.filter((project) => project.name === name);
+  const configured = named.filter((project) => project.stackFile(stack));
+  const projects = configured.length > 0 ? configured : named;
+  if (projects.length === 1) return { project: projects[0] };
+  if (projects.length === 0) return { obstacle: `No project in the program's folder is called ${name}.` };
+  const folders = projects.map(({ folder }) => workspace.shown(folder));
+  return { obstacle: `Several projects are called ${name}: those in ${folders.join(" and ")}.` };
+}
+
+/** A hazard, with the changes that would end it at each declaration that may make its resource. */
+export class Case implements Task {
+  status: Task["status"] = "manual";
+  place?: Place;
+  obstacle?: string;
+  readonly instruction: string;
+  declarations: Declaration[] = [];
+  changes: PlacedChange[] = [];
+  private readonly isSetting: boolean;
+
+  /** `others` are all the hazards of the same resource. */
+  constructor(
+    readonly project: Project | undefined,
+    readonly stack: ProgramStack,
+    readonly hazard: ProgramHazard,
+    private readonly others: ProgramHazard[],
+  ) {
+    this.isSetting = isDefaultProvider(hazard.urn);
+    const namespace = this.isSetting ? `${packageOf(hazard.type)}:` : "";
+    this.instruction = instructionFor(hazard, project?.runtime ?? "unknown", namespace);
+  }
+
+  examine(project: Project): void {
+    const { workspace } = project;
+    if (!this.isSetting && !project.isParsed) {
+      this.place = placeInCompiled(project, this.hazard) ?? this.recordedPlace(project);
+      if (project.runtime === "unknown")
+        this.obstacle = `destale does not know the runtime in ${workspace.shown(project.manifest.file.path)}.`;
       return;
     }
-    if (!first) {
-      task.place = this.recordedPlace(finder.project, hazard);
-      task.obstacle = isDefaultProvider(hazard.urn)
-        ? `Pulumi.${task.stack.stack}.yaml is missing or empty.`
+    const { declarations, unread } = this.isSetting ? this.findSettings(project) : this.findResource(project);
+    const [first] = (this.declarations = declarations);
+    if (unread?.problem) {
+      this.place = unread.file.placeAt(unread.problem.offset);
+      this.obstacle = `${workspace.problemOf(unread)}.`;
+    } else if (!first) {
+      this.place = this.recordedPlace(project);
+      this.obstacle = this.isSetting
+        ? `Pulumi.${this.stack.stack}.yaml is missing or empty.`
         : "No declaration of this type and name was found in the program.";
-      return;
-    }
-    const results = sites.map((site) => ({ site, result: attempt(site, hazard, others) }));
+    } else this.plan(project, first);
+  }
+
+  private plan(project: Project, first: Declaration): void {
+    const results = this.declarations.map((declaration) => ({
+      declaration,
+      result: this.attempt(declaration),
+    }));
     const relevant = results.filter(({ result }) => !(result instanceof NotSet));
-    for (const { site, result } of relevant.length > 0 ? relevant : results) {
-      if (result instanceof Obstacle) return leave(each, result, site);
-      each.changes.push(...result.map((change) => ({ site, change })));
+    for (const { declaration, result } of relevant.length > 0 ? relevant : results) {
+      if (result instanceof Obstacle) return this.leave(result, declaration);
+      this.changes.push(...result.map((change) => ({ ...change, declaration })));
     }
-    const [edited] = each.changes;
-    task.place =
-      edited?.site.file.placeAt(edited.change.at.start) ?? first.file.placeAt(first.declaration.start);
-    task.status = edited ? "edited" : "done";
-    const transforming = edited ? undefined : transformThatMaySet(finder, hazard);
-    if (transforming)
-      leave(
-        each,
-        new Obstacle(`A transformation in ${this.workspace.shown(transforming)} may still set it.`),
+    const [edit] = this.changes;
+    this.place = edit?.declaration.tree.file.placeAt(edit.at.start) ?? first.tree.file.placeAt(first.start);
+    this.status = edit ? "edited" : "done";
+    const path = edit ? undefined : this.transformThatMaySet(project);
+    if (path)
+      this.leave(
+        new Obstacle(`A transformation in ${project.workspace.shown(path)} may still set it.`),
         first,
       );
   }
 
+  attempt(declaration: Declaration): Change[] | Obstacle {
+    try {
+      return changesFor(new Inputs(declaration, this.hazard.path, this.others), this.hazard);
+    } catch (error) {
+      if (error instanceof Obstacle) return error;
+      throw error;
+    }
+  }
+
+  /** Leaves the hazard to a person. */
+  leave({ message, at }: Obstacle, declaration: Declaration): void {
+    this.changes = [];
+    this.status = "manual";
+    this.place = declaration.tree.file.placeAt((at ?? declaration).start);
+    if (message) this.obstacle = message;
+  }
+
+  private findResource(project: Project): Match {
+    const successors = this.others.flatMap(({ cure }) => (cure?.edit === "retype" ? [cure.to] : []));
+    return findDeclarations(project, this.stack, this.hazard, [typeOfUrn(this.hazard.urn), ...successors]);
+  }
+
   /** The stack's file, and the project's if that has the setting. */
-  private settingsOf(
-    project: Project,
-    stack: ProgramStack,
-    hazard: ProgramHazard,
-    others: ProgramHazard[],
-  ): Match {
-    const path = this.workspace.yamlFile(project.configFolder, `Pulumi.${stack.stack}`);
-    const files = [...(path ? [path] : []), project.file].map((each) => this.workspace.yaml(each));
-    const sites = files.flatMap((file) => settingsSite(file, packageOf(hazard.type)) ?? []);
-    const having = sites.filter((site) => {
-      const { spellings } = new Inputs(site, keysOf(hazard.path)[0] ?? "", others);
-      const { inputs } = site.declaration;
-      return (
-        "entries" in inputs &&
-        inputs.entries.some((entry) => isMember(entry) && spellings.includes(entry.key))
-      );
+  private findSettings(project: Project): Match {
+    const path = project.stackFile(this.stack.stack);
+    const trees = [...(path ? [project.workspace.parse(path)] : []), project.manifest];
+    const all = trees.flatMap((tree) => settingsIn(tree, packageOf(this.hazard.type)) ?? []);
+    const having = all.filter((settings) => {
+      const { spellings } = new Inputs(settings, keysOf(this.hazard.path)[0] ?? "", this.others);
+      return spellings.some((key) => valueAt(settings.inputs, key));
     });
-    const unread = files.find((file) => file.problem !== undefined);
-    return { sites: having.length > 0 ? having : sites.filter(({ file }) => file.path === path), unread };
+    const declarations = having.length > 0 ? having : all.filter(({ tree }) => tree !== project.manifest);
+    return { declarations, unread: trees.find(({ problem }) => problem) };
   }
 
-  /** The recorded position is text from a state, so it counts only if it names a file that was listed. */
-  private recordedPlace(project: Project, { source }: ProgramHazard): Place | undefined {
-    const path = source && resolve(project.folder, source.file);
-    return path && this.workspace.has(path) ? { path, line: source.line } : undefined;
+  /** The recorded position counts only if it names a file that was listed. */
+  private recordedPlace(project: Project): Place | undefined {
+    const [path, source] = [project.recordedPath(this.hazard), this.hazard.source];
+    return path && source && project.workspace.has(path) ? { path, line: source.line } : undefined;
   }
-}
 
-export function attempt(
-  site: Site,
-  hazard: ProgramHazard,
-  others: readonly ProgramHazard[],
-): Change[] | Obstacle {
-  try {
-    return changesFor(site, hazard, others);
-  } catch (error) {
-    if (error instanceof Obstacle) return error;
-    throw error;
+  /** A file that has a transformation, and whose functions still write a key that the arguments no longer have. */
+  private transformThatMaySet(project: Project): string | undefined {
+    if (this.hazard.kind !== "input-removed" || this.isSetting) return undefined;
+    const { key } = splitPath(this.hazard.path);
+    const trees = TRANSFORM_WORDS.flatMap((word) => project.mentioning(word));
+    return trees.find(({ writtenKeys }) => writtenKeys.has(key) || writtenKeys.has(pythonName(key)))?.file
+      .path;
   }
-}
-
-/** Leaves a hazard to a person. */
-export function leave(each: Case, { message, at }: Obstacle, { file, declaration }: Site): void {
-  each.changes = [];
-  each.task.status = "manual";
-  each.task.place = file.placeAt((at ?? declaration).start);
-  if (message) each.task.obstacle = message;
-}
-
-function projectOf(workspace: Workspace, { project: name, stack }: ProgramStack): Project | string {
-  const named = workspace.projects.filter((project) => project.name === name);
-  const configured = named.filter(({ configFolder }) => workspace.yamlFile(configFolder, `Pulumi.${stack}`));
-  const [project, ...others] = configured.length > 0 ? configured : named;
-  if (!project) return `No project in the program's folder is called ${name}.`;
-  if (others.length === 0) return project;
-  const folders = [project, ...others].map(({ folder }) => workspace.shown(folder));
-  return `Several projects are called ${name}: those in ${folders.join(" and ")}.`;
-}
-
-/** A file that has a transformation, and whose functions still write a key that the arguments no longer have. */
-function transformThatMaySet(finder: Finder, { kind, path, urn }: ProgramHazard): string | undefined {
-  const key = keysOf(path).at(-1);
-  if (kind !== "input-removed" || key === undefined || isDefaultProvider(urn)) return undefined;
-  const hasKey = (tree: Tree): boolean => tree.writtenKeys.has(key) || tree.writtenKeys.has(pythonName(key));
-  return TRANSFORM_WORDS.flatMap((word) => finder.mentioning(word)).find(({ tree }) => tree && hasKey(tree))
-    ?.file.path;
 }

@@ -1,4 +1,7 @@
-import type { Cure } from "../judge/cure";
+// What a program is asked for, and what it needs.
+
+import { CODES } from "../judge/codes";
+import type { Issue } from "../judge/issue";
 
 export interface RecordedResource {
   urn: string;
@@ -6,15 +9,16 @@ export interface RecordedResource {
   source?: { file: string; line: number };
 }
 
-export interface ProgramHazard extends RecordedResource {
-  type: string;
-  path: string;
-  kind: string;
-  advice: string;
-  /** The component package that made the resource. */
-  owner?: string;
-  cure?: Cure;
+/** `owner` is the component package that made the resource. */
+export function hazardOf(issue: Issue) {
+  const { urn, source, owner, cause } = issue;
+  const { type, path, code, detail, hazard } = cause;
+  const { title, advice: usual } = CODES[code];
+  const advice = hazard && detail ? detail : [`${title}.`, detail, usual].filter(Boolean).join(" ");
+  return { issue, urn, source, owner, type, path, kind: hazard?.kind ?? code, advice, cure: hazard?.cure };
 }
+
+export type ProgramHazard = ReturnType<typeof hazardOf>;
 
 export interface ProgramStack {
   project: string;
@@ -43,16 +47,9 @@ export interface Place {
 export interface Task {
   /** `done`: the source has it already. `edited`: the planned edits do it. `manual`: a person must. */
   status: "done" | "edited" | "manual";
-  place: Place | undefined;
+  place?: Place;
   /** What to do, in the spelling of the program's language. */
   instruction: string;
   /** Why it is `manual`, unless the instruction says so. */
   obstacle?: string;
-}
-
-export interface HazardTask extends Task {
-  stack: ProgramStack;
-  hazard: ProgramHazard;
-  /** The folder of the stack's project, if it was found. */
-  folder: string | undefined;
 }

@@ -2,61 +2,35 @@
 // links are not followed, so nothing outside it is ever read or written.
 
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
-import { basename, dirname, extname, join, relative, resolve, sep } from "node:path";
+import { dirname, extname, join, relative, sep } from "node:path";
 import { messageOf, usage } from "../base/errors";
-import { own } from "../base/objects";
 import { byText } from "../base/order";
 import { remembered } from "../base/remembered";
+import { Project, type Runtime } from "./project";
 import { SourceFile } from "./source-file";
-import { SyntaxProblem, textOf, type Tree } from "./syntax/tree";
-import { readYaml, valueAt, type YamlTree } from "./syntax/yaml";
-
-export const RUNTIMES = {
-  nodejs: [".ts", ".js", ".mts", ".cts", ".mjs", ".cjs", ".tsx", ".jsx"],
-  python: [".py"],
-  yaml: [],
-  go: [".go"],
-  dotnet: [".cs", ".fs", ".vb"],
-  java: [".java", ".kt"],
-} satisfies Record<string, string[]>;
-
-export type Runtime = keyof typeof RUNTIMES;
-
-export interface Project {
-  name: string;
-  /** Undefined for a language that destale does not know. */
-  runtime: Runtime | undefined;
-  folder: string;
-  /** Pulumi.yaml */
-  file: string;
-  /** The folder that `main` names, or else the project's own. */
-  programFolder: string;
-  configFolder: string;
-}
-
-/** A file and what it says, or why that cannot be told. */
-export type Parsed<T extends Tree = Tree> =
-  | { file: SourceFile; tree: T; problem?: undefined }
-  | { file: SourceFile; tree?: undefined; problem: SyntaxProblem };
+import { textOf, valueAt } from "./syntax/expressions";
+import { SyntaxProblem, Tree } from "./syntax/tree";
+import { readYaml } from "./syntax/yaml";
 
 const YAML_ENDINGS = [".yaml", ".yml", ".json"];
 const NOT_SOURCE = ["node_modules", "site-packages", "__pycache__"];
 /** A folder that holds one of these is a Python environment. */
 const ENVIRONMENT_MARKS = ["pyvenv.cfg", "conda-meta"];
 
-type Read = (text: string, path: string) => Tree;
-
 export class Workspace {
   readonly root: string;
   readonly projects: Project[] = [];
   /** Project files and folders that could not be read, each with its cause. */
   readonly problems: string[] = [];
+  /** The sources that lie in no project, which all projects of a runtime share. */
+  readonly sharedSources = new Map<Runtime, string[]>();
   private readonly paths = new Set<string>();
   /** Every file, by the folder of the nearest project above it. Those of no project are under the empty text. */
   private readonly byProject = new Map<string, string[]>();
   private readonly files = new Map<string, SourceFile>();
-  private readonly trees = new Map<string, Parsed>();
-  private readonly readers = new Map<string, Read>(YAML_ENDINGS.map((ending) => [ending, readYaml]));
+  private readonly trees = new Map<string, Tree>();
+  private readonly mentions = new Map<string[], Map<string, Tree[]>>();
+  private readonly readers = new Map<Tree["language"], (tree: Tree) => void>([["yaml", readYaml]]);
 
   constructor(folder: string) {
     try {
@@ -94,32 +68,14 @@ export class Workspace {
     }
   }
 
-  private addProject(file: string): void {
-    const parsed = this.yaml(file);
-    const root = parsed.tree?.root;
-    const name = textOf(valueAt(root, "name"));
+  private addProject(path: string): void {
+    const manifest = this.parse(path);
+    const value = valueAt(manifest.root, "name");
+    const name = textOf(value);
     // A template for `pulumi new` has a placeholder there.
-    if (valueAt(root, "name")?.kind === "name") return;
-    if (name === undefined) {
-      this.problems.push(
-        parsed.problem ? this.describe(parsed.file, parsed.problem) : `${this.shown(file)} has no name`,
-      );
-      return;
-    }
-    const folder = dirname(file);
-    const folderAt = (key: string): string => resolve(folder, textOf(valueAt(root, key)) ?? ".");
-    const runtime = textOf(valueAt(valueAt(root, "runtime"), "name") ?? valueAt(root, "runtime")) ?? "";
-    const known = runtime === "bun" ? "nodejs" : own(RUNTIMES, runtime) && (runtime as Runtime);
-    const main = folderAt("main");
-    const programFolder = extname(main) && main !== folder ? dirname(main) : main;
-    this.projects.push({
-      name,
-      runtime: known,
-      folder,
-      file,
-      programFolder,
-      configFolder: folderAt("stackConfigDir"),
-    });
+    if (value?.kind === "name") return;
+    if (name !== undefined) this.projects.push(new Project(this, name, manifest));
+    else this.problems.push(this.problemOf(manifest) ?? `${this.shown(path)} has no name`);
   }
 
   has(path: string): boolean {
@@ -147,44 +103,59 @@ export class Workspace {
   }
 
   /** Loads the parser of a language. `parse` needs it. */
-  async prepare(runtime: Runtime | undefined): Promise<void> {
-    if (runtime !== "nodejs" && runtime !== "python") return;
-    const read =
-      runtime === "nodejs"
-        ? (await import("./syntax/javascript")).readJavaScript
-        : (await import("./syntax/python")).readPython;
-    for (const ending of RUNTIMES[runtime]) this.readers.set(ending, read);
+  async prepare(runtime: Runtime): Promise<void> {
+    if (runtime === "nodejs")
+      this.readers.set("javascript", (await import("./syntax/javascript")).readJavaScript);
+    if (runtime === "python") this.readers.set("python", (await import("./syntax/python")).readPython);
   }
 
-  parse(path: string): Parsed {
+  parse(path: string): Tree {
     return remembered(this.trees, path, () => this.parseAs(this.file(path), this.file(path).text));
   }
 
-  yaml(path: string): Parsed<YamlTree> {
-    return this.parse(path) as Parsed<YamlTree>;
+  /** Parses only those of some files that mention a word. */
+  mentioning(paths: string[], word: string): Tree[] {
+    const byWord = remembered(this.mentions, paths, () => new Map());
+    const mayMention = ({ text, problem }: SourceFile) =>
+      text ? text.includes(word) : problem !== undefined;
+    return remembered(byWord, word, () =>
+      paths.filter((path) => mayMention(this.file(path))).map((path) => this.parse(path)),
+    );
   }
 
   /** Parses a text in the language of a file, such as that file after its edits. */
-  parseAs(file: SourceFile, text: string): Parsed {
-    const read = this.readers.get(extname(file.path));
-    if (!read) throw new Error(`no parser is loaded for ${basename(file.path)}`);
-    if (file.problem && !file.text) return { file, problem: new SyntaxProblem(file.problem, 0) };
+  parseAs(file: SourceFile, text: string): Tree {
+    const language = languageOf(extname(file.path));
+    const read = this.readers.get(language);
+    if (!read) throw new Error(`no parser is loaded for ${language}`);
+    let tree = new Tree(file, language, text);
     try {
-      return { file, tree: read(text, file.path) };
+      if (file.problem && !file.text) throw new SyntaxProblem(file.problem);
+      read(tree);
     } catch (error) {
-      if (error instanceof RangeError)
-        return { file, problem: new SyntaxProblem("it is nested too deeply", 0) };
-      if (error instanceof SyntaxProblem) return { file, problem: error };
-      throw error;
+      if (!(error instanceof SyntaxProblem || error instanceof RangeError)) throw error;
+      tree = new Tree(file, language, text);
+      tree.problem = error instanceof SyntaxProblem ? error : new SyntaxProblem("it is nested too deeply");
     }
+    return tree;
   }
 
   /** A path as messages give it. */
   shown(path: string): string {
-    return relative(this.root, path).replaceAll(sep, "/") || ".";
+    return pathFrom(this.root, path);
   }
 
-  describe(file: SourceFile, problem: SyntaxProblem): string {
+  problemOf({ file, problem }: Tree): string | undefined {
+    if (!problem) return undefined;
     return `${this.shown(file.path)}, line ${file.placeAt(problem.offset).line}, cannot be read: ${problem.message}`;
   }
+}
+
+export function pathFrom(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, "/") || ".";
+}
+
+function languageOf(ending: string): Tree["language"] {
+  if (YAML_ENDINGS.includes(ending)) return "yaml";
+  return ending === ".py" ? "python" : "javascript";
 }

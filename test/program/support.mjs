@@ -4,7 +4,7 @@ import { deepEqual, equal, match } from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { planFix } from "../../dist/program/fix.js";
-import { Review } from "../../dist/program/review.js";
+import { review } from "../../dist/program/review.js";
 import { Workspace } from "../../dist/program/workspace.js";
 import { temporaryFolder } from "../support/places.mjs";
 
@@ -83,8 +83,8 @@ export async function fix(folder, hazards, upgrades = []) {
 }
 
 export async function statusesIn(files, hazards, upgrades = []) {
-  const { cases } = await Review.of(new Workspace(folderWith(files)), stacksOf(hazards), upgrades);
-  return cases.map(({ task }) => task.status);
+  const { cases } = await review(new Workspace(folderWith(files)), stacksOf(hazards), upgrades);
+  return cases.map(({ status }) => status);
 }
 
 /** `source` marks each edit as `«old|new»`. It is checked as it is, and as Windows saves it. */

@@ -25,11 +25,8 @@ export function settleRehearsal(stack: StackReport, accepted: Accepted): void {
     if (objections.length === 0) continue;
     const wasTried = ({ cause }: Issue): boolean =>
       cause.hazard?.cure !== undefined || cause.hazard?.kind === "input-removed";
-    if (
-      cured &&
-      passes(cured) &&
-      hazards.filter(wasTried).every(({ cause }) => cause.code === "fixed-in-program")
-    ) {
+    const isFixed = hazards.filter(wasTried).every(({ cause }) => cause.code === "fixed-in-program");
+    if (cured && passes(cured) && isFixed) {
       resource.settled = true;
       continue;
     }

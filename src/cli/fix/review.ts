@@ -1,14 +1,14 @@
 // `--program`, `--accept` and `--sarif`: settles the hazards that are fixed or accepted, before a report is shown.
 
 import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { everyStack, type Report, type StackReport } from "../../formats/report";
 import { CODES } from "../../judge/codes";
 import type { Issue } from "../../judge/issue";
-import { componentTask } from "../../program/manifests/versions";
-import { Review } from "../../program/review";
-import type { Place } from "../../program/types";
-import { Workspace } from "../../program/workspace";
+import { takesUpgrade } from "../../program/manifests/versions";
+import { review } from "../../program/review";
+import { hazardOf, type Place } from "../../program/types";
+import { pathFrom, Workspace } from "../../program/workspace";
 import { passes } from "../../rehearsal/types";
 import { renderSarif, type SarifHazard } from "../../report/sarif";
 import type { Flags } from "../states/flags";
@@ -16,7 +16,7 @@ import { save } from "../states/show";
 import { say } from "../terminal";
 import { Accepted } from "./accepted";
 import { settleRehearsal } from "./rehearsed";
-import { adviceOf, hazardOfIssue, type IssueHazard, isOpen, programStackOf, upgradesOf } from "./stacks";
+import { isOpen, programStackOf, upgradesOf } from "./stacks";
 
 /** Finds fault with the folder and the file at once, before any state is read. */
 export function reviewer(flags: Flags): (report: Report) => Promise<void> {
@@ -37,9 +37,8 @@ export function reviewer(flags: Flags): (report: Report) => Promise<void> {
     const failures = stacks.flatMap(({ source, error }) =>
       error === undefined ? [] : `${source}: ${error}`,
     );
-    await save(flags.sarif, [
-      Buffer.from(renderSarif(hazards, repositoryOf(workspace?.root ?? process.cwd()), failures)),
-    ]);
+    const sarif = renderSarif(hazards, repositoryOf(workspace?.root ?? process.cwd()), failures);
+    await save(flags.sarif, [Buffer.from(sarif)]);
   };
 }
 
@@ -47,44 +46,32 @@ export function reviewer(flags: Flags): (report: Report) => Promise<void> {
 async function settleFixed(workspace: Workspace, report: Report): Promise<Map<Issue, Place>> {
   const stacks = new Map(
     everyStack(report).flatMap((stack) => {
-      const inProgram = programStackOf(stack, stack.issues.filter(isOpen).map(hazardOfIssue));
+      const inProgram = programStackOf(stack, stack.issues.filter(isOpen).map(hazardOf));
       return inProgram ? [[inProgram, stack] as const] : [];
     }),
   );
   const upgrades = upgradesOf(report);
-  const review = await Review.of(workspace, [...stacks.keys()], upgrades);
+  const { cases, projects } = await review(workspace, [...stacks.keys()], upgrades);
   const places = new Map<Issue, Place>();
-  for (const { task, finder } of review.cases) {
-    const { issue } = task.hazard as IssueHazard;
-    if (!finder) continue;
-    places.set(issue, task.place ?? { path: finder.project.file, line: 1 });
-    if (task.place)
-      issue.source = {
-        file: relative(finder.project.folder, task.place.path).replaceAll(sep, "/"),
-        line: task.place.line,
-      };
-    const tried = stacks.get(task.stack)?.rehearsal?.resources.find(({ urn }) => urn === issue.urn)?.cured;
-    if (task.status === "done" && issue.cause.hazard && (!tried || passes(tried))) {
+  for (const { project, stack, hazard, place, status } of cases) {
+    const { issue } = hazard;
+    if (!project) continue;
+    places.set(issue, place ?? project.manifest.file.placeAt(0));
+    if (place) issue.source = { file: pathFrom(project.folder, place.path), line: place.line };
+    const tried = stacks.get(stack)?.rehearsal?.resources.find(({ urn }) => urn === issue.urn)?.cured;
+    if (status === "done" && issue.cause.hazard && (!tried || passes(tried)))
       issue.cause = { ...issue.cause, code: "fixed-in-program" };
-    }
   }
-  const warnings = new Set<string>();
   for (const [inProgram, stack] of stacks) {
-    const finder = review.finders.get(inProgram) ?? "";
-    if (typeof finder === "string") {
-      if (inProgram.hazards.length > 0) warnings.add(finder);
-      continue;
-    }
-    const isBumped = (owner: string): boolean =>
-      upgrades.some(
-        ({ provider }) =>
-          componentTask(finder, { owner, type: provider, advice: "" }, upgrades).status === "done",
-      );
+    const project = projects.get(inProgram);
+    const isBumped = (owner: string) =>
+      project && upgrades.some((each) => takesUpgrade(project, owner, each));
     stack.issues = stack.issues.filter(
       ({ cause }) => cause.code !== "component-holds-provider" || !isBumped(cause.type),
     );
   }
-  for (const warning of warnings) say(`warning: ${warning}`);
+  const withoutProject = cases.filter(({ project }) => !project);
+  for (const obstacle of new Set(withoutProject.map((each) => each.obstacle))) say(`warning: ${obstacle}`);
   return places;
 }
 
@@ -92,19 +79,12 @@ function sarifHazardsOf(stack: StackReport, places: Map<Issue, Place>): SarifHaz
   return stack.issues
     .filter((issue) => isOpen(issue) || issue.cause.code === "accepted")
     .map((issue) => {
-      const { urn, source, cause } = issue;
-      const { type, path, code, hazard } = cause;
-      const { title, possible, answer } = CODES[code];
+      const { urn, source, type, path, kind, advice } = hazardOf(issue);
+      const { title, possible, answer } = CODES[issue.cause.code];
       // With no program, the project is taken to be the current folder.
       const place = places.get(issue) ?? { path: resolve(source?.file ?? "Pulumi.yaml"), line: source?.line };
       const certain = !possible && answer !== "unjudged";
-      const facts = {
-        kind: hazard?.kind ?? code,
-        title,
-        certain,
-        advice: adviceOf(issue),
-        accepted: hazard?.reason,
-      };
+      const facts = { kind, title, certain, advice, accepted: issue.cause.hazard?.reason };
       return { urn, type, path, ...facts, stack: stack.name ?? stack.source, place };
     });
 }

@@ -4,7 +4,7 @@ import { printableJson } from "../../base/printable";
 import { print } from "../../files/standard-streams";
 import type { StackReport } from "../../formats/report";
 import { type Fix, planFix } from "../../program/fix";
-import type { ProgramStack } from "../../program/types";
+import { hazardOf, type ProgramHazard, type ProgramStack } from "../../program/types";
 import { Workspace } from "../../program/workspace";
 import { paintFor } from "../../report/style";
 import { counted, someOf } from "../../report/words";
@@ -12,15 +12,8 @@ import type { Flags } from "../states/flags";
 import { requestOf, work } from "../states/work";
 import { checkCanAsk, confirm, say } from "../terminal";
 import { Accepted } from "./accepted";
-import { type FixResult, resultOf, textOf } from "./result";
-import {
-  hazardOfIssue,
-  type IssueHazard,
-  isOpen,
-  programStackOf,
-  rulesWithProgram,
-  upgradesOf,
-} from "./stacks";
+import { closingText, planText, resultOf } from "./result";
+import { isOpen, programStackOf, rulesWithProgram, upgradesOf } from "./stacks";
 
 export async function fix(targets: string[], flags: Flags & { program: string }): Promise<number> {
   if (!flags.to && !flags.schema) throw usage("name the version to move to, such as --to aws@7");
@@ -45,55 +38,41 @@ export async function fix(targets: string[], flags: Flags & { program: string })
   const plan = await planFix(workspace, stacks, upgradesOf(report));
   if (plan.files.size > 0) warnOfUnexamined(workspace, stacks, plan);
   const result = resultOf(plan, report);
-  if (flags.json && !flags.yes) return printJson(result, failed.length > 0);
-  const text = textOf(result, paintFor(process.stdout));
-  if (!flags.json) await print(text.plan);
-  if (plan.files.size > 0) {
+  if (!flags.json) await print(planText(result, paintFor(process.stdout)));
+  const writes = !flags.json || !!flags.yes;
+  if (writes && plan.files.size > 0) {
     if (!flags.yes) checkCanAsk("nothing was changed. Pass --yes to write these edits");
     if (!flags.yes && !(await confirm(`Write ${counted(plan.files.size, "file")}?`)))
       throw usage("nothing was changed");
     await write(workspace, plan);
   }
-  if (flags.json) return printJson({ ...result, written: true }, failed.length > 0);
-  await print(text.afterwards);
-  return statusOf(result, failed.length > 0);
-}
-
-async function printJson(result: FixResult, hasFailed: boolean): Promise<number> {
-  await print(`${printableJson(result, 2)}\n`);
-  return statusOf(result, hasFailed) || (result.files.length > 0 && !result.written ? 2 : 0);
-}
-
-function statusOf({ hazards, versions }: FixResult, hasFailed: boolean): number {
-  return hasFailed ? 1 : [...hazards, ...versions].some(({ status }) => status === "manual") ? 2 : 0;
+  await print(flags.json ? `${printableJson({ ...result, written: writes }, 2)}\n` : closingText(result));
+  if (failed.length > 0) return 1;
+  const isManual = [...result.hazards, ...result.versions].some(({ status }) => status === "manual");
+  return isManual || (!writes && plan.files.size > 0) ? 2 : 0;
 }
 
 /** One that must not be edited loses its cure, and so also holds back the same edit for the other stacks. */
-function hazardsToCure({ issues, rehearsal }: StackReport, accepted: Accepted): IssueHazard[] {
+function hazardsToCure({ issues, rehearsal }: StackReport, accepted: Accepted): ProgramHazard[] {
   const rehearsed = new Map(rehearsal?.resources.map((resource) => [resource.urn, resource.cured]));
   return issues.filter(isOpen).flatMap((issue) => {
     const cured = rehearsed.get(issue.urn);
     if (!issue.cause.hazard && (cured === "same" || cured === "update")) return [];
-    const hazard = hazardOfIssue(issue);
+    const hazard = hazardOf(issue);
     accepted.settle(issue);
     if (issue.cause.code === "accepted") return [{ ...hazard, cure: undefined }];
     if (cured !== "replace" || !hazard.cure) return [hazard];
-    return [
-      {
-        ...hazard,
-        cure: undefined,
-        advice: `${hazard.advice} In the rehearsal, that edit replaced the resource.`,
-      },
-    ];
+    const advice = `${hazard.advice} In the rehearsal, that edit replaced the resource.`;
+    return [{ ...hazard, cure: undefined, advice }];
   });
 }
 
 /** A project's Pulumi.STACK.yaml files tell which stacks its lines also serve. */
 function warnOfUnexamined(workspace: Workspace, stacks: readonly ProgramStack[], { hazards }: Fix): void {
-  const edited = new Set(hazards.flatMap(({ status, folder }) => (status === "edited" ? folder : [])));
+  const edited = new Set(hazards.flatMap(({ status, project }) => (status === "edited" ? project : [])));
   const examined = new Set(stacks.map(({ project, stack }) => `${project}/${stack}`));
   const unexamined = workspace.projects
-    .filter(({ folder }) => edited.has(folder))
+    .filter((project) => edited.has(project))
     .flatMap((project) =>
       workspace
         .filesOf(project)

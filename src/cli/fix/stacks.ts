@@ -8,10 +8,6 @@ import type { ProgramHazard, ProgramStack, Upgrade } from "../../program/types";
 import type { Rules } from "../../fleet/types";
 import { majorOf, parseRelease } from "../../schema/version";
 
-export interface IssueHazard extends ProgramHazard {
-  issue: Issue;
-}
-
 /** What a run that has a program must also find out: all resources, and what a plugin says to the edits. */
 export function rulesWithProgram(rules: Rules): Rules {
   return {
@@ -27,31 +23,10 @@ export function isOpen({ urn, cause }: Issue): boolean {
   return urn !== "" && !isReady(answer) && answer !== "needs-migrate";
 }
 
-export function adviceOf({ cause: { code, detail, hazard } }: Issue): string {
-  const { title, advice } = CODES[code];
-  return hazard && detail ? detail : [`${title}.`, detail, advice].filter(Boolean).join(" ");
-}
-
-export function hazardOfIssue(issue: Issue): IssueHazard {
-  const { urn, source, owner, cause } = issue;
-  const { type, path, code, hazard } = cause;
-  return {
-    urn,
-    type,
-    path,
-    kind: hazard?.kind ?? code,
-    advice: adviceOf(issue),
-    source,
-    owner,
-    cure: hazard?.cure,
-    issue,
-  };
-}
-
 /** Undefined for a stack that has nothing in scope. */
 export function programStackOf(
   { issues, inScope = [], name }: StackReport,
-  hazards: IssueHazard[],
+  hazards: ProgramHazard[],
 ): ProgramStack | undefined {
   const urn = inScope[0]?.urn ?? issues.find((issue) => issue.urn !== "")?.urn;
   const [stack, project] = urn?.slice("urn:pulumi:".length).split("::") ?? name?.split("/").reverse() ?? [];

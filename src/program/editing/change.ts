@@ -1,5 +1,5 @@
 import type { Trail } from "../finding/values";
-import type { Expression, Span } from "../syntax/tree";
+import type { Expression, Span } from "../syntax/expressions";
 import type { TextEdit } from "./text-edits";
 
 /** A reference to a class of the SDK, and the path of the class that takes its place. */
@@ -17,4 +17,14 @@ export interface Change {
   trail: Trail;
   /** Whether the edit changes the type of what it edits: its keys, its whole shape, or neither. */
   alters?: "keys" | "shape";
+}
+
+/** Why an edit is left to a person. The message is a sentence, and quotes no value. */
+export class Obstacle extends Error {
+  constructor(
+    message: string,
+    readonly at?: Span,
+  ) {
+    super(message);
+  }
 }

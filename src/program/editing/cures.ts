@@ -2,82 +2,75 @@
 // be told, or the edit is not safe, an Obstacle is thrown.
 
 import { isDeepStrictEqual } from "node:util";
-import type { Cure } from "../../judge/cure";
 import type { JsonValue } from "../../schema/types";
-import type { Site } from "../finding/sites";
-import { type Found, isNothing, originsOf } from "../finding/values";
-import { type Expression, isMember, type Literal } from "../syntax/tree";
+import { originsOf, valuesOf } from "../finding/values";
+import { splitPath } from "../paths";
+import { type Expression, isMember, isNothing, type Literal } from "../syntax/expressions";
 import type { ProgramHazard } from "../types";
-import type { Change } from "./change";
-import { Inputs, valuesOf } from "./inputs";
-import { Obstacle } from "./obstacle";
+import { type Change, Obstacle } from "./change";
+import type { Inputs } from "./inputs";
 import { rename } from "./rename";
-import { computed, reshape, rewriteLiterals } from "./reshape";
+import { computed, presentOrigins, reshape, rewriteLiterals } from "./reshape";
 import { retype } from "./retype";
 
 /** The kinds that end when the program no longer sets the input. */
 const ENDED_BY_ABSENCE = ["input-removed", "value-refused"];
 
-export function changesFor(site: Site, hazard: ProgramHazard, others: readonly ProgramHazard[]): Change[] {
-  const { cure } = hazard;
-  const inputs = new Inputs(site, hazard.path, others);
+export function changesFor(inputs: Inputs, { cure, kind, type, path }: ProgramHazard): Change[] {
   const { writer } = inputs;
-  const ofElements = inputs.indexes.length > 0;
+  const members = () => inputs.holders().flatMap((holder) => inputs.decided(holder).found);
   switch (cure?.edit) {
     case "retype":
-      return retype(inputs, hazard.type, cure.to);
+      return retype(inputs, type, cure.to);
     case "rename":
-      return rename(inputs, hazard, cure);
-    case "reshape":
-      return membersOf(inputs).flatMap((found) => {
-        const changes = reshape(writer, found, cure.to, ofElements, false);
-        const isRenamed = inputs.siblings.some(
-          (other) => other.path === hazard.path && other.cure?.edit === "rename",
-        );
+      return rename(inputs, cure);
+    case "reshape": {
+      const ofElements = splitPath(path).indexes.length > 0;
+      const isRenamed = inputs.siblings.some((other) => other.path === path && other.cure?.edit === "rename");
+      return members().flatMap((found) => {
+        const changes = reshape(writer, found, cure.to, { ofElements });
         const atUse = changes.find(({ at }) => at === found.member);
         if (atUse && !isRenamed) atUse.edits.unshift(...writer.rekey(found.member, found.member.key));
         return changes;
       });
-    case "respell":
-      return membersOf(inputs).flatMap((found) =>
-        rewriteLiterals(writer, found, true, (old) => respelt(old, cure)),
-      );
+    }
+    case "respell": {
+      const origins = members().flatMap((found) => presentOrigins(found, true));
+      return rewriteLiterals(writer, origins, (old) => respelt(old, cure.allowed));
+    }
     case "set":
-      return set(inputs, cure.value, hazard.kind === "input-required");
+      return set(inputs, cure.value, kind === "input-required");
     case "remove":
-      return everyMemberOf(inputs).map(({ member, holder, trail }) => {
-        return { at: member, edits: writer.remove(holder, member), trail, alters: "keys" };
-      });
+      return inputs
+        .holders()
+        .flatMap((holder) => inputs.everywhere(holder))
+        .map(({ member, holder, trail }) => ({
+          at: member,
+          edits: writer.remove(holder, member),
+          trail,
+          alters: "keys",
+        }));
     case undefined:
-      return withoutCure(inputs, hazard);
+      checkCuredByHand(inputs, kind);
+      return [];
   }
-}
-
-function membersOf(inputs: Inputs): Found[] {
-  return inputs.holders().flatMap((holder) => inputs.decided(holder, inputs.spellings).found);
-}
-
-function everyMemberOf(inputs: Inputs): Found[] {
-  return inputs.holders().flatMap((holder) => inputs.everywhere(holder, inputs.key));
 }
 
 /** Only a person can make the edit, but the source may show that one did. The obstacle then only gives the place. */
-function withoutCure(inputs: Inputs, { kind, path }: ProgramHazard): Change[] {
-  if (path === "") throw new Obstacle("");
+function checkCuredByHand(inputs: Inputs, kind: string): void {
+  if (inputs.path === "") throw new Obstacle("");
   if (kind === "input-required") {
-    const lacking = inputs.holders().find((holder) => {
-      const { found, always } = inputs.decided(holder, inputs.spellings);
-      return !always || valuesOf(found).some(({ value }) => isNothing(value));
-    });
-    if (lacking) throw new Obstacle("");
-    return [];
+    for (const holder of inputs.holders()) {
+      const { found, always } = inputs.decided(holder);
+      if (!always || valuesOf(found).some(({ value }) => isNothing(value))) throw new Obstacle("");
+    }
+  } else {
+    const [found] = inputs.holders().flatMap((holder) => inputs.everywhere(holder));
+    if (found || !ENDED_BY_ABSENCE.includes(kind)) throw new Obstacle("", found?.member);
   }
-  const [found] = everyMemberOf(inputs);
-  if (found || !ENDED_BY_ABSENCE.includes(kind)) throw new Obstacle("", found?.member);
-  return [];
 }
 
-function respelt(literal: Literal, { allowed }: Extract<Cure, { edit: "respell" }>): JsonValue {
+function respelt(literal: Literal, allowed: readonly string[]): JsonValue {
   const text = String(literal.value);
   if (allowed.includes(text)) return literal.value;
   const [twin, ...others] = allowed.filter((each) => each.toLowerCase() === text.toLowerCase());
@@ -87,19 +80,16 @@ function respelt(literal: Literal, { allowed }: Extract<Cure, { edit: "respell" 
 }
 
 function set(inputs: Inputs, wanted: JsonValue, takesAny: boolean): Change[] {
+  const { writer, key } = inputs;
   const holders = inputs.holders(true);
   if (holders.length === 0) throw new Obstacle("The program does not have the object that it belongs in.");
   const changes: Change[] = [];
   const different: Expression[] = [];
   for (const holder of holders) {
-    const { found, always } = inputs.decided(holder, inputs.spellings);
+    const { found, always } = inputs.decided(holder);
     const values = valuesOf(found).map(({ value }) => value);
     if (found.length === 0) {
-      const edits = inputs.writer.add(
-        inputs.withoutLeaving(holder.value),
-        inputs.key,
-        inputs.writer.literal(wanted),
-      );
+      const edits = writer.add(inputs.withoutLeaving(holder.value), key, writer.literal(wanted));
       changes.push({ at: holder.value, edits, trail: holder.trail, alters: "keys" });
     } else if (!always || values.some(isNothing)) {
       throw new Obstacle("The program sets it only under a condition.", found[0]?.member);
@@ -110,12 +100,10 @@ function set(inputs: Inputs, wanted: JsonValue, takesAny: boolean): Change[] {
   }
   // Among the elements of a set, some may have had a value of their own all along.
   const [other] = different;
-  if (other && different.length === holders.length) {
-    throw constantOf(other) === undefined
-      ? computed(other)
-      : new Obstacle("The program sets another value.", other);
-  }
-  return changes;
+  if (!other || different.length < holders.length) return changes;
+  throw constantOf(other) === undefined
+    ? computed(other)
+    : new Obstacle("The program sets another value.", other);
 }
 
 function constantOf(expression: Expression): unknown {

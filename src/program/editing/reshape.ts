@@ -2,46 +2,35 @@
 
 import type { Shape } from "../../judge/cure";
 import type { JsonValue } from "../../schema/types";
-import { type Found, isNothing, type Origin, originsOf } from "../finding/values";
-import { type Expression, type Literal, rootOf, textOf, type Tree } from "../syntax/tree";
+import { elementsOf, type Found, type Origin, originsOf } from "../finding/values";
+import { type Expression, isNothing, type Literal, rootOf, textOf } from "../syntax/expressions";
 import { resourceTypeOf } from "../syntax/sdk";
-import type { Change } from "./change";
-import { elementsOf } from "./inputs";
-import { Obstacle } from "./obstacle";
-import { replacement } from "./text-edits";
+import type { Tree } from "../syntax/tree";
+import { type Change, Obstacle } from "./change";
 import type { Writer } from "./writer";
 
 export function computed(value: Expression): Obstacle {
   return new Obstacle("The value is computed, or comes from outside this file.", value);
 }
 
-function presentOrigins({ member, trail }: Found, ofElements = false): Origin[] {
-  const origins = originsOf(member.value, trail);
-  return (ofElements ? origins.flatMap((origin) => elementsOf(origin)) : origins).filter(
-    ({ value }) => !isNothing(value),
-  );
+export function presentOrigins({ member, trail }: Found, ofElements = false): Origin[] {
+  return originsOf(member.value, trail)
+    .flatMap((origin) => (ofElements ? elementsOf(origin) : origin))
+    .filter(({ value }) => !isNothing(value));
 }
 
-/** Rewrites each literal that a member may have. `convert` gives the same value where there is nothing to do. */
+/** Each value must be a literal. `convert` gives the same value where there is nothing to do. */
 export function rewriteLiterals(
   writer: Writer,
-  found: Found,
-  ofElements: boolean,
+  origins: Origin[],
   convert: (literal: Literal) => JsonValue,
 ): Change[] {
-  return presentOrigins(found, ofElements).flatMap((origin) => rewriteLiteral(writer, origin, convert));
-}
-
-function rewriteLiteral(
-  writer: Writer,
-  { value, trail }: Origin,
-  convert: (literal: Literal) => JsonValue,
-): Change[] {
-  if (value.kind !== "literal") throw computed(value);
-  const converted = convert(value);
-  if (converted === value.value) return [];
-  const alters = typeof converted === typeof value.value ? undefined : "shape";
-  return [{ at: value, edits: [replacement(value, writer.literal(converted, value))], trail, alters }];
+  return origins.flatMap(({ value, trail }) => {
+    if (value.kind !== "literal") throw computed(value);
+    const converted = convert(value);
+    const alters = typeof converted === typeof value.value ? undefined : "shape";
+    return converted === value.value ? [] : { ...writer.rewrite({ value, trail }, converted), alters };
+  });
 }
 
 function typeOf(value: Expression): string | undefined {
@@ -51,13 +40,7 @@ function typeOf(value: Expression): string | undefined {
 }
 
 /** `isOld` says that the value surely has the former shape, as it does under a key that is gone. */
-export function reshape(
-  writer: Writer,
-  found: Found,
-  to: Shape,
-  ofElements: boolean,
-  isOld: boolean,
-): Change[] {
+export function reshape(writer: Writer, found: Found, to: Shape, { ofElements = false, isOld = false }) {
   const { member, trail } = found;
   const origins = presentOrigins(found, ofElements);
   const mayBeMissing = originsOf(member.value, trail).some(({ value }) => isNothing(value));
@@ -77,12 +60,9 @@ export function reshape(
     if (isWhole && single.length === origins.length && single.some((origin) => origin.trail !== trail)) {
       return atUse(writer.wrap(member.value));
     }
-    return single.map(({ value, trail: way, call }) => ({
-      at: value,
-      edits: writer.wrap(call ?? value),
-      trail: way,
-      alters: "shape",
-    }));
+    return single.map(({ value, trail: way, call }): Change => {
+      return { at: value, edits: writer.wrap(call ?? value), trail: way, alters: "shape" };
+    });
   }
   if (to === "element") return origins.flatMap((origin) => unwrap(writer, origin, isOld));
 
@@ -92,25 +72,22 @@ export function reshape(
     const edits = writer.stringify(member.value);
     if (edits) return atUse(edits);
   }
-  return origins
-    .filter(({ value }) => typeOf(value) !== to)
-    .flatMap((origin) => rewriteLiteral(writer, origin, (literal) => convertScalar(literal, to)));
+  const others = origins.filter(({ value }) => typeOf(value) !== to);
+  return rewriteLiterals(writer, others, (literal) => convertScalar(literal, to));
 }
 
 /** Such as `zone.id`, which is never undefined. */
 function isOutputOfResource(value: Expression, { language }: Tree): boolean {
-  if (language === "yaml") return value.kind === "access" && !rootOf(value)?.binding;
-  const [made, ...others] = rootOf(value)?.binding?.values ?? [];
-  return (
-    value.kind === "access" && made?.kind === "call" && others.length === 0 && !!resourceTypeOf(made.callee)
-  );
+  if (value.kind !== "access") return false;
+  const binding = rootOf(value)?.binding;
+  if (language === "yaml") return !binding;
+  const [made, ...others] = binding?.values ?? [];
+  return made?.kind === "call" && others.length === 0 && !!resourceTypeOf(made.callee);
 }
 
 function unwrap(writer: Writer, { value, trail }: Origin, isOld: boolean): Change[] {
-  if (value.kind !== "list") {
-    if (!typeOf(value)) throw computed(value);
-    return [];
-  }
+  if (!typeOf(value)) throw computed(value);
+  if (value.kind !== "list") return [];
   const [item, ...others] = value.items;
   if (value.form === "generated" || item?.kind === "element") throw computed(value);
   if (!item || others.length > 0) throw new Obstacle(`The list has ${value.items.length} elements.`, value);

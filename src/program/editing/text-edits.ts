@@ -1,4 +1,4 @@
-import type { Span } from "../syntax/tree";
+import type { Span } from "../syntax/expressions";
 
 /** Puts `text` in the place of a span. */
 export interface TextEdit extends Span {
@@ -47,50 +47,54 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   return result + text.slice(at);
 }
 
-export function lineStartOf(text: string, at: number): number {
-  return at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1;
-}
+/** The lines, indentation and commas of a text, which an edit must fit into. */
+export class Layout {
+  constructor(readonly text: string) {}
 
-/** Where the line's own characters end, before its line break. */
-export function lineEndOf(text: string, at: number): number {
-  const feed = text.indexOf("\n", at);
-  if (feed < 0) return text.length;
-  return text[feed - 1] === "\r" && feed > at ? feed - 1 : feed;
-}
+  lineStartOf(at: number): number {
+    return at === 0 ? 0 : this.text.lastIndexOf("\n", at - 1) + 1;
+  }
 
-/** The line break of the line at an offset, or for a last line that has none, of the line before. */
-export function lineBreakAt(text: string, at: number): string {
-  const next = text.indexOf("\n", at);
-  return text[(next < 0 ? text.lastIndexOf("\n") : next) - 1] === "\r" ? "\r\n" : "\n";
-}
+  /** Where the line's own characters end, before its line break. */
+  lineEndOf(at: number): number {
+    const feed = this.text.indexOf("\n", at);
+    if (feed < 0) return this.text.length;
+    return this.text[feed - 1] === "\r" && feed > at ? feed - 1 : feed;
+  }
 
-/** The indentation before an offset. Undefined if something else is before it on its line. */
-export function indentationBefore(text: string, at: number): string | undefined {
-  const before = text.slice(lineStartOf(text, at), at);
-  return before.trim() === "" ? before : undefined;
-}
+  /** The line break of the line at an offset, or for a last line that has none, of the line before. */
+  lineBreakAt(at: number): string {
+    const next = this.text.indexOf("\n", at);
+    return this.text[(next < 0 ? this.text.lastIndexOf("\n") : next) - 1] === "\r" ? "\r\n" : "\n";
+  }
 
-export function afterSpaces(text: string, from: number): number {
-  let at = from;
-  while (text[at] === " " || text[at] === "\t") at++;
-  return at;
-}
+  /** The indentation before an offset. Undefined if something else is before it on its line. */
+  indentationBefore(at: number): string | undefined {
+    const before = this.text.slice(this.lineStartOf(at), at);
+    return before.trim() === "" ? before : undefined;
+  }
 
-/** Deletes a span, and its lines too if nothing else is on them. */
-export function deletionOfLines(text: string, { start, end }: Span): TextEdit {
-  const after = afterSpaces(text, end);
-  if (after !== lineEndOf(text, end) || indentationBefore(text, start) === undefined)
-    return { start, end: after, text: "" };
-  const feed = text.indexOf("\n", after);
-  return { start: lineStartOf(text, start), end: feed < 0 ? text.length : feed + 1, text: "" };
-}
+  afterSpaces(at: number): number {
+    while (this.text[at] === " " || this.text[at] === "\t") at++;
+    return at;
+  }
 
-/** Deletes one of several items that commas separate. `previous` is the item before it. */
-export function deletionOfItem(text: string, item: Span, previous: Span | undefined): TextEdit {
-  const after = afterSpaces(text, item.end);
-  if (text[after] === ",") return deletionOfLines(text, { start: item.start, end: after + 1 });
-  const isAdjacent = previous && text.slice(previous.end, item.start).trim() === ",";
-  if (isAdjacent && indentationBefore(text, item.start) === undefined)
-    return { start: previous.end, end: item.end, text: "" };
-  return deletionOfLines(text, item);
+  /** Deletes a span, and its lines too if nothing else is on them. */
+  deletionOfLines({ start, end }: Span): TextEdit {
+    const after = this.afterSpaces(end);
+    if (after !== this.lineEndOf(end) || this.indentationBefore(start) === undefined)
+      return { start, end: after, text: "" };
+    const feed = this.text.indexOf("\n", after);
+    return { start: this.lineStartOf(start), end: feed < 0 ? this.text.length : feed + 1, text: "" };
+  }
+
+  /** Deletes one of several items that commas separate. `previous` is the item before it. */
+  deletionOfItem(item: Span, previous?: Span): TextEdit {
+    const after = this.afterSpaces(item.end);
+    if (this.text[after] === ",") return this.deletionOfLines({ start: item.start, end: after + 1 });
+    const isAdjacent = previous && this.text.slice(previous.end, item.start).trim() === ",";
+    if (isAdjacent && this.indentationBefore(item.start) === undefined)
+      return { start: previous.end, end: item.end, text: "" };
+    return this.deletionOfLines(item);
+  }
 }

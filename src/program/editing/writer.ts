@@ -2,24 +2,17 @@
 
 import { isRecord } from "../../base/objects";
 import type { JsonValue } from "../../schema/types";
+import type { Origin } from "../finding/values";
+import type { Dictionary, Expression, List, Member } from "../syntax/expressions";
 import { pythonName } from "../syntax/sdk";
-import type { Dictionary, Expression, List, Member, Tree } from "../syntax/tree";
-import { Obstacle } from "./obstacle";
-import {
-  afterSpaces,
-  deletionOfItem,
-  indentationBefore,
-  insertion,
-  lineBreakAt,
-  lineEndOf,
-} from "./text-edits";
-import { replacement, surrounding, type TextEdit } from "./text-edits";
+import type { Tree } from "../syntax/tree";
+import { type Change, Obstacle } from "./change";
+import { insertion, Layout, replacement, surrounding, type TextEdit } from "./text-edits";
 
-export class Writer {
-  constructor(
-    protected readonly text: string,
-    readonly tree: Tree,
-  ) {}
+export class Writer extends Layout {
+  constructor(readonly tree: Tree) {
+    super(tree.text);
+  }
 
   private get isPython(): boolean {
     return this.tree.language === "python";
@@ -38,8 +31,8 @@ export class Writer {
   literal(value: JsonValue, replaced?: Expression): string {
     if (Array.isArray(value)) return `[${value.map((item: JsonValue) => this.literal(item)).join(", ")}]`;
     if (isRecord(value)) {
-      const members = Object.entries(value).map(
-        ([key, each]) => `${this.literal(key)}: ${this.literal(each)}`,
+      const members = Object.entries(value).map(([key, each]) =>
+        this.memberText("quoted", key, this.literal(each)),
       );
       return `{${members.join(", ")}}`;
     }
@@ -48,9 +41,14 @@ export class Writer {
       return (this.isPython ? python : undefined) ?? JSON.stringify(value);
     }
     const last = replaced && this.text[replaced.end - 1];
-    const quote = last === "'" || last === '"' ? last : this.tree.quote;
+    const quote = last === "'" || last === '"' ? last : (this.tree.quote ?? '"');
     const escaped = JSON.stringify(value).slice(1, -1);
     return quote === '"' ? `"${escaped}"` : `'${escaped.replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
+  }
+
+  /** Puts another value in the place of a literal. */
+  rewrite({ value, trail }: Origin, to: JsonValue): Change {
+    return { at: value, edits: [replacement(value, this.literal(to, value))], trail };
   }
 
   /** An object of members that are source text already. */
@@ -83,12 +81,12 @@ export class Writer {
   protected addItem({ start, last, form }: Dictionary, item: string): TextEdit[] {
     const padding = form === "object" || form === "flow" ? " " : "";
     if (!last) return [{ ...insertion(start + 1, item), brackets: [padding, padding] }];
-    const indentation = indentationBefore(this.text, last.start);
+    const indentation = this.indentationBefore(last.start);
     if (indentation === undefined) return [insertion(last.end, `, ${item}`)];
-    const line = lineBreakAt(this.text, last.end) + indentation + item;
-    const next = afterSpaces(this.text, last.end);
+    const line = this.lineBreakAt(last.end) + indentation + item;
+    const next = this.afterSpaces(last.end);
     const hasComma = this.text[next] === ",";
-    const lineEnd = lineEndOf(this.text, next);
+    const lineEnd = this.lineEndOf(next);
     const rest = this.text.slice(next + Number(hasComma), lineEnd).trim();
     const isComment = rest.startsWith(this.tree.language === "javascript" ? "//" : "#");
     if (!isComment && (rest !== "" || !hasComma)) return [insertion(last.end, `,${line}`)];
@@ -99,7 +97,7 @@ export class Writer {
     if (this.tree.declarations.some(({ start }) => start > member.start && start < member.end)) {
       throw new Obstacle("Its value makes another resource.", member);
     }
-    return [deletionOfItem(this.text, member, holder.entries[holder.entries.indexOf(member) - 1])];
+    return [this.deletionOfItem(member, holder.entries[holder.entries.indexOf(member) - 1])];
   }
 
   /** Makes a value the only element of a list. */
@@ -109,17 +107,13 @@ export class Writer {
 
   /** Leaves the only element of a list in its place. */
   unwrap(list: List, item: Expression): TextEdit[] {
-    const [before, after] = [
-      { start: list.start, end: item.start },
-      { start: item.end, end: list.end },
-    ];
-    const inside = (
-      this.text.slice(before.start + 1, before.end) + this.text.slice(after.start, after.end - 1)
-    ).trim();
-    if (inside === "" || inside === ",") return [replacement(before, ""), replacement(after, "")];
+    const before = { start: list.start, end: item.start };
+    const after = { start: item.end, end: list.end };
+    const around = this.text.slice(list.start + 1, item.start) + this.text.slice(item.end, list.end - 1);
+    if (["", ","].includes(around.trim())) return [replacement(before, ""), replacement(after, "")];
     if (this.tree.language === "yaml") throw new Obstacle("The list has a comment or an anchor in it.", list);
     // Parentheses keep the comments where they are, and the lines together.
-    const comma = afterSpaces(this.text, item.end);
+    const comma = this.afterSpaces(item.end);
     return [
       { start: list.start, end: list.start + 1, text: "(" },
       ...(this.text[comma] === "," ? [{ start: comma, end: comma + 1, text: "" }] : []),

@@ -2,17 +2,10 @@
 
 import { stringify } from "yaml";
 import type { JsonValue } from "../../schema/types";
-import { type Dictionary, type Expression, isMember, type List, type Member, textOf } from "../syntax/tree";
-import { Obstacle } from "./obstacle";
-import {
-  deletionOfLines,
-  indentationBefore,
-  insertion,
-  lineBreakAt,
-  lineEndOf,
-  lineStartOf,
-} from "./text-edits";
-import { replacement, type TextEdit } from "./text-edits";
+import type { Dictionary, Expression, List, Member } from "../syntax/expressions";
+import { isMember, textOf } from "../syntax/expressions";
+import { Obstacle } from "./change";
+import { insertion, replacement, type TextEdit } from "./text-edits";
 import { Writer } from "./writer";
 
 /** What a string without quotes may not hold, once it is between brackets. */
@@ -53,13 +46,10 @@ export class YamlWriter extends Writer {
     if (holder.form === "flow" && parent) {
       return [{ ...insertion(end, member), brackets: [`, ${this.memberText("flow", parent, "{ ")}`, " }"] }];
     }
-    const indentation = start - lineStartOf(this.text, start);
-    const lineStart = lineBreakAt(this.text, end) + " ".repeat(indentation);
+    const indentation = start - this.lineStartOf(start);
+    const lineStart = this.lineBreakAt(end) + " ".repeat(indentation);
     const lines = parent ? [`${parent}:`, `  ${member}`] : [member];
-    return lines.map((line) => ({
-      ...insertion(lineEndOf(this.text, end), lineStart + line),
-      depth: indentation,
-    }));
+    return lines.map((line) => ({ ...insertion(this.lineEndOf(end), lineStart + line), depth: indentation }));
   }
 
   override remove(holder: Dictionary, member: Member): TextEdit[] {
@@ -68,9 +58,9 @@ export class YamlWriter extends Writer {
     if (isOnly) return [replacement(member, "{}")];
     const next = holder.entries[holder.entries.indexOf(member) + 1];
     // The first member of a list's element shares its line with the dash.
-    if (next && indentationBefore(this.text, member.start) === undefined)
+    if (next && this.indentationBefore(member.start) === undefined)
       return [{ start: member.start, end: next.start, text: "" }];
-    return [deletionOfLines(this.text, member)];
+    return [this.deletionOfLines(member)];
   }
 
   override wrap(value: Expression): TextEdit[] {
@@ -82,16 +72,15 @@ export class YamlWriter extends Writer {
       return source === super.sourceOf(value) ? super.wrap(value) : [replacement(value, `[${source}]`)];
     }
     // A dash may stand as far left as its key, so it fits into the indentation that is there.
-    if (indentationBefore(this.text, value.start)?.endsWith("  ") && value.entries.every(isMember)) {
+    if (this.indentationBefore(value.start)?.endsWith("  ") && value.entries.every(isMember)) {
       return [{ start: value.start - 2, end: value.start - 1, text: "-" }];
     }
     throw new Obstacle("The block's indentation leaves no room for a dash.", value);
   }
 
   override unwrap(list: List, item: Expression): TextEdit[] {
-    return list.form === "block"
-      ? [{ start: list.start, end: list.start + 1, text: " " }]
-      : super.unwrap(list, item);
+    if (list.form !== "block") return super.unwrap(list, item);
+    return [{ start: list.start, end: list.start + 1, text: " " }];
   }
 
   override stringify(): undefined {

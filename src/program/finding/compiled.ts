@@ -1,28 +1,24 @@
 // The place of a resource in Go, C# or Java. These are never edited, so a search for its words is enough.
 
-import { resolve } from "node:path";
 import { nameOfUrn } from "../../pulumi/urn";
-import { keysOf } from "../editing/inputs";
 import { speltIn } from "../instructions";
-import { pathOfToken } from "../syntax/sdk";
+import { splitPath } from "../paths";
+import type { Project } from "../project";
+import { classOf } from "../syntax/sdk";
 import type { Place, ProgramHazard } from "../types";
-import type { Finder } from "./sites";
 
 /** How many lines after its constructor an input is still taken to be the resource's. */
 const REACH = 60;
 
-export function placeInCompiled(
-  { workspace, project, paths }: Finder,
-  hazard: ProgramHazard,
-): Place | undefined {
-  const className = pathOfToken(hazard.type).at(-1) ?? "";
+export function placeInCompiled(project: Project, hazard: ProgramHazard): Place | undefined {
+  const className = classOf(hazard.type);
   const constructors =
     project.runtime === "go" ? [`.New${className}(`] : [`.${className}(`, ` ${className}(`];
   const isConstructor = (line: string): boolean => constructors.some((each) => line.includes(each));
   const name = JSON.stringify(nameOfUrn(hazard.urn));
-  const hinted = hazard.source && resolve(project.folder, hazard.source.file);
-  const all = paths.flatMap((path) => {
-    const lines = workspace.file(path).text.split("\n");
+  const hinted = project.recordedPath(hazard);
+  const all = [...project.ownSources, ...project.sharedSources].flatMap((path) => {
+    const lines = project.workspace.file(path).text.split("\n");
     return lines.flatMap((line, index) => (isConstructor(line) ? [{ path, lines, index }] : []));
   });
   const named = all.filter(
@@ -36,7 +32,7 @@ export function placeInCompiled(
   const found = nearest ?? (candidates.length === 1 ? candidates[0] : named[0]);
   if (!found) return undefined;
 
-  const key = speltIn(project.runtime, keysOf(hazard.path).at(-1) ?? "");
+  const key = speltIn(project.runtime, splitPath(hazard.path).key);
   const beginnings = [`${key}:`, `${key} =`, `.${key}(`];
   const following = found.lines.slice(found.index + 1, found.index + REACH);
   const next = following.findIndex(

@@ -1,35 +1,31 @@
 // A default provider has no line in the program. Its settings are the configuration of the stack and of the project.
 
 import { isProviderType, nameOfUrn, typeOfUrn } from "../../pulumi/urn";
-import type { Dictionary, Member, Spread } from "../syntax/tree";
-import { unknownAt } from "../syntax/tree";
-import { membersOf, valueAt } from "../syntax/yaml";
-import type { Parsed } from "../workspace";
-import type { YamlTree } from "../syntax/yaml";
-import type { Site } from "./sites";
+import { type Dictionary, membersOf, unknownAt, valueAt } from "../syntax/expressions";
+import type { Declaration, Tree } from "../syntax/tree";
 
 export function isDefaultProvider(urn: string): boolean {
   return isProviderType(typeOfUrn(urn)) && /^default(_\d.*)?$/.test(nameOfUrn(urn));
 }
 
 /** A provider's settings in Pulumi.STACK.yaml or Pulumi.yaml, as if they were the inputs of a resource. */
-export function settingsSite({ file, tree }: Parsed<YamlTree>, provider: string): Site | undefined {
-  if (tree?.root.kind !== "dictionary") return undefined;
+export function settingsIn(tree: Tree, provider: string): Declaration | undefined {
   const { root } = tree;
+  if (root?.kind !== "dictionary") return undefined;
   const namespace = `${provider}:`;
   const isProjectFile = valueAt(root, "runtime") !== undefined;
   const config = valueAt(root, "config");
   const settings = membersOf(config)
     .filter(({ key }) => key.startsWith(namespace))
-    .map((member): Member => {
+    .map((member) => {
       const key = member.key.slice(member.key.lastIndexOf(":") + 1);
       const value = (isProjectFile ? valueAt(member.value, "value") : undefined) ?? member.value;
       return { ...member, key, keyStart: member.keyStart + member.key.length - key.length, value };
     });
   const merged = config?.kind === "dictionary" && config.entries.find((entry) => "spread" in entry);
   // An ESC environment can set anything, but the file's own settings override it.
-  const doubts: Spread[] = [valueAt(root, "environment"), merged, config?.kind === "name" && config].flatMap(
-    (at) => (at ? [{ start: at.start, end: at.end, spread: unknownAt(at) }] : []),
+  const doubts = [valueAt(root, "environment"), merged, config?.kind === "name" && config].flatMap((at) =>
+    at ? [{ start: at.start, end: at.end, spread: unknownAt(at) }] : [],
   );
   const entries = [...doubts, ...settings];
   const inputs: Dictionary =
@@ -38,17 +34,5 @@ export function settingsSite({ file, tree }: Parsed<YamlTree>, provider: string)
       : { ...root, entries, namespace, omitted: { key: "config" } };
   const { start, end } = inputs;
   const nowhere = unknownAt(inputs);
-  return {
-    file,
-    tree,
-    declaration: {
-      start,
-      end,
-      type: namespace,
-      typeExpression: nowhere,
-      name: nowhere,
-      inputs,
-      options: undefined,
-    },
-  };
+  return { tree, start, end, type: namespace, typeExpression: nowhere, name: nowhere, inputs };
 }

@@ -1,9 +1,10 @@
 // Follows an expression to the values that it may have, without running anything.
 
-import type { Binding } from "../syntax/scopes";
+import type { Step } from "../../pulumi/property-paths";
+import type { Binding, Call, Dictionary, Expression, Member, Name, Span } from "../syntax/expressions";
+import { isMember, isNothing, lastNameOf, literalAt, unknownAt } from "../syntax/expressions";
 import { isArgumentsClass, sdkPathOf } from "../syntax/sdk";
-import type { Call, Dictionary, Expression, Member, Name, Span, Unknown } from "../syntax/tree";
-import { isMember, lastNameOf, unknownAt } from "../syntax/tree";
+import type { Declaration } from "../syntax/tree";
 
 /** The variables and the keys that lead to a value, in order. */
 export type Trail = readonly (Name | string)[];
@@ -37,18 +38,18 @@ export type Callers = (parameter: NonNullable<Binding["parameter"]>) => Expressi
 
 /** Calls whose result stands for their argument. */
 const WRAPPERS = ["secret", "output", "from_input", "freeze"];
-/** What some calls give, and some outputs of resources. */
-const RESULT_TYPES = new Map<string, Unknown["type"]>([
-  ...["String", "str", "toString", "stringify", "dumps", ".id", ".arn"].map(
-    (name) => [name, "string"] as const,
-  ),
-  ...["Number", "int", "requireNumber", "require_int"].map((name) => [name, "number"] as const),
-]);
+/** Calls that give a string or a number, and outputs of resources that are strings. */
+const STRINGS = ["String", "str", "toString", "stringify", "dumps", ".id", ".arn"];
+const NUMBERS = ["Number", "int", "requireNumber", "require_int"];
 const LONGEST_TRAIL = 30;
 
 export function originsOf(value: Expression, trail: Trail = [], callers?: Callers): Origin[] {
   const follow = (next: Expression, way: Trail): Origin[] => originsOf(next, way, callers);
   const unknown: Origin[] = [{ value: unknownAt(value), trail }];
+  const resultOf = (name: string): Origin[] => {
+    if (STRINGS.includes(name)) return [{ value: unknownAt(value, "string"), trail }];
+    return NUMBERS.includes(name) ? [{ value: unknownAt(value, "number"), trail }] : unknown;
+  };
   switch (value.kind) {
     case "name": {
       const { binding } = value;
@@ -67,14 +68,11 @@ export function originsOf(value: Expression, trail: Trail = [], callers?: Caller
       );
     case "access":
       return follow(value.object, trail).flatMap((object) => {
-        if (object.value.kind !== "dictionary")
-          return [{ value: unknownAt(value, RESULT_TYPES.get(`.${value.name}`)), trail }];
+        if (object.value.kind !== "dictionary") return resultOf(`.${value.name}`);
         const { found, doubt, overridesDoubt, always } = lookUp(object.value, [value.name], object.trail);
-        const origins = found.flatMap(({ member, trail: way }) => follow(member.value, way));
+        const origins = valuesOf(found, callers);
         if (doubt && !overridesDoubt) return [...origins, ...unknown];
-        return always
-          ? origins
-          : [...origins, { value: { ...unknownAt(value), kind: "literal", value: null }, trail }];
+        return always ? origins : [...origins, { value: literalAt(value, null), trail }];
       });
     case "call": {
       const name = lastNameOf(value.callee) ?? "";
@@ -84,15 +82,31 @@ export function originsOf(value: Expression, trail: Trail = [], callers?: Caller
       if (value.keywords && !first && (isClass || name === "dict" || name === "ResourceOptions")) {
         return [{ value: value.keywords, trail, call: value }];
       }
-      return [{ value: unknownAt(value, RESULT_TYPES.get(name)), trail }];
+      return resultOf(name);
     }
     default:
       return [{ value, trail }];
   }
 }
 
-export function isNothing(value: Expression): boolean {
-  return value.kind === "literal" && value.value === null;
+export function valuesOf(found: readonly Found[], callers?: Callers): Origin[] {
+  return found.flatMap(({ member, trail }) => originsOf(member.value, trail, callers));
+}
+
+/** A value that is no list stays as it is, since another edit may have made the list into its element. */
+export function elementsOf(origin: Origin, index: Step = "*"): Origin[] {
+  const { value, trail } = origin;
+  if (value.kind !== "list") return [origin];
+  const isCounted = value.form !== "generated" && value.items.every(({ kind }) => kind !== "element");
+  const items = typeof index === "number" && isCounted ? value.items.slice(index, index + 1) : value.items;
+  return items.flatMap((item) => originsOf(item, trail));
+}
+
+/** The values of some resource options, as far as they are written out. */
+export function optionValuesOf({ options }: Declaration, spellings: string[]): Origin[] {
+  return (options ? originsOf(options) : []).flatMap(({ value, trail }) =>
+    value.kind === "dictionary" ? valuesOf(lookUp(value, spellings, trail).found) : [],
+  );
 }
 
 /** Finds a key, in any of its spellings, in a dictionary and in those that are spread into it. */

@@ -3,36 +3,27 @@
 import { parse, type ParserPlugin } from "@babel/parser";
 import type * as Babel from "@babel/types";
 import { isRecord } from "../../base/objects";
-import { declareImports, declareRequired, keyOf, type Node, spanOf } from "./javascript-imports";
-import { type Binding, Linker, Scope, sumOf } from "./scopes";
+import type { Binding, Call, Dictionary, Expression, Member, Span, Specifier, Spread } from "./expressions";
+import { literalAt, Scope, sumOf, unknownAt } from "./expressions";
 import { resourceTypeOf } from "./sdk";
-import type { Call, Declaration, Dictionary, Expression, Member, Spread, Tree } from "./tree";
-import { SyntaxProblem, unknownAt } from "./tree";
+import { type Declaration, SyntaxProblem, type Tree } from "./tree";
+
+type Node = Babel.Node;
 
 /** Methods that call a function with each element of a list. */
 const ITERATING = ["map", "flatMap", "forEach"];
 const ARITHMETIC = ["-", "*", "/", "%", "**"];
 const SCOPED = ["BlockStatement", "ForStatement", "ForInStatement", "SwitchStatement", "TSModuleBlock"];
 
-export function readJavaScript(text: string, path: string): Tree {
-  const reader = new Reader(text);
-  const scope = new Scope();
-  reader.read(parseProgram(text, path), scope);
-  reader.linker.link();
-  const { calls, names, writtenKeys } = reader.linker;
-  const declarations = calls.flatMap(declarationOf).sort((a, b) => a.start - b.start);
-  return {
-    language: "javascript",
-    declarations,
-    calls,
-    names,
-    writtenKeys,
-    scope,
-    quote: reader.quote ?? '"',
-  };
+export function readJavaScript(tree: Tree): void {
+  new Reader(tree).read(parseProgram(tree), tree.scope);
+  tree.link();
+  tree.declarations = tree.calls
+    .flatMap((call) => declarationOf(tree, call))
+    .sort((a, b) => a.start - b.start);
 }
 
-function parseProgram(text: string, path: string): Babel.Program {
+function parseProgram({ text, file: { path } }: Tree): Babel.Program {
   const plugins: ParserPlugin[] = ["decorators-legacy"];
   if (/\.[cm]?tsx?$/.test(path)) plugins.push("typescript");
   if (!path.endsWith("ts")) plugins.push("jsx");
@@ -52,21 +43,43 @@ function parseProgram(text: string, path: string): Babel.Program {
   }
 }
 
-function declarationOf({ start, end, callee, positional }: Call): Declaration[] {
+function declarationOf(tree: Tree, { start, end, callee, positional }: Call): Declaration[] {
   const type = resourceTypeOf(callee);
   const [name, given, options] = positional;
   if (!type || !name) return [];
-  const omitted: Dictionary = {
-    kind: "dictionary",
-    start,
-    end,
-    entries: [],
-    form: "object",
-    last: name,
-    omitted: {},
-  };
+  const omitted: Dictionary = { ...tree.dictionary({ start, end }, [], "object"), last: name, omitted: {} };
   const inputs = given ?? (name.kind === "element" ? unknownAt(name) : omitted);
-  return [{ start, end, type, typeExpression: callee, name, inputs, options }];
+  return [{ tree, start, end, type, typeExpression: callee, name, inputs, options }];
+}
+
+function spanOf(node: Node): Span {
+  return { start: node.start ?? 0, end: node.end ?? 0 };
+}
+
+/** The name of a key that is not computed. */
+function keyOf(node: Node, isComputed?: boolean): string | undefined {
+  if (node.type === "StringLiteral") return node.value;
+  return node.type === "Identifier" && !isComputed ? node.name : undefined;
+}
+
+function isFunction(node?: Node | null): node is Babel.ArrowFunctionExpression | Babel.FunctionExpression {
+  return node?.type === "ArrowFunctionExpression" || node?.type === "FunctionExpression";
+}
+
+/** What `const pattern = require(module)` imports. Undefined if the statement is of another form. */
+function requiredBy({ declarations }: Babel.VariableDeclaration): Specifier[] | undefined {
+  const { id, init } = (declarations.length === 1 ? declarations[0] : undefined) ?? {};
+  const [source] = init?.type === "CallExpression" && keyOf(init.callee) === "require" ? init.arguments : [];
+  if (!id || source?.type !== "StringLiteral") return undefined;
+  const module = source.value;
+  if (id.type === "Identifier") return [{ ...spanOf(id), local: id.name, module }];
+  const specifiers: Specifier[] = [];
+  for (const property of id.type === "ObjectPattern" ? id.properties : []) {
+    if (property.type !== "ObjectProperty" || property.value.type !== "Identifier") return undefined;
+    const member = keyOf(property.key, property.computed) ?? "";
+    specifiers.push({ ...spanOf(property), local: property.value.name, module, member });
+  }
+  return specifiers;
 }
 
 function isNode(value: unknown): value is Node {
@@ -74,27 +87,25 @@ function isNode(value: unknown): value is Node {
 }
 
 class Reader {
-  readonly linker = new Linker();
-  quote: string | undefined;
   /** The class that is being read. */
   private enclosing: { name?: string; parent?: Expression } = {};
 
-  constructor(private readonly text: string) {}
+  constructor(private readonly tree: Tree) {}
 
   read(node: Node, scope: Scope): Expression {
     const span = spanOf(node);
     switch (node.type) {
       case "StringLiteral":
-        this.quote ??= this.text[span.start];
-        return { kind: "literal", ...span, value: node.value };
+        this.tree.quote ??= this.tree.text[span.start];
+        return literalAt(span, node.value);
       case "NumericLiteral":
       case "BooleanLiteral":
-        return { kind: "literal", ...span, value: node.value };
+        return literalAt(span, node.value);
       case "NullLiteral":
-        return { kind: "literal", ...span, value: null };
+        return literalAt(span, null);
       case "Identifier":
-        if (node.name === "undefined") return { kind: "literal", ...span, value: null };
-        return this.linker.name(span, node.name, scope);
+        if (node.name === "undefined") return literalAt(span, null);
+        return this.tree.name(span, node.name, scope);
       case "TemplateLiteral":
         return this.template(node, scope);
       case "TaggedTemplateExpression": {
@@ -112,17 +123,17 @@ class Reader {
         return { kind: "element", ...span, list: this.read(node.argument, scope) };
       case "ObjectExpression": {
         const entries = node.properties.map((property) => this.entry(property, scope));
-        return this.linker.dictionary(span, entries, "object");
+        return this.tree.dictionary(span, entries, "object");
       }
       case "MemberExpression":
       case "OptionalMemberExpression": {
         const object = this.read(node.object, scope);
         return node.computed
-          ? this.linker.subscript(span, object, this.read(node.property, scope))
-          : this.linker.access(span, object, keyOf(node.property) ?? "");
+          ? this.tree.subscript(span, object, this.read(node.property, scope))
+          : this.tree.access(span, object, keyOf(node.property) ?? "");
       }
       case "TSQualifiedName":
-        return this.linker.access(span, this.read(node.left, scope), node.right.name);
+        return this.tree.access(span, this.read(node.left, scope), node.right.name);
       case "TSAsExpression":
       case "TSSatisfiesExpression":
       case "TSTypeAssertion":
@@ -135,8 +146,11 @@ class Reader {
         return { kind: "choice", ...span, options: this.readAll([node.consequent, node.alternate], scope) };
       case "LogicalExpression": {
         const [left, right] = [this.read(node.left, scope), this.read(node.right, scope)];
-        const nothing: Expression = { kind: "literal", ...span, value: null };
-        return { kind: "choice", ...span, options: [node.operator === "&&" ? nothing : left, right] };
+        return {
+          kind: "choice",
+          ...span,
+          options: [node.operator === "&&" ? literalAt(span, null) : left, right],
+        };
       }
       case "BinaryExpression": {
         const [left, right] = [this.read(node.left, scope), this.read(node.right, scope)];
@@ -145,9 +159,9 @@ class Reader {
       }
       case "UnaryExpression": {
         const operand = this.read(node.argument, scope);
-        if (node.operator === "delete") this.linker.assign(operand);
+        if (node.operator === "delete") this.tree.assign(operand);
         return node.operator === "-" && node.argument.type === "NumericLiteral"
-          ? { kind: "literal", ...span, value: -node.argument.value }
+          ? literalAt(span, -node.argument.value)
           : unknownAt(span);
       }
       case "CallExpression":
@@ -167,13 +181,22 @@ class Reader {
   /** Anything whose value is not followed. It may still declare variables, or use them. */
   private statement(node: Node, scope: Scope): void {
     switch (node.type) {
-      case "ImportDeclaration":
+      case "ImportDeclaration": {
         this.read(node.source, scope);
-        return declareImports(node, scope);
-      case "TSImportEqualsDeclaration":
-        if (node.moduleReference.type === "TSExternalModuleReference") return declareImports(node, scope);
-        scope.declare(node.id.name).values.push(this.read(node.moduleReference, scope));
+        const specifiers = node.specifiers.map((each) => {
+          const member = each.type === "ImportSpecifier" ? keyOf(each.imported) : undefined;
+          return { ...spanOf(each), local: each.local.name, module: node.source.value, member };
+        });
+        return this.tree.imports({ ...spanOf(node), form: "import", specifiers }, scope);
+      }
+      case "TSImportEqualsDeclaration": {
+        const { id, moduleReference: source } = node;
+        if (source.type === "TSExternalModuleReference") {
+          const specifiers = [{ ...spanOf(id), local: id.name, module: source.expression.value }];
+          this.tree.imports({ ...spanOf(node), form: "import", specifiers }, scope);
+        } else scope.declare(id.name).values.push(this.read(source, scope));
         return;
+      }
       case "ExportNamedDeclaration":
         if (node.declaration?.type !== "VariableDeclaration") break;
         for (const binding of this.variables(node.declaration, scope)) binding.exported = true;
@@ -183,20 +206,20 @@ class Reader {
         return;
       case "AssignmentExpression": {
         const value = this.read(node.right, scope);
-        const first = this.linker.names.length;
+        const first = this.tree.names.length;
         const target = this.read(node.left, scope);
-        if (target.kind !== "unknown") this.linker.assign(target, node.operator === "=" ? value : undefined);
-        else for (const name of this.linker.names.slice(first)) this.linker.assign(name);
+        if (target.kind !== "unknown") this.tree.assign(target, node.operator === "=" ? value : undefined);
+        else for (const name of this.tree.names.slice(first)) this.tree.assign(name);
         return;
       }
       case "UpdateExpression":
-        return this.linker.assign(this.read(node.argument, scope));
+        return this.tree.assign(this.read(node.argument, scope));
       case "ForOfStatement": {
         const inner = new Scope(scope);
         const list = this.read(node.right, scope);
         const pattern = node.left.type === "VariableDeclaration" ? node.left.declarations[0]?.id : undefined;
         if (pattern) this.bind(pattern, { kind: "element", ...spanOf(pattern), list }, inner);
-        else this.linker.assign(this.read(node.left, scope));
+        else this.tree.assign(this.read(node.left, scope));
         this.read(node.body, inner);
         return;
       }
@@ -211,16 +234,14 @@ class Reader {
       case "ArrowFunctionExpression":
       case "ObjectMethod":
       case "ClassPrivateMethod":
-        this.callable(node, scope, undefined);
+        this.callable(node, scope);
         return;
       case "ClassDeclaration":
       case "ClassExpression": {
         const outer = this.enclosing;
         if (node.id) scope.declare(node.id.name);
-        this.enclosing = {
-          name: node.id?.name,
-          parent: node.superClass ? this.read(node.superClass, scope) : undefined,
-        };
+        const parent = node.superClass ? this.read(node.superClass, scope) : undefined;
+        this.enclosing = { name: node.id?.name, parent };
         this.read(node.body, scope);
         this.enclosing = outer;
         return;
@@ -239,8 +260,7 @@ class Reader {
       const next = node.expressions[index];
       return next ? [value.cooked ?? "", this.read(next, scope)] : [value.cooked ?? ""];
     });
-    if (typeof parts[0] === "string" && parts.length === 1)
-      return { kind: "literal", ...spanOf(node), value: parts[0] };
+    if (typeof parts[0] === "string" && parts.length === 1) return literalAt(spanOf(node), parts[0]);
     return { kind: "template", ...spanOf(node), parts };
   }
 
@@ -252,50 +272,22 @@ class Reader {
     const value = this.read(node.type === "ObjectProperty" ? node.value : node, scope);
     if (key === undefined) return { ...span, spread: unknownAt(span) };
     const keyStart = spanOf(node.key).start + Number(node.key.type === "StringLiteral");
-    return {
-      start: span.start,
-      end: span.end,
-      key,
-      keyStart,
-      value,
-      shorthand: node.type === "ObjectProperty" && node.shorthand,
-    };
+    return { ...span, key, keyStart, value, shorthand: node.type === "ObjectProperty" && node.shorthand };
   }
 
-  private call(
-    node: Babel.CallExpression | Babel.OptionalCallExpression | Babel.NewExpression,
-    scope: Scope,
-  ): Expression {
+  private call(node: Extract<Node, { callee: Node; arguments: Node[] }>, scope: Scope): Expression {
     const span = spanOf(node);
     const callee = (node.callee.type === "Super" && this.enclosing.parent) || this.read(node.callee, scope);
     const [first] = node.arguments;
-    const isCallback = first?.type === "ArrowFunctionExpression" || first?.type === "FunctionExpression";
-    if (callee.kind === "access" && ITERATING.includes(callee.name) && isCallback) {
-      callee.isCalled = true;
-      const result = this.callable(first, scope, undefined, {
-        kind: "element",
-        ...span,
-        list: callee.object,
-      });
-      return callee.name === "map"
-        ? { kind: "list", ...span, items: [result], form: "generated" }
-        : unknownAt(span);
-    }
-    return this.linker.call({
-      kind: "call",
-      ...span,
-      callee,
-      positional: this.readAll(node.arguments, scope),
-    });
+    if (callee.kind !== "access" || !ITERATING.includes(callee.name) || !isFunction(first))
+      return this.tree.call(span, callee, this.readAll(node.arguments, scope));
+    callee.isCalled = true;
+    const items = [this.callable(first, scope, undefined, { kind: "element", ...span, list: callee.object })];
+    return callee.name === "map" ? { kind: "list", ...span, items, form: "generated" } : unknownAt(span);
   }
 
   /** Reads a function, and gives its result if its body is one expression. `first` is its first argument. */
-  private callable(
-    node: Babel.Function,
-    outer: Scope,
-    callable: string | undefined,
-    first?: Expression,
-  ): Expression {
+  private callable(node: Babel.Function, outer: Scope, callable?: string, first?: Expression): Expression {
     const scope = new Scope(outer);
     for (const [index, parameter] of node.params.entries()) {
       const span = spanOf(parameter);
@@ -304,7 +296,7 @@ class Reader {
       const argument = scope.declare(name);
       argument.values.push(index === 0 && first ? first : unknownAt(span));
       if (callable) argument.parameter = { callable, index, name };
-      this.bind(parameter, this.linker.name(span, name, scope), scope);
+      this.bind(parameter, this.tree.name(span, name, scope), scope);
     }
     if (node.returnType) this.read(node.returnType, scope);
     const [only, ...others] = node.body.type === "BlockStatement" ? node.body.body : [];
@@ -313,27 +305,20 @@ class Reader {
   }
 
   private variables(node: Babel.VariableDeclaration, scope: Scope): Binding[] {
-    return node.declarations.flatMap(({ id, init }) => {
-      if (declareRequired(node, scope)) return [];
-      if (
-        id.type === "Identifier" &&
-        (init?.type === "ArrowFunctionExpression" || init?.type === "FunctionExpression")
-      ) {
-        this.callable(init, scope, id.name);
-        return this.bind(id, unknownAt(spanOf(id)), scope);
-      }
-      return this.bind(
-        id,
-        init ? this.read(init, scope) : { kind: "literal", ...spanOf(id), value: null },
-        scope,
-      );
+    const specifiers = requiredBy(node);
+    if (specifiers) this.tree.imports({ ...spanOf(node), form: "require", specifiers }, scope);
+    return (specifiers ? [] : node.declarations).flatMap(({ id, init }) => {
+      if (!init) return this.bind(id, literalAt(spanOf(id), null), scope);
+      if (id.type !== "Identifier" || !isFunction(init)) return this.bind(id, this.read(init, scope), scope);
+      this.callable(init, scope, id.name);
+      return this.bind(id, unknownAt(spanOf(id)), scope);
     });
   }
 
   /** Declares the variables of a pattern, each with its part of the value. */
   private bind(pattern: Node, value: Expression, scope: Scope): Binding[] {
     const span = spanOf(pattern);
-    const first = this.linker.names.length;
+    const first = this.tree.names.length;
     const type = "typeAnnotation" in pattern ? pattern.typeAnnotation : undefined;
     if (type) this.read(type, scope);
     switch (pattern.type) {
@@ -341,35 +326,28 @@ class Reader {
         const binding = scope.declare(pattern.name);
         binding.values.push(value);
         if (type?.type === "TSTypeAnnotation" && type.typeAnnotation.type !== "TSAnyKeyword") {
-          binding.annotation = this.linker.names.slice(first);
+          binding.annotation = this.tree.names.slice(first);
         }
         return [binding];
       }
-      case "AssignmentPattern":
-        return this.bind(
-          pattern.left,
-          { kind: "choice", ...span, options: [value, this.read(pattern.right, scope)] },
-          scope,
-        );
+      case "AssignmentPattern": {
+        const options = [value, this.read(pattern.right, scope)];
+        return this.bind(pattern.left, { kind: "choice", ...span, options }, scope);
+      }
       case "TSParameterProperty":
         return this.bind(pattern.parameter, value, scope);
       case "RestElement":
         return this.bind(pattern.argument, unknownAt(span), scope);
       case "ArrayPattern":
-        return pattern.elements.flatMap((element) =>
-          element ? this.bind(element, unknownAt(span), scope) : [],
-        );
+        return pattern.elements.flatMap((each) => (each ? this.bind(each, unknownAt(span), scope) : []));
       case "ObjectPattern":
         return pattern.properties.flatMap((property) => {
           if (property.type === "RestElement") return this.bind(property, unknownAt(span), scope);
           const name = keyOf(property.key, property.computed);
           // Each part counts as a use of its own, so that an edit of one does not pass for an edit of all.
-          const object = value.kind === "name" ? this.linker.name(span, value.name, value.scope) : value;
-          return this.bind(
-            property.value,
-            name ? this.linker.access(span, object, name) : unknownAt(span),
-            scope,
-          );
+          const object = value.kind === "name" ? this.tree.name(span, value.name, value.scope) : value;
+          const part = name ? this.tree.access(span, object, name) : unknownAt(span);
+          return this.bind(property.value, part, scope);
         });
       default:
         return [];

@@ -1,58 +1,83 @@
 // Reads Python.
 
 import { parser } from "@lezer/python";
-import { childrenOf, type Group, itemsOf, type Node, spanOf, split } from "./python-nodes";
-import { type Import, Linker, Scope, sumOf } from "./scopes";
+import type { Call, Expression, Member, Span, Spread, Template } from "./expressions";
+import { isMember, lastNameOf, literalAt, Scope, sumOf, textOf, unknownAt, valueAt } from "./expressions";
 import { resourceTypeOf } from "./sdk";
-import type { Call, Declaration, Dictionary, Expression, Member, Span, Spread, Template, Tree } from "./tree";
-import { isMember, lastNameOf, SyntaxProblem, textOf, unknownAt } from "./tree";
+import { type Declaration, SyntaxProblem, type Tree } from "./tree";
+
+type Node = ReturnType<typeof parser.parse>["topNode"];
+/** The parser gives a node's children as one flat row, punctuation included. A group is a run of them. */
+type Group = [Node, ...Node[]];
 
 const ARITHMETIC = ["-", "*", "//", "**"];
 /** The arguments of a resource's class that are not its inputs. */
 const NOT_INPUTS = ["resource_name", "args", "opts"];
 
-export function readPython(text: string): Tree {
-  const parsed = parser.parse(text);
+export function readPython(tree: Tree): void {
+  const parsed = parser.parse(tree.text);
   parsed.iterate({
     enter({ type, from }) {
       if (type.isError) throw new SyntaxProblem("invalid syntax", from);
     },
   });
-  const reader = new Reader(text);
-  const scope = new Scope();
-  reader.read(parsed.topNode, scope);
-  reader.linker.link();
-  const { calls, names, writtenKeys } = reader.linker;
-  const declarations = calls.flatMap(declarationOf).sort((a, b) => a.start - b.start);
-  return { language: "python", declarations, calls, names, writtenKeys, scope, quote: reader.quote ?? '"' };
+  new Reader(tree).read(parsed.topNode, tree.scope);
+  tree.link();
+  tree.declarations = tree.calls
+    .flatMap((call) => declarationOf(tree, call))
+    .sort((a, b) => a.start - b.start);
 }
 
 /** A class takes `(name, opts, **inputs)`, or `(name, args, opts)`. */
-function declarationOf({ start, end, callee, positional, keywords }: Call): Declaration[] {
+function declarationOf(tree: Tree, { start, end, callee, positional, keywords }: Call): Declaration[] {
   const type = resourceTypeOf(callee);
   if (!type || !keywords) return [];
-  const keyword = (key: string): Expression | undefined =>
-    keywords.entries.filter(isMember).find((member) => member.key === key)?.value;
-  const [name = keyword("resource_name") ?? unknownAt(keywords), second, third] = positional;
+  const [name = valueAt(keywords, "resource_name") ?? unknownAt(keywords), second, third] = positional;
   const hasInputs = keywords.entries.some((entry) => !isMember(entry) || !NOT_INPUTS.includes(entry.key));
   const isOptions = hasInputs || (second?.kind === "call" && lastNameOf(second.callee) === "ResourceOptions");
   const isUnpacked = name.kind === "element" && !hasInputs;
   const inputs =
-    keyword("args") ?? (isOptions ? undefined : second) ?? (isUnpacked ? unknownAt(name) : keywords);
-  const options = keyword("opts") ?? (isOptions ? second : third);
-  return [{ start, end, type, typeExpression: callee, name, inputs, options }];
+    valueAt(keywords, "args") ??
+    (isOptions ? undefined : second) ??
+    (isUnpacked ? unknownAt(name) : keywords);
+  const options = valueAt(keywords, "opts") ?? (isOptions ? second : third);
+  return [{ tree, start, end, type, typeExpression: callee, name, inputs, options }];
+}
+
+function spanOf(first: Node, last: Node = first): Span {
+  return { start: first.from, end: last.to };
+}
+
+function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
+  for (let child = node.firstChild; child; child = child.nextSibling) {
+    if (child.name !== "Comment") children.push(child);
+  }
+  return children;
+}
+
+function split(nodes: Node[], separator: string): Group[] {
+  const groups: Node[][] = [[]];
+  for (const node of nodes) {
+    if (node.name === separator) groups.push([]);
+    else groups.at(-1)?.push(node);
+  }
+  return groups.filter((group): group is Group => group.length > 0);
+}
+
+/** What the commas separate between a node's brackets. */
+function itemsOf(node: Node): Group[] {
+  return split(childrenOf(node).slice(1, -1), ",");
 }
 
 class Reader {
-  readonly linker = new Linker();
-  quote: string | undefined;
   /** The class that is being read, and the scope around it, which is the one that its methods see. */
   private enclosing: { name: string; parent: Expression | undefined; body: Scope } | undefined;
 
-  constructor(private readonly text: string) {}
+  constructor(private readonly tree: Tree) {}
 
-  private source(node: Node | undefined): string {
-    return node ? this.text.slice(node.from, node.to) : "";
+  private source(node?: Node | null): string {
+    return node ? this.tree.text.slice(node.from, node.to) : "";
   }
 
   read(node: Node, scope: Scope): Expression {
@@ -69,22 +94,19 @@ class Reader {
       case "Number":
         return this.number(node);
       case "Boolean":
-        return { kind: "literal", ...span, value: this.source(node) === "True" };
+        return literalAt(span, this.source(node) === "True");
       case "None":
-        return { kind: "literal", ...span, value: null };
+        return literalAt(span, null);
       case "VariableName":
-        return this.linker.name(span, this.source(node), scope);
+        return this.tree.name(span, this.source(node), scope);
       case "ParenthesizedExpression":
         if (second && children.length === 3) return this.read(second, scope);
         break;
       case "ArrayExpression":
-      case "TupleExpression":
-        return {
-          kind: "list",
-          ...span,
-          items: itemsOf(node).map((item) => this.item(item, scope)),
-          form: "brackets",
-        };
+      case "TupleExpression": {
+        const items = itemsOf(node).map((item) => this.item(item, scope));
+        return { kind: "list", ...span, items, form: "brackets" };
+      }
       case "ArrayComprehensionExpression":
         return { kind: "list", ...span, items: [this.comprehension(children, scope)], form: "generated" };
       case "ComprehensionExpression":
@@ -94,36 +116,30 @@ class Reader {
         return unknownAt(span);
       case "DictionaryExpression": {
         const entries = itemsOf(node).map((item) => this.entry(item, scope));
-        return this.linker.dictionary(span, entries, "quoted");
+        return this.tree.dictionary(span, entries, "quoted");
       }
       case "MemberExpression": {
         if (!first || !second) break;
         const object = this.read(first, scope);
-        if (third?.name === "PropertyName") return this.linker.access(span, object, this.source(third));
+        if (third?.name === "PropertyName") return this.tree.access(span, object, this.source(third));
         const [index, ...others] = this.readAll(childrenOf(second).slice(1, -1), scope);
-        return index && others.length === 0 ? this.linker.subscript(span, object, index) : unknownAt(span);
+        return index && others.length === 0 ? this.tree.subscript(span, object, index) : unknownAt(span);
       }
       case "CallExpression":
         if (first && second) return this.call(span, first, second, scope);
         break;
-      case "ConditionalExpression":
-        return {
-          kind: "choice",
-          ...span,
-          options: this.readAll(children, scope).filter((_, at) => at % 4 === 0),
-        };
+      case "ConditionalExpression": {
+        const options = this.readAll(children, scope).filter((_, at) => at % 4 === 0);
+        return { kind: "choice", ...span, options };
+      }
       case "BinaryExpression":
-        if (first && third && children.length === 3) {
-          return this.binary(span, this.read(first, scope), this.source(second), this.read(third, scope));
-        }
-        break;
+        if (!first || !third || children.length > 3) break;
+        return this.binary(span, this.read(first, scope), this.source(second), this.read(third, scope));
       case "UnaryExpression":
         if (this.source(first) === "-" && second?.name === "Number") return this.number(node);
         break;
-      default:
-        if (this.statement(node, children, scope)) return unknownAt(span);
     }
-    this.readAll(children, scope);
+    this.statement(node, children, scope);
     return unknownAt(span);
   }
 
@@ -131,53 +147,49 @@ class Reader {
     return nodes.map((node) => this.read(node, scope));
   }
 
-  /** Reads a statement that declares or changes variables. False for any other. */
-  private statement(node: Node, children: Node[], scope: Scope): boolean {
+  /** Anything whose value is not followed. It may still declare variables, or use them. */
+  private statement(node: Node, children: Node[], scope: Scope): void {
     switch (node.name) {
       case "ImportStatement":
-        this.imports(node, children, scope);
-        return true;
+        return this.imports(node, children, scope);
       case "AssignStatement":
-        this.assignment(children, scope);
-        return true;
+        return this.assignment(children, scope);
       case "UpdateStatement":
       case "NamedExpression":
       case "DeleteStatement":
         for (const target of node.name === "DeleteStatement" ? children : children.slice(0, 1)) {
           this.bind([target], unknownAt(spanOf(node)), scope);
         }
-        return false;
+        break;
       case "ScopeStatement":
         for (const name of node.getChildren("VariableName").map((child) => this.source(child))) {
           if (scope.parent) scope.bindings.set(name, scope.parent.find(name) ?? scope.parent.declare(name));
         }
-        return true;
+        return;
       case "ForStatement":
         this.readAll(this.loop(children, scope), scope);
-        return true;
+        return;
       case "WithStatement":
         for (const [at, child] of children.entries()) {
           if (children[at - 1]?.name === "as") this.bind([child], unknownAt(spanOf(child)), scope);
         }
-        return false;
+        break;
       case "FunctionDefinition":
       case "LambdaExpression":
-        this.callable(node, children, scope);
-        return true;
+        return this.callable(node, children, scope);
       case "ClassDefinition": {
         const outer = this.enclosing;
-        const name = this.source(node.getChild("VariableName") ?? undefined);
+        const name = this.source(node.getChild("VariableName"));
         const bases = node.getChild("ArgList");
         scope.declare(name);
         const parent = bases ? itemsOf(bases).map((base) => this.item(base, scope))[0] : undefined;
         this.enclosing = { name, parent, body: new Scope(scope) };
         this.readAll(node.getChildren("Body"), this.enclosing.body);
         this.enclosing = outer;
-        return true;
+        return;
       }
-      default:
-        return false;
     }
+    this.readAll(children, scope);
   }
 
   /** Where a string's own characters lie, between its prefix and quotes. */
@@ -186,17 +198,15 @@ class Reader {
     const quote = source.at(-1) ?? "";
     const opening = source.indexOf(quote);
     const width = source.startsWith(quote.repeat(3), opening) ? 3 : 1;
-    if (width === 1) this.quote ??= quote;
+    if (width === 1) this.tree.quote ??= quote;
     return { start: node.from + opening + width, end: node.to - width };
   }
 
   private string(node: Node): Expression {
     const { start, end } = this.contentOf(node);
-    const value = this.text.slice(start, end);
+    const value = this.tree.text.slice(start, end);
     // No name or allowed value needs an escape, so escapes are not decoded.
-    return value.includes("\\")
-      ? unknownAt(spanOf(node), "string")
-      : { kind: "literal", ...spanOf(node), value };
+    return value.includes("\\") ? unknownAt(spanOf(node), "string") : literalAt(spanOf(node), value);
   }
 
   private formatString(node: Node, scope: Scope): Template {
@@ -205,16 +215,16 @@ class Reader {
     let from = content.start;
     for (const replacement of node.getChildren("FormatReplacement")) {
       const [value, ...formatting] = this.readAll(childrenOf(replacement).slice(1, -1), scope);
-      parts.push(this.text.slice(from, replacement.from));
+      parts.push(this.tree.text.slice(from, replacement.from));
       parts.push(value && formatting.length === 0 ? value : unknownAt(spanOf(replacement)));
       from = replacement.to;
     }
-    return { kind: "template", ...spanOf(node), parts: [...parts, this.text.slice(from, content.end)] };
+    return { kind: "template", ...spanOf(node), parts: [...parts, this.tree.text.slice(from, content.end)] };
   }
 
   private number(node: Node): Expression {
     const value = Number(this.source(node).replaceAll("_", ""));
-    return Number.isNaN(value) ? unknownAt(spanOf(node)) : { kind: "literal", ...spanOf(node), value };
+    return Number.isNaN(value) ? unknownAt(spanOf(node)) : literalAt(spanOf(node), value);
   }
 
   private binary(span: Span, left: Expression, operator: string, right: Expression): Expression {
@@ -253,13 +263,7 @@ class Reader {
     const parent = this.source(called) === "super().__init__" ? this.enclosing?.parent : undefined;
     const callee = parent ?? this.read(called, scope);
     const positional: Expression[] = [];
-    const keywords: Dictionary = {
-      kind: "dictionary",
-      ...spanOf(list),
-      entries: [],
-      form: "keywords",
-      last: undefined,
-    };
+    const keywords = this.tree.dictionary(spanOf(list), [], "keywords");
     for (const item of itemsOf(list)) {
       const isKeyword = item[0].name === "**" || item[1]?.name === "AssignOp";
       if (isKeyword) keywords.entries.push(this.entry(item, scope));
@@ -268,7 +272,7 @@ class Reader {
     }
     const format = callee.kind === "access" && callee.name === "format" ? textOf(callee.object) : undefined;
     if (format !== undefined) return formatted(span, format, /\{[^}]*\}/);
-    return this.linker.call({ kind: "call", ...span, callee, positional, keywords });
+    return this.tree.call(span, callee, positional, keywords);
   }
 
   /** Declares the variables of the first `for` among these nodes, and gives the nodes after its list. */
@@ -301,15 +305,11 @@ class Reader {
     const value = right && this.item(right, scope);
     for (const side of sides) {
       const type = side.find(({ name }) => name === "TypeDef");
-      const first = this.linker.names.length;
+      const first = this.tree.names.length;
       if (type) this.read(type, scope);
-      const annotation = this.linker.names.slice(first);
-      if (value)
-        this.bind(
-          side.filter((node) => node !== type),
-          value,
-          scope,
-        );
+      const annotation = this.tree.names.slice(first);
+      const targets = side.filter((node) => node !== type);
+      if (value) this.bind(targets, value, scope);
       if (type && side[0].name === "VariableName")
         scope.declare(this.source(side[0])).annotation = annotation;
     }
@@ -320,7 +320,7 @@ class Reader {
     const value = targets.length === 1 ? whole : unknownAt(whole);
     for (const target of targets) {
       if (target.name === "VariableName") scope.declare(this.source(target)).values.push(value);
-      else if (target.name === "MemberExpression") this.linker.assign(this.read(target, scope));
+      else if (target.name === "MemberExpression") this.tree.assign(this.read(target, scope));
       else if (target.firstChild) this.bind(childrenOf(target), unknownAt(whole), scope);
     }
   }
@@ -329,7 +329,7 @@ class Reader {
     const isMethod = outer === this.enclosing?.body;
     const scope = new Scope(isMethod ? outer.parent : outer);
     const isLambda = node.name === "LambdaExpression";
-    const own = isLambda ? "" : this.source(node.getChild("VariableName") ?? undefined);
+    const own = isLambda ? "" : this.source(node.getChild("VariableName"));
     if (own) outer.declare(own);
     const callable = isMethod && own === "__init__" ? (this.enclosing?.name ?? own) : own;
     const at = children.findIndex(({ name }) => name === "ParamList");
@@ -342,10 +342,7 @@ class Reader {
       const binding = scope.declare(name);
       binding.values.push(unknownAt(spanOf(variable)));
       if (callable) binding.parameter = { callable, index: index - Number(isMethod), name };
-      this.readAll(
-        nodes.filter((other) => other !== variable),
-        outer,
-      );
+      for (const other of nodes) if (other !== variable) this.read(other, outer);
     }
     this.readAll(children.slice(at + 1), scope);
   }
@@ -354,26 +351,16 @@ class Reader {
     const dotted = (nodes: Node[]): string => nodes.map((each) => this.source(each)).join("");
     const keyword = children.findIndex(({ name }) => name === "import");
     const from = keyword > 0 ? dotted(children.slice(1, keyword)) : undefined;
-    const items = split(
-      children.slice(keyword + 1).filter(({ name }) => name !== "(" && name !== ")"),
-      ",",
-    );
-    const specifiers = items.map((item) => spanOf(item[0], item.at(-1)));
-    for (const item of items) {
+    const listed = children.slice(keyword + 1).filter(({ name }) => name !== "(" && name !== ")");
+    const specifiers = split(listed, ",").map((item) => {
       const [path = item, alias] = split(item, "as");
       // `import a.b` declares `a`, and `import a.b as c` declares the module `a.b`.
-      const imported: Import = {
-        module: from ?? dotted(alias ? path : [path[0]]),
-        member: from === undefined ? undefined : dotted(path),
-        form: "python",
-        statement: spanOf(node),
-        specifier: spanOf(item[0], item.at(-1)),
-        specifiers,
-      };
-      const binding = scope.declare(this.source((alias ?? path)[0]));
-      binding.imported = imported;
-      binding.loadsModule ||= !alias && path.length > 1;
-    }
+      const local = this.source((alias ?? path)[0]);
+      scope.declare(local).loadsModule ||= !alias && path.length > 1;
+      const module = from ?? (alias ? dotted(path) : local);
+      return { ...spanOf(item[0], item.at(-1)), local, module, member: from && dotted(path) };
+    });
+    this.tree.imports({ ...spanOf(node), form: "python", specifiers }, scope);
   }
 }
 

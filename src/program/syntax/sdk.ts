@@ -1,15 +1,13 @@
 // How a provider's types and properties are spelt in its SDKs.
 
-import { remembered } from "../../base/remembered";
 import { isProviderType, packageOf } from "../../pulumi/urn";
-import type { Import } from "./scopes";
-import type { Expression } from "./tree";
+import type { Expression, Import, Specifier } from "./expressions";
 
 const NPM_PACKAGE = /^(?:@pulumi(?:verse)?\/|(?:@[\w.-]+\/)?pulumi-)([\w-]+)/;
 const PYTHON_PACKAGE = /^(?:pulumi(?:verse)?_|[a-z\d]+_pulumi_)(\w+)/;
 
 /** The provider and the modules in it, such as `aws`, `s3`. Undefined for any other package. */
-function pathOfImport({ module, member, form }: Import): string[] | undefined {
+export function pathOfImport({ module, member }: Specifier, form: string): string[] | undefined {
   const [whole, provider] = (form === "python" ? PYTHON_PACKAGE : NPM_PACKAGE).exec(module) ?? [];
   if (!whole || !provider || provider === "pulumi") return undefined;
   const inside = module.slice(whole.length).replace(/\.js$/, "").split(/[./]/);
@@ -18,11 +16,9 @@ function pathOfImport({ module, member, form }: Import): string[] | undefined {
   );
 }
 
-const importedPaths = new WeakMap<Import, string[] | null>();
-
 /** The package that an import is from, such as `@pulumi/aws`. */
-export function packageOfImport({ module, form }: Import): string {
-  return (form === "python" ? PYTHON_PACKAGE : NPM_PACKAGE).exec(module)?.[0] ?? module;
+export function packageOfImport({ module, statement }: Import): string {
+  return (statement.form === "python" ? PYTHON_PACKAGE : NPM_PACKAGE).exec(module)?.[0] ?? module;
 }
 
 /** What an expression names in a provider's SDK, such as `aws`, `s3`, `Bucket`, whatever it was imported as. */
@@ -30,7 +26,7 @@ export function sdkPathOf(expression: Expression, depth = 0): string[] | undefin
   if (expression.kind === "access") return sdkPathOf(expression.object, depth)?.concat(expression.name);
   if (expression.kind !== "name" || !expression.binding || depth > 10) return undefined;
   const { imported, values } = expression.binding;
-  if (imported) return remembered(importedPaths, imported, () => pathOfImport(imported) ?? null) ?? undefined;
+  if (imported) return imported.sdkPath;
   return values[0] && values.length === 1 ? sdkPathOf(values[0], depth + 1) : undefined;
 }
 
@@ -42,6 +38,10 @@ export function pathOfToken(token: string): string[] {
   // Kubernetes has modules such as `networking.k8s.io/v1`, which its SDKs call `networking.v1`.
   const modules = rest.flatMap((module) => module.split("/")).map((part) => part.split(".")[0] ?? "");
   return withoutFile([provider, ...modules, className]).filter((part) => part !== "index");
+}
+
+export function classOf(token: string): string {
+  return pathOfToken(token).at(-1) ?? "";
 }
 
 /** Drops the file that holds the class: `bucket` in `aws`, `s3`, `bucket`, `Bucket`. */

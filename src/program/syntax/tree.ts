@@ -1,163 +1,127 @@
-// What a program says, in the terms that TypeScript, Python and YAML have in common. Each language's reader makes
-// this tree, and everything that finds, checks or edits a resource works on it.
+// One file of a program. A reader collects its names and calls here, and links them once all its variables are known.
 
-import type { Binding, Scope } from "./scopes";
-
-/** Offsets into a file's text. */
-export interface Span {
-  start: number;
-  end: number;
-}
-
-export type Scalar = string | number | boolean | null;
-
-export interface Literal extends Span {
-  kind: "literal";
-  value: Scalar;
-}
-
-/** A string that is put together from parts. */
-export interface Template extends Span {
-  kind: "template";
-  parts: (string | Expression)[];
-}
-
-export interface List extends Span {
-  kind: "list";
-  items: Expression[];
-  /** A `generated` list, such as a comprehension, has one item that stands for all. */
-  form: "brackets" | "block" | "generated";
-}
-
-export interface Member extends Span {
-  key: string;
-  /** Where the key's own characters begin, after any quote or namespace. */
-  keyStart: number;
-  value: Expression;
-  /** `{ name }`, in which one word is both the key and the value. */
-  shorthand?: boolean;
-}
-
-/** `...others` in JavaScript, `**others` in Python and `<<` in YAML. A computed key is a spread of something unknown. */
-export interface Spread extends Span {
-  spread: Expression;
-}
-
-export interface Dictionary extends Span {
-  kind: "dictionary";
-  entries: (Member | Spread)[];
-  form: "object" | "quoted" | "keywords" | "block" | "flow";
-  /** What a new member follows. Among keywords, that may be a positional argument. */
-  last: Span | undefined;
-  /** The program leaves this dictionary out. `last` is then what it would follow, and `key` its own key in YAML. */
-  omitted?: { key?: string };
-  /** What each key begins with, such as `aws:` in a stack's configuration. */
-  namespace?: string;
-}
-
-export interface Name extends Span {
-  kind: "name";
-  name: string;
-  scope: Scope;
-  binding?: Binding;
-  parent?: Access;
-}
-
-/** `object.name` */
-export interface Access extends Span {
-  kind: "access";
-  object: Expression;
-  name: string;
-  parent?: Access;
-  isCalled?: boolean;
-}
-
-export interface Call extends Span {
-  kind: "call";
-  callee: Expression;
-  positional: Expression[];
-  /** Only Python has these. */
-  keywords?: Dictionary;
-}
-
-/** One of several values, as a condition decides. */
-export interface Choice extends Span {
-  kind: "choice";
-  options: Expression[];
-}
-
-/** Any element of a list: a loop's variable, or a spread inside another list. */
-export interface Element extends Span {
-  kind: "element";
-  list: Expression;
-}
-
-export interface Unknown extends Span {
-  kind: "unknown";
-  type?: "string" | "number";
-}
-
-export type Expression =
-  Literal | Template | List | Dictionary | Name | Access | Call | Choice | Element | Unknown;
-
-export type Language = "javascript" | "python" | "yaml";
+import type { SourceFile } from "../source-file";
+import type { Access, Call, Dictionary, Expression, Import, Name, Span } from "./expressions";
+import { isMember, lastNameOf, rootOf, Scope, textOf, unknownAt } from "./expressions";
+import { pathOfImport, sdkPathOf } from "./sdk";
 
 /** The place in a program that makes a resource, or many in a loop or a function. */
 export interface Declaration extends Span {
+  tree: Tree;
   /** As `typeKey` gives it. */
   type: string;
   /** The class, or in YAML the token. */
   typeExpression: Expression;
   name: Expression;
   inputs: Expression;
-  options: Expression | undefined;
-}
-
-export interface Tree {
-  language: Language;
-  declarations: Declaration[];
-  calls: Call[];
-  names: Name[];
-  /** The keys that it assigns to, or puts into an object beside a spread. That is how a transformation sets an input. */
-  writtenKeys: Set<string>;
-  /** The file's outermost scope. */
-  scope: Scope;
-  /** The quote that the file's strings have. */
-  quote: string;
+  options?: Expression;
 }
 
 /** A file is not valid in its language. */
 export class SyntaxProblem extends Error {
   constructor(
     message: string,
-    readonly offset: number,
+    readonly offset = 0,
   ) {
     super(message);
   }
 }
 
-export function unknownAt({ start, end }: Span, type?: Unknown["type"]): Unknown {
-  return { kind: "unknown", start, end, type };
+/** Functions and methods that leave their arguments, and the object that they are called on, as they are. */
+const HARMLESS = new Set(
+  `map flatMap forEach filter find some every includes join concat slice entries keys values items get copy stringify
+  dumps log info print export len str dict list enumerate sorted zip secret output`.split(/\s+/),
+);
+
+export class Tree {
+  /** In the order of their lines. */
+  declarations: Declaration[] = [];
+  readonly names: Name[] = [];
+  readonly calls: Call[] = [];
+  /** The keys that it assigns to, or puts into an object beside a spread. That is how a transformation sets an input. */
+  readonly writtenKeys = new Set<string>();
+  /** The file's outermost scope. */
+  readonly scope = new Scope();
+  /** The quote of the file's first string. */
+  quote?: string;
+  /** The document of a YAML file. */
+  root?: Expression;
+  /** Why the file cannot be read. The tree is then empty. */
+  problem?: SyntaxProblem;
+  private readonly assignments: [Name, Expression][] = [];
+  private readonly mutations: Expression[] = [];
+
+  /** `text` is the file's own, or what its edits would make of it. */
+  constructor(
+    readonly file: SourceFile,
+    readonly language: "javascript" | "python" | "yaml",
+    readonly text: string,
+  ) {}
+
+  name({ start, end }: Span, name: string, scope: Scope): Name {
+    const node: Name = { kind: "name", start, end, name, scope };
+    this.names.push(node);
+    return node;
+  }
+
+  access({ start, end }: Span, object: Expression, name: string): Access {
+    const node: Access = { kind: "access", start, end, object, name };
+    if (object.kind === "name" || object.kind === "access") object.parent = node;
+    return node;
+  }
+
+  /** `object[index]` */
+  subscript(span: Span, object: Expression, index: Expression): Expression {
+    const key = textOf(index);
+    return key === undefined ? { kind: "element", ...span, list: object } : this.access(span, object, key);
+  }
+
+  call(span: Span, callee: Expression, positional: Expression[], keywords?: Dictionary): Call {
+    const call: Call = { kind: "call", ...span, callee, positional, keywords };
+    if (callee.kind === "access") callee.isCalled = true;
+    this.calls.push(call);
+    return call;
+  }
+
+  /** Gives a value to a variable that is declared elsewhere, or to a part of one. */
+  assign(target: Expression, value: Expression = unknownAt(target)): void {
+    if (target.kind === "name") this.assignments.push([target, value]);
+    else this.mutations.push(target);
+    if (target.kind === "access") this.writtenKeys.add(target.name);
+  }
+
+  dictionary({ start, end }: Span, entries: Dictionary["entries"], form: Dictionary["form"]): Dictionary {
+    if (!entries.every(isMember)) for (const { key } of entries.filter(isMember)) this.writtenKeys.add(key);
+    return { kind: "dictionary", start, end, entries, form, last: entries.at(-1) };
+  }
+
+  imports(statement: Import["statement"], scope: Scope): void {
+    for (const specifier of statement.specifiers) {
+      const sdkPath = pathOfImport(specifier, statement.form);
+      scope.declare(specifier.local).imported = { ...specifier, statement, sdkPath };
+    }
+  }
+
+  link(): void {
+    for (const name of this.names) {
+      name.binding = name.scope.find(name.name);
+      name.binding?.references.push(name);
+    }
+    for (const [name, value] of this.assignments) name.binding?.values.push(value);
+    this.mutations.forEach(markMutated);
+    for (const { callee, positional, keywords } of this.calls) {
+      if (sdkPathOf(callee) || HARMLESS.has(lastNameOf(callee) ?? "")) continue;
+      if (callee.kind === "access") markMutated(callee.object);
+      positional.forEach(markMutated);
+      for (const entry of keywords?.entries ?? []) if ("value" in entry) markMutated(entry.value);
+    }
+  }
 }
 
-export function isMember(entry: Member | Spread): entry is Member {
-  return "key" in entry;
-}
-
-export function textOf(expression: Expression | undefined): string | undefined {
-  return expression?.kind === "literal" && typeof expression.value === "string"
-    ? expression.value
-    : undefined;
-}
-
-/** The name that `a.b.c` begins with. */
-export function rootOf(expression: Expression): Name | undefined {
-  if (expression.kind === "access") return rootOf(expression.object);
-  if (expression.kind === "element") return rootOf(expression.list);
-  return expression.kind === "name" ? expression : undefined;
-}
-
-/** `c` for both `c` and `a.b.c`. */
-export function lastNameOf(expression: Expression): string | undefined {
-  return expression.kind === "name" || expression.kind === "access" ? expression.name : undefined;
+function markMutated(expression: Expression): void {
+  const binding = rootOf(expression)?.binding;
+  if (!binding || binding.mutated) return;
+  binding.mutated = true;
+  // After `const alias = original`, a change to one is a change to both.
+  binding.values.forEach(markMutated);
 }
