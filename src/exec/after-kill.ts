@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { signal } from "../plugins/signal";
 import { stopProviders } from "./stage/processes";
-import { Stage } from "./stage/stage";
+import { type Stage, stageAt } from "./stage/stage";
 import { tearDown } from "./stage/teardown";
 
 const GRACE_MS = 30_000;
@@ -22,4 +22,4 @@ async function cleanUp(stage: Stage, target: number): Promise<void> {
 }
 
 const [root = "", userHome = "", target] = process.argv.slice(2);
-void cleanUp(new Stage(root, userHome), Number(target));
+void cleanUp(stageAt(root, userHome), Number(target));

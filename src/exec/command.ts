@@ -10,22 +10,12 @@ import { signal } from "../plugins/signal";
 const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 const FROM_KEYBOARD: readonly string[] = ["SIGINT", "SIGQUIT"];
 
-export interface RunningCommand {
-  /** Whom to signal: the process, or, if negative, its group. Absent if it did not start. */
-  target: number | undefined;
-  /** As a shell gives it: 128 and the number for a signal. */
-  status: Promise<number>;
-}
-
 /** From here on no signal ends this process: it ends when it has cleaned up after the command. */
-export function startCommand(
-  command: string,
-  args: readonly string[],
-  env: NodeJS.ProcessEnv,
-): RunningCommand {
+export function startCommand([command = "", ...args]: string[], env: NodeJS.ProcessEnv) {
   // The command needs the terminal for its prompts, and so hears the keyboard by itself. With no
   // terminal it gets a group of its own, and hears only us, whether we or our whole group are signalled.
   const sharesGroup = hasTerminal();
+  // Whom to signal: the process, or, if negative, its group. Undefined if it did not start.
   let target: number | undefined;
   let isOver = false;
   for (const name of SIGNALS) {
@@ -39,6 +29,7 @@ export function startCommand(
   const status = new Promise<number>((resolve, reject) => {
     child.on("exit", (code, name) => {
       isOver = true;
+      // As a shell gives it.
       resolve(name ? 128 + constants.signals[name] : (code ?? 1));
     });
     child.on("error", (error) => {

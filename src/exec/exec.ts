@@ -1,66 +1,66 @@
+import { spawn } from "node:child_process";
 import { messageOf, usage } from "../base/errors";
+import { packageFile } from "../base/package";
 import type { Plugin } from "../plugins/installed";
 import { startCommand } from "./command";
-import { postJanitor } from "./janitor";
 import type { SchemaFile } from "./schemas";
-import type { Proxy } from "./proxy";
-import { Stage } from "./stage/stage";
+import { buildStage, createStage, type Stage } from "./stage/stage";
 import { openSwitchboard } from "./stage/switchboard";
+import { tearDown } from "./stage/teardown";
 import type { Tally } from "./tally";
-import { type Leftovers, tearDown } from "./stage/teardown";
-
-export interface ExecResult extends Leftovers {
-  status: number;
-  tally: Tally;
-  /** The providers that ran behind a proxy. */
-  proxied: Plugin[];
-}
 
 /** Runs a command with a proxy in front of each provider that a Pulumi engine under it starts. */
-export async function execute(
-  command: string,
-  args: readonly string[],
-  schemas: readonly SchemaFile[],
-  tally: Tally,
-): Promise<ExecResult> {
-  if (process.platform === "win32") {
-    throw usage("exec needs Linux or macOS: use WSL, or `destale migrate`");
-  }
-  const proxied = new Set<Plugin>();
-  const problems: string[] = [];
+export async function execute(command: string[], schemas: SchemaFile[], tally: Tally): Promise<number> {
+  if (process.platform === "win32") throw usage("exec needs Linux or macOS: use WSL, or `destale migrate`");
 
-  async function guard(plugin: Plugin | undefined, port: number): Promise<Proxy | undefined> {
-    if (!plugin) return undefined;
+  async function guard(plugin: Plugin, port: number) {
     try {
       const { guardProvider } = await import("./proxy");
-      const schema = schemas.find((each) => each.covers(plugin));
-      const options = { isApproximate: !schema?.describes(plugin), replacements: schema?.replacements };
-      const proxy = await guardProvider(port, schema?.judge, tally, options);
-      proxied.add(plugin);
+      const [schema] = schemas.flatMap((each) => each.fitTo(plugin) ?? []);
+      const proxy = await guardProvider(port, tally, schema);
+      tally.proxied.add(plugin);
       return proxy;
     } catch (error) {
-      problems.push(`${plugin.binary} ran without the proxy: ${messageOf(error)}`);
+      tally.warnings.push(`${plugin.binary} ran without the proxy: ${messageOf(error)}`);
       return undefined;
     }
   }
 
-  const stage = Stage.create();
-  let closeSwitchboard, dismissJanitor, status, leftovers;
+  const stage = createStage();
+  let closeSwitchboard, dismissJanitor, status;
   try {
-    const { plugins, env } = stage.build();
-    closeSwitchboard = openSwitchboard(stage, (id, port) => guard(plugins[id], port));
-    const running = startCommand(command, args, env);
+    const { plugins, env } = buildStage(stage);
+    closeSwitchboard = openSwitchboard(stage, plugins, guard);
+    const running = startCommand(command, env);
     if (running.target) dismissJanitor = postJanitor(stage, running.target);
     // The proxy's code loads while the engine starts.
     [status] = await Promise.all([running.status, import("./proxy")]);
+    return status;
   } finally {
     closeSwitchboard?.();
     try {
-      leftovers = tearDown(stage, { hasFailed: status !== 0 });
+      tally.warnings.push(...tearDown(stage, { hasFailed: status !== 0 }));
     } finally {
       await dismissJanitor?.();
     }
   }
-  problems.push(...leftovers.problems);
-  return { status, tally, proxied: [...proxied], installed: leftovers.installed, problems };
+}
+
+/**
+ * The janitor cleans up after a destale that was killed. It is a shell that waits on a pipe, and starts after-kill.ts
+ * only if the pipe closes without the line that dismisses it. Returns the function that sends that line.
+ */
+function postJanitor(stage: Stage, target: number): () => Promise<unknown> {
+  const script = packageFile("dist/exec/after-kill.js");
+  const command = [process.execPath, script, stage.root, stage.userHome, String(target)];
+  const janitor = spawn("/bin/sh", ["-c", 'read -r line || exec "$@"', "destale", ...command], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  const gone = new Promise((resolve) => janitor.on("error", resolve).on("exit", resolve));
+  janitor.stdin.on("error", () => {});
+  return () => {
+    janitor.stdin.end("\n");
+    return gone;
+  };
 }

@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import { type AddressInfo, createConnection, createServer, type Socket } from "node:net";
+import { type AddressInfo, createConnection, createServer } from "node:net";
 import type { RpcClient } from "../plugins/grpc/client";
 import { LOOPBACK } from "../plugins/grpc/options";
 import { type Interceptor, relay } from "./relay/relay";
-import type { Judge } from "./schemas";
-import { type SchemaOptions, Stripper } from "./stripper";
+import type { FittedSchema } from "./schemas";
+import { Stripper } from "./stripper";
 import type { Tally } from "./tally";
 
 export interface Proxy {
@@ -15,7 +15,7 @@ export interface Proxy {
 
 /** Listens on a new loopback port, and relays each connection to the provider's port. */
 export async function startProxy(providerPort: number, interceptor: Interceptor): Promise<Proxy> {
-  const server = createServer((engine: Socket) => {
+  const server = createServer((engine) => {
     relay(engine.unref(), createConnection(providerPort, LOOPBACK).unref(), interceptor);
   });
   await once(server.listen(0, LOOPBACK), "listening");
@@ -23,19 +23,14 @@ export async function startProxy(providerPort: number, interceptor: Interceptor)
 }
 
 /** Puts a stripping proxy in front of one running provider. */
-export async function guardProvider(
-  port: number,
-  judge: Judge | undefined,
-  tally: Tally,
-  options?: SchemaOptions,
-): Promise<Proxy> {
+export async function guardProvider(port: number, tally: Tally, schema?: FittedSchema): Promise<Proxy> {
   // Only a refresh makes the proxy ask the provider's Check, so most runs never load grpc-js.
   let client: RpcClient | undefined;
   const call: RpcClient["call"] = async (method, request, options) => {
     const { RpcClient } = await import("../plugins/grpc/client");
     return (client ??= new RpcClient({ port })).call(method, request, options);
   };
-  const proxy = await startProxy(port, new Stripper({ call }, judge, tally, options));
+  const proxy = await startProxy(port, new Stripper({ call }, tally, schema));
   return {
     port: proxy.port,
     close() {

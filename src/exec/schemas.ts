@@ -2,34 +2,27 @@
 
 import { DestaleError } from "../base/errors";
 import { createEngine } from "../engine/engine";
-import type { Engine, Hazard } from "../engine/types";
-
+import type { Hazard } from "../engine/types";
 import type { Plugin } from "../plugins/installed";
 import type { Struct } from "../pulumi/protocol/struct";
 import { opened } from "../pulumi/special-values";
+import { typeOfUrn } from "../pulumi/urn";
 import type { Schema } from "../schema/types";
 import { byVersion, majorOf } from "../schema/version";
 
-/** The paths that are stale in a resource's inputs, or `undefined` for a type that it does not know. */
-export type Judge = (type: string, inputs: Struct) => string[] | undefined;
-
-/** A resource as a state would hold it, if the Diff in hand were carried out. */
-export interface DiffedResource {
-  urn: string;
-  type: string;
-  inputs: Struct;
-  outputs: Struct;
+export interface FittedSchema {
+  /** The schema is not of the running version, which may have brought a default back. */
+  isApproximate: boolean;
+  /** The paths that are stale in a resource's inputs, or `undefined` for a type that it does not know. */
+  judge(type: string, inputs: Struct): string[] | undefined;
+  /** Where the upgrade replaces the resource, because an attribute that cannot change has lost its default. */
+  replacements(urn: string, inputs: Struct, outputs: Struct): Hazard[];
 }
 
 export interface SchemaFile {
   source: string;
-  /** Its own version, and later ones of that major version. An earlier one may still have a default that it lacks. */
-  covers(plugin: Plugin): boolean;
-  /** It is of that very version. Any other may have brought a default back. */
-  describes(plugin: Plugin): boolean;
-  judge: Judge;
-  /** Where the upgrade replaces the resource, because an attribute that cannot change has lost its default. */
-  replacements: (resource: DiffedResource) => Hazard[];
+  /** It fits its own version, and later ones of that major version. An earlier one may have a default that it lacks. */
+  fitTo(plugin: Plugin): FittedSchema | undefined;
 }
 
 /** Unlike a migration, a run may have a schema for each major version of a provider. */
@@ -43,31 +36,29 @@ export function judgesOf(given: readonly { schema: Schema; source: string }[]): 
       (other, at) => at !== index && isSameMajor(other.schema.provider, other.schema.version),
     );
     if (rival) {
-      throw new DestaleError(
-        "invalid-schema",
-        `${source} and ${rival.source} cover the same version of "${schema.provider}": give only one`,
-      );
+      const cause = `${source} and ${rival.source} cover the same version of "${schema.provider}": give only one`;
+      throw new DestaleError("invalid-schema", cause);
     }
 
     const engine = createEngine(schema, { debug: () => {} });
-    return {
-      source,
-      covers: ({ name, version = "" }) =>
-        isSameMajor(name, version) && (!own || byVersion(own, version) <= 0),
-      describes: ({ version }) => own !== undefined && version === own,
-      judge(type, inputs) {
-        if (!Object.hasOwn(schema.resources, type)) return undefined;
-        const { findings } = engine.strip(type, inputs);
-        return findings.filter(({ verdict }) => verdict === "strip").map(({ path }) => path);
-      },
-      replacements: (resource) => replacementsOf(engine, resource),
+    const judge: FittedSchema["judge"] = (type, inputs) => {
+      if (!Object.hasOwn(schema.resources, type)) return undefined;
+      const { findings } = engine.strip(type, inputs);
+      return findings.filter(({ verdict }) => verdict === "strip").map(({ path }) => path);
     };
+    const replacements: FittedSchema["replacements"] = (urn, inputs, outputs) => {
+      // The resource as a state would hold it, if the Diff in hand were carried out.
+      const resources = [{ urn, type: typeOfUrn(urn), inputs, outputs, custom: true }];
+      const state = JSON.stringify({ version: 3, deployment: { resources } }, (_, value: unknown) =>
+        opened(value),
+      );
+      const { hazards = [] } = engine.scan(Buffer.from(state), { hazards: true });
+      return hazards.filter(({ kind, certain }) => kind === "replacement" && certain);
+    };
+    const fitTo = ({ name, version = "" }: Plugin): FittedSchema | undefined => {
+      const fits = isSameMajor(name, version) && (!own || byVersion(own, version) <= 0);
+      return fits ? { isApproximate: version !== own, judge, replacements } : undefined;
+    };
+    return { source, fitTo };
   });
-}
-
-function replacementsOf(engine: Engine, resource: DiffedResource): Hazard[] {
-  const state = { version: 3, deployment: { resources: [{ ...resource, custom: true }] } };
-  const text = JSON.stringify(state, (_, value: unknown) => opened(value));
-  const { hazards = [] } = engine.scan(Buffer.from(text), { hazards: true });
-  return hazards.filter(({ kind, certain }) => kind === "replacement" && certain);
 }

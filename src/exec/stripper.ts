@@ -12,7 +12,7 @@ import { type AnsweredKey, askCheck, suppliedBy } from "../plugins/ask-check";
 import { type Struct, struct } from "../pulumi/protocol/struct";
 import { frame, replaceField, unframe } from "./relay/bodies";
 import type { Interceptor } from "./relay/relay";
-import type { Judge, SchemaFile } from "./schemas";
+import type { FittedSchema } from "./schemas";
 import type { Tally } from "./tally";
 
 /** Diff and Update give these fields the same numbers. Only what is needed is decoded, since outputs can be large. */
@@ -24,12 +24,6 @@ const CHECK_TIMEOUT_MS = 120_000;
 /** Older bridges wrote an empty list into every map. */
 const INNER_LISTS = { emptyLists: true };
 
-export interface SchemaOptions {
-  /** The schema is not of the running version, so a key that the provider would still supply stays. */
-  isApproximate?: boolean;
-  replacements?: SchemaFile["replacements"];
-}
-
 export class Stripper implements Interceptor {
   /** The provider's answers to the engine's Checks, by URN, not yet decoded. */
   private readonly answers = new Map<string, Buffer[]>();
@@ -38,9 +32,8 @@ export class Stripper implements Interceptor {
 
   constructor(
     private readonly provider: Pick<RpcClient, "call">,
-    private readonly judge: Judge | undefined,
     private readonly tally: Tally,
-    private readonly schema: SchemaOptions = {},
+    private readonly schema?: FittedSchema,
   ) {}
 
   checked(request: Buffer, response: Buffer): void {
@@ -68,9 +61,9 @@ export class Stripper implements Interceptor {
   }
 
   private noteReplacements(body: Buffer): void {
-    if (!this.schema.replacements) return;
-    const { urn, news: inputs = {}, olds: outputs = {} } = Diff.request.decode(unframe(body));
-    const hazards = this.schema.replacements({ urn, type: typeOfUrn(urn), inputs, outputs });
+    if (!this.schema) return;
+    const { urn, news = {}, olds = {} } = Diff.request.decode(unframe(body));
+    const hazards = this.schema.replacements(urn, news, olds);
     this.tally.setReplacements(urn, hazards, { isPlanned: this.answers.has(urn) });
   }
 
@@ -89,12 +82,12 @@ export class Stripper implements Interceptor {
       this.tally.addStrips(urn, stale);
       return rewritten;
     };
-    const bySchema = this.judge?.(typeOfUrn(urn), news);
+    const bySchema = this.schema?.judge(typeOfUrn(urn), news);
     if (!bySchema) return this.ask(urn, news, ["dropped"]).then(strip);
     // Stored inputs with unknowns in them mean that the engine is asking whether to delete this resource
     // along with one that it depends on. It acts on that answer with no Check, so a schema is not enough.
     const needsProof = request.includes(UNKNOWN) && !this.answers.has(urn);
-    if (bySchema.length === 0 || !(needsProof || this.schema.isApproximate)) return strip(bySchema);
+    if (bySchema.length === 0 || !(needsProof || this.schema?.isApproximate)) return strip(bySchema);
     return this.ask(urn, news, needsProof ? ["dropped"] : ["dropped", "unknown"]).then((paths) =>
       strip(bySchema.filter((path) => paths.includes(path))),
     );

@@ -1,21 +1,19 @@
 import { debuglog } from "node:util";
 import { printable } from "../base/printable";
 import type { Hazard } from "../engine/types";
-import { typeOfUrn } from "../pulumi/urn";
+import type { Plugin } from "../plugins/installed";
 import type { ListedKey } from "../pulumi/listed-defaults";
 
 const debug = debuglog("destale");
 
-export interface TalliedStrip {
-  urn: string;
-  type: string;
-  attribute: string;
-}
-
-/** What the proxies of one run did. It holds no value from any inputs. */
+/** What one run did. It holds no value from any inputs. */
 export class Tally {
+  /** The providers that ran behind a proxy. */
+  readonly proxied = new Set<Plugin>();
+  /** What went wrong around the proxies, or was installed past them. */
+  readonly warnings: string[] = [];
   /** By URN and path: `pulumi up` previews first, and so shows each value twice. */
-  readonly strips = new Map<string, TalliedStrip>();
+  readonly strips = new Map<string, { urn: string; attribute: string }>();
   /** The resources about which Check gave no answer. */
   readonly unanswered = new Set<string>();
   /** Calls that could not be read or judged. */
@@ -39,7 +37,7 @@ export class Tally {
   addStrips(urn: string, keys: readonly ListedKey[]): void {
     for (const { path, attribute } of keys) {
       debug("%s", printable(`stripped ${path} from ${urn}`));
-      this.strips.set(`${urn}\0${path}`, { urn, type: typeOfUrn(urn), attribute });
+      this.strips.set(`${urn}\0${path}`, { urn, attribute });
     }
   }
 }

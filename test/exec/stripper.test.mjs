@@ -27,7 +27,8 @@ const schemaOf = (version) => ({
   complete: true,
   resources: { [TYPE]: { attributes } },
 });
-const [{ judge }] = judgesOf([{ schema: schemaOf("2.0.0"), source: "two.json" }]);
+const fitted = (schema, version) => judgesOf([{ schema }])[0].fitTo({ name: "acme", version });
+const [exact, approximate] = ["2.0.0", "2.1.0"].map((version) => fitted(schemaOf("2.0.0"), version));
 
 const block = (more) => ({ __defaults: ["live", "stale"], live: 1, stale: 2, ...more });
 const clean = (more) => ({ __defaults: ["live"], live: 1, ...more });
@@ -41,8 +42,8 @@ function showCheck(stripper, inputs, urn = URN) {
 const NEVER = { call: () => Promise.reject(new Error("Check must not be asked")) };
 
 for (const [route, create] of [
-  ["a schema", (tally) => new Stripper(NEVER, judge, tally)],
-  ["Check", (tally) => new Stripper(mockCheck({ live: 1 }), undefined, tally)],
+  ["a schema", (tally) => new Stripper(NEVER, tally, exact)],
+  ["Check", (tally) => new Stripper(mockCheck({ live: 1 }), tally)],
 ]) {
   test(`by ${route}: the new inputs lose their stale keys, and every other byte stays`, async () => {
     const tally = new Tally();
@@ -86,7 +87,7 @@ for (const [route, create] of [
 }
 
 test("a type that the schema lacks is put to Check", async () => {
-  const stripper = new Stripper(mockCheck({ stale: 2 }), judge, new Tally());
+  const stripper = new Stripper(mockCheck({ stale: 2 }), new Tally(), exact);
   const news = newsOf(await stripper.rewrite("Diff", bodyOf(block(), URN.replace("Cache", "Other"))));
   deepStrictEqual(news, { __defaults: ["stale"], stale: 2 });
 });
@@ -94,7 +95,7 @@ test("a type that the schema lacks is put to Check", async () => {
 test("before any Check, a Diff with unknowns needs the provider to agree with the schema", async () => {
   const body = bodyOf(block({ parent: UNKNOWN }));
   const news = async (defaults) =>
-    newsOf(await new Stripper(mockCheck(defaults), judge, new Tally()).rewrite("Diff", body));
+    newsOf(await new Stripper(mockCheck(defaults), new Tally(), exact).rewrite("Diff", body));
   deepStrictEqual(await news({ stale: 2 }), block({ parent: UNKNOWN }));
   deepStrictEqual(await news({}), clean({ parent: UNKNOWN }));
 });
@@ -103,7 +104,7 @@ test("when Check fails, the request passes and the resource is named", async () 
   const tally = new Tally();
   const failing = { call: () => Promise.reject(new RpcError(Code.Unknown, "no")) };
   const body = bodyOf(block());
-  equal(await new Stripper(failing, undefined, tally).rewrite("Diff", body), body);
+  equal(await new Stripper(failing, tally).rewrite("Diff", body), body);
   deepStrictEqual([...tally.unanswered], [URN]);
 });
 
@@ -119,12 +120,10 @@ const withMap = (keepers) => ({ __defaults: [], keepers: secret({ ...keepers, am
 test("a list inside a map is hidden where a schema or Check shows that it is refused", async () => {
   const type = { inputs: {}, outputs: {}, builtOn: "framework" };
   const resources = { [TYPE]: { attributes: { keepers: { type: "map" } } } };
-  const [{ judge }] = judgesOf([
-    { schema: { ...schemaOf("2.0.0"), resources, pulumi: { types: { [TYPE]: type } } } },
-  ]);
-  for (const route of [[NEVER, judge], [FRAMEWORK], [FRAMEWORK, judge, { isApproximate: true }]]) {
+  const schema = { ...schemaOf("2.0.0"), resources, pulumi: { types: { [TYPE]: type } } };
+  for (const [provider, version] of [[NEVER, "2.0.0"], [FRAMEWORK], [FRAMEWORK, "2.1.0"]]) {
     const tally = new Tally();
-    const stripper = new Stripper(route[0], route[1], tally, route[2]);
+    const stripper = new Stripper(provider, tally, fitted(schema, version));
     deepStrictEqual(await stripper.rewrite("Diff", bodyOf(withMap({ __defaults: [] }))), bodyOf(withMap()));
     deepStrictEqual(
       [...tally.strips.values()].map(({ attribute }) => attribute),
@@ -139,14 +138,15 @@ test("a list inside a map stays where Check takes it, or gives no answer", async
   const notBridged = { call: async (_, { news }) => ({ inputs: news }) };
   const failing = { call: () => Promise.reject(new RpcError(Code.Unknown, "no")) };
   for (const provider of [onSdk, notBridged, failing]) {
-    const stripper = new Stripper(provider, undefined, new Tally());
+    const stripper = new Stripper(provider, new Tally());
     for (let count = 0; count < 3; count++) equal(await stripper.rewrite("Diff", body), body);
   }
   equal(onSdk.requests.length, 1);
 });
 
 test("a schema covers only its own provider and major version, from its own release on", () => {
-  const covered = (version, plugin) => judgesOf([{ schema: schemaOf(version) }])[0].covers(plugin);
+  const covered = (version, plugin) =>
+    judgesOf([{ schema: schemaOf(version) }])[0].fitTo(plugin) !== undefined;
   const versions = [
     "1.9.0",
     "2.0.0",
@@ -169,7 +169,7 @@ test("a schema covers only its own provider and major version, from its own rele
 test("a schema of an earlier release does not strip a default that has come back", async () => {
   const body = bodyOf(block());
   const through = async (provider) =>
-    newsOf(await new Stripper(provider, judge, new Tally(), { isApproximate: true }).rewrite("Diff", body));
+    newsOf(await new Stripper(provider, new Tally(), approximate).rewrite("Diff", body));
   deepStrictEqual(await through(mockCheck({ live: 1, stale: 2 })), block());
   deepStrictEqual(await through(mockCheck({ live: 1 })), clean());
   // A Plugin Framework resource's Check cannot tell, so there the schema decides.
@@ -192,7 +192,10 @@ testWithSharedData(
     const folder = join(SHARED_DATA, "grpc");
     for (const file of readdirSync(folder)) {
       const tally = new Tally();
-      const stripper = new Stripper(NEVER, (_, inputs) => inputs.__defaults ?? [], tally);
+      const stripper = new Stripper(NEVER, tally, {
+        ...exact,
+        judge: (_, inputs) => inputs.__defaults ?? [],
+      });
       const checked = new Set();
       const lines = readFileSync(join(folder, file), "utf8").split("\n").filter(Boolean);
       for (const { method, request: sent, response } of lines.map((line) => JSON.parse(line))) {

@@ -6,10 +6,6 @@ export const FrameType = { Data: 0, Headers: 1, Reset: 3, Settings: 4, Ping: 6, 
 export const Flag = { EndStream: 1, EndHeaders: 4, Padded: 8, Priority: 32 } as const;
 
 export const CONNECTION = 0;
-/** What a client sends before its first frame. */
-export const PREFACE_BYTES = 24;
-/** Every peer takes a payload of this size. */
-export const MAX_PAYLOAD_BYTES = 16_384;
 
 const HEAD_BYTES = 9;
 const PRIORITY_BYTES = 5;
@@ -120,6 +116,10 @@ export class FrameWriter {
 
 export function joined(chunks: Buffer[]): Buffer {
   return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+}
+
+export function endsStream({ type, flags }: Frame): boolean {
+  return type <= FrameType.Headers && (flags & Flag.EndStream) !== 0;
 }
 
 /** Stream numbers and window sizes leave their top bit unused. */

@@ -1,8 +1,10 @@
 // Sends request bodies no faster than the provider's windows allow. The engine cannot do that for
 // us: the proxy holds some bodies back until they are whole, and sends on fewer bytes than it got.
 
-import { CONNECTION, Flag, FrameType, type FrameWriter, MAX_PAYLOAD_BYTES } from "./frames";
+import { CONNECTION, Flag, type Frame, FrameType, type FrameWriter, readUInt31 } from "./frames";
 
+/** Every peer takes a payload of this size. */
+const MAX_PAYLOAD_BYTES = 16_384;
 const DEFAULT_WINDOW_BYTES = 65_535;
 const INITIAL_WINDOW_SETTING = 4;
 const SETTING_BYTES = 6;
@@ -42,7 +44,8 @@ export class Outflow {
     this.drain(stream, lane);
   }
 
-  grant(stream: number, bytes: number): void {
+  grant({ stream, payload }: Frame): void {
+    const bytes = readUInt31(payload, 0);
     const lane = this.lanes.get(stream);
     if (lane) {
       lane.balance += bytes;

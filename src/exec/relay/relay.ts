@@ -3,17 +3,7 @@
 // cannot read a header over 64 KiB, and a failed Create's trailer holds the whole partial state.
 
 import type { Socket } from "node:net";
-import {
-  CONNECTION,
-  Flag,
-  type Frame,
-  FrameReader,
-  FrameType,
-  FrameWriter,
-  joined,
-  PREFACE_BYTES,
-  readUInt31,
-} from "./frames";
+import { CONNECTION, endsStream, type Frame, FrameReader, FrameType, FrameWriter, joined } from "./frames";
 import { MethodReader, type WatchedMethod } from "./methods";
 import { Outflow } from "./outflow";
 
@@ -32,6 +22,8 @@ interface WatchedCall {
 
 /** Each stream's own window already limits how much waits in the proxy, so the connection's window can be huge. */
 const CONNECTION_CREDIT_BYTES = 1 << 30;
+/** What a client sends before its first frame. */
+const PREFACE_BYTES = 24;
 
 export function relay(engine: Socket, provider: Socket, interceptor: Interceptor): void {
   const toEngine = new FrameWriter(engine);
@@ -41,8 +33,9 @@ export function relay(engine: Socket, provider: Socket, interceptor: Interceptor
   const watched = new Map<number, WatchedCall>();
   let newestStream = 0;
   let prefaceLeft = PREFACE_BYTES;
-  let isGreeted = false;
-  let owed = CONNECTION_CREDIT_BYTES;
+  let owed = 0;
+  // The engine's first frame must be the provider's settings, so credit waits here for those.
+  let earlyCredits: [stream: number, bytes: number][] | undefined = [[CONNECTION, CONNECTION_CREDIT_BYTES]];
 
   function fromEngine(frame: Frame): void {
     const { type, stream } = frame;
@@ -61,7 +54,10 @@ export function relay(engine: Socket, provider: Socket, interceptor: Interceptor
     const { stream, length, payload } = frame;
     const isLast = endsStream(frame);
     owed += length;
-    repay();
+    if (owed >= CONNECTION_CREDIT_BYTES / 1024) {
+      credit(CONNECTION, owed);
+      owed = 0;
+    }
     const call = watched.get(stream);
     call?.request.push(payload);
     if (!call || call.method === "Check") {
@@ -78,9 +74,10 @@ export function relay(engine: Socket, provider: Socket, interceptor: Interceptor
 
   function fromProvider(frame: Frame): void {
     const { type, stream, payload } = frame;
-    if (type === FrameType.WindowUpdate) return outflow.grant(stream, readUInt31(payload, 0));
+    if (type === FrameType.WindowUpdate) return outflow.grant(frame);
     toEngine.forward(frame);
-    if (!isGreeted) greet();
+    earlyCredits?.forEach((each) => toEngine.credit(...each));
+    earlyCredits = undefined;
     if (type === FrameType.Settings) outflow.applySettings(payload);
     if (type === FrameType.Reset) forget(stream);
     const call = watched.get(stream);
@@ -91,24 +88,9 @@ export function relay(engine: Socket, provider: Socket, interceptor: Interceptor
     if (call.response.length > 0) interceptor.checked(joined(call.request), joined(call.response));
   }
 
-  // The engine's first frame must be the provider's settings, so credit waits for those.
-  const earlyCredits: [stream: number, bytes: number][] = [];
-
-  function greet(): void {
-    isGreeted = true;
-    repay();
-    for (const [stream, bytes] of earlyCredits.splice(0)) credit(stream, bytes);
-  }
-
   function credit(stream: number, bytes: number): void {
-    if (isGreeted) toEngine.credit(stream, bytes);
-    else earlyCredits.push([stream, bytes]);
-  }
-
-  function repay(): void {
-    if (!isGreeted || owed < CONNECTION_CREDIT_BYTES / 1024) return;
-    toEngine.credit(CONNECTION, owed);
-    owed = 0;
+    if (earlyCredits) earlyCredits.push([stream, bytes]);
+    else toEngine.credit(stream, bytes);
   }
 
   function forget(stream: number): void {
@@ -138,8 +120,4 @@ function listen(socket: Socket, other: FrameWriter, onChunk: (chunk: Buffer) => 
       socket.destroy();
     }
   });
-}
-
-function endsStream({ type, flags }: Frame): boolean {
-  return type <= FrameType.Headers && (flags & Flag.EndStream) !== 0;
 }

@@ -8,12 +8,12 @@ import type { Stage } from "./stage";
 export function stopProviders({ launches }: Stage): void {
   for (const name of fs.existsSync(launches) ? fs.readdirSync(launches) : []) {
     // The system reuses process ids. This one is still the provider's if the shim's helper still reads its output.
-    if (!name.endsWith(".out") || !hasReader(join(launches, name))) continue;
+    if (!name.endsWith(".out") || !tell(join(launches, name), "")) continue;
     const pid = parseInt(name, 10);
     if (signal(-pid, "SIGKILL")) continue;
     // It leads no group, so a program other than the engine started it. An empty line lets its helper end.
     signal(pid, "SIGKILL");
-    tell(join(launches, `${pid}.port`), "");
+    tell(join(launches, `${pid}.port`), "\n");
   }
 }
 
@@ -32,20 +32,12 @@ export function stopLanguageHosts({ home }: Stage): void {
   }
 }
 
-/** Writes a line to a named pipe, if anyone is reading it. */
-export function tell(pipe: string, line: string): void {
-  withWriter(pipe, (descriptor) => fs.writeSync(descriptor, `${line}\n`));
-}
-
-function hasReader(pipe: string): boolean {
-  return withWriter(pipe, () => {});
-}
-
-function withWriter(pipe: string, use: (descriptor: number) => void): boolean {
+/** Writes to a named pipe. False if nobody is reading it. */
+export function tell(pipe: string, text: string): boolean {
   let descriptor;
   try {
     descriptor = fs.openSync(pipe, fs.constants.O_WRONLY | fs.constants.O_NONBLOCK);
-    use(descriptor);
+    if (text) fs.writeSync(descriptor, text);
     return true;
   } catch {
     return false;

@@ -4,16 +4,13 @@
 // the engine starts each provider several times, and Node would add its own start-up to each.
 
 import { existsSync } from "node:fs";
+import type { Stage } from "./stage";
 
 // dash drops variables such as TF_VAR_a-b from the environment. -p keeps bash from reading any file.
 const INTERPRETER = existsSync("/bin/bash") ? "/bin/bash -p" : "/bin/sh";
 
 /** `id` comes back with each request for a proxy: see switchboard.ts. */
-export function shimScript(
-  stage: { launches: string; requests: string },
-  id: number,
-  binary: string,
-): string {
+export function shimScript(stage: Stage, id: number, binary: string): string {
   return `#!${INTERPRETER}
 ${restored("PULUMI_HOME")}
 ${restored("PULUMI_CREDENTIALS_PATH")}

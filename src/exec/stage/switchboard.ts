@@ -6,14 +6,16 @@ import { constants, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { tell } from "./processes";
+import type { Plugin } from "../../plugins/installed";
 import type { Proxy } from "../proxy";
+import { tell } from "./processes";
 import type { Stage } from "./stage";
 
 /** Returns the function that closes it, with every proxy. `open` gives `undefined` to stay out of the way. */
 export function openSwitchboard(
   stage: Stage,
-  open: (id: number, port: number) => Promise<Proxy | undefined>,
+  plugins: Plugin[],
+  open: (plugin: Plugin, port: number) => Promise<Proxy | undefined>,
 ): () => void {
   execFileSync("mkfifo", [stage.requests], { env: { PATH: `${process.env.PATH ?? ""}:/usr/bin:/bin` } });
   // Open for writing too, or the pipe would end each time that no shim has it open.
@@ -30,9 +32,10 @@ export function openSwitchboard(
     const [verb, pid = "", id, port = ""] = line.split(" ");
     close(pid);
     if (verb !== "start") return;
-    const opening = open(Number(id), Number(port));
+    const plugin = plugins[Number(id)];
+    const opening = plugin ? open(plugin, Number(port)) : Promise.resolve(undefined);
     proxies.set(pid, opening);
-    void opening.then((proxy) => tell(join(stage.launches, `${pid}.port`), `${proxy?.port ?? port}`));
+    void opening.then((proxy) => tell(join(stage.launches, `${pid}.port`), `${proxy?.port ?? port}\n`));
   });
 
   return () => {

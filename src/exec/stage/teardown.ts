@@ -1,39 +1,38 @@
 // Ends a run: stops the providers that are left, gives the user's home what the run added, and
 // removes the stage.
 
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { hasCode, messageOf } from "../../base/errors";
-import { installedPlugins, type PluginFolder } from "../../plugins/installed";
-import { whileLocked } from "./plugin-lock";
+import { installedPlugins } from "../../plugins/installed";
 import { stopLanguageHosts, stopProviders } from "./processes";
 import { MIRROR_MARK, PLUGINS, type Stage } from "./stage";
 
-export interface Leftovers {
-  /** Plugins that were installed during the run, and are now in the user's cache. */
-  installed: PluginFolder[];
-  /** What could not be moved to the user's home. */
-  problems: string[];
-}
+/** macOS takes the lock as it opens a file with this flag. */
+const O_EXLOCK = 0x20;
+const PATIENCE_MS = 10 * 60_000;
 
-export function tearDown(stage: Stage, { hasFailed }: { hasFailed: boolean }): Leftovers {
+/** Returns warnings: of what could not be kept, and of providers that were installed during the run. */
+export function tearDown(stage: Stage, { hasFailed }: { hasFailed: boolean }): string[] {
   stopProviders(stage);
   if (hasFailed) stopLanguageHosts(stage);
-  const leftovers: Leftovers = { installed: [], problems: [] };
+  const warnings: string[] = [];
   const keep = (name: string, move: (from: string, to: string) => void): void => {
     const to = join(stage.userHome, name);
     try {
       move(join(stage.home, name), to);
     } catch (error) {
-      leftovers.problems.push(`could not keep ${to}: ${messageOf(error)}`);
+      warnings.push(`could not keep ${to}: ${messageOf(error)}`);
     }
   };
 
-  for (const [folder, plugin] of installedPlugins(join(stage.home, PLUGINS))) {
+  for (const [folder, { kind, name, version }] of installedPlugins(join(stage.home, PLUGINS))) {
     if (fs.existsSync(join(stage.home, PLUGINS, folder, MIRROR_MARK))) continue;
     keep(join(PLUGINS, folder), (from, to) => {
       keepPlugin(from, to, { isReinstall: fs.existsSync(join(stage.mirrored, folder)) });
-      leftovers.installed.push(plugin);
+      const installed = `${name} ${version} was installed during the run, so it was not behind the proxy.`;
+      if (kind === "resource") warnings.push(`${installed} It is kept, and will be next time.`);
     });
   }
   for (const entry of fs.existsSync(stage.home) ? fs.readdirSync(stage.home, { withFileTypes: true }) : []) {
@@ -41,7 +40,7 @@ export function tearDown(stage: Stage, { hasFailed }: { hasFailed: boolean }): L
   }
   // A helper that was just killed may still finish a system call in there.
   fs.rmSync(stage.root, { recursive: true, force: true, maxRetries: 3 });
-  return leftovers;
+  return warnings;
 }
 
 /** As the engine installs: under its lock, and with a mark that tells readers that the folder is not whole yet. */
@@ -56,6 +55,27 @@ function keepPlugin(from: string, to: string, { isReinstall }: { isReinstall: bo
     merge(from, to);
     fs.rmSync(partial);
   });
+}
+
+/**
+ * Every Pulumi process holds flock(2) on `FOLDER.lock` while it writes a plugin's folder, and Node has no such call.
+ * This waits for any other writer. The file stays, since a lock on a deleted file keeps nobody out.
+ */
+function whileLocked(folder: string, work: () => void): void {
+  const isMac = process.platform === "darwin";
+  const lock = fs.openSync(
+    `${folder}.lock`,
+    fs.constants.O_RDWR | fs.constants.O_CREAT | (isMac ? O_EXLOCK : 0),
+  );
+  try {
+    // The lock belongs to the open file, so it outlasts the program that takes it.
+    const env = { ...process.env, PATH: `${process.env.PATH ?? ""}:/usr/bin:/bin` };
+    if (!isMac)
+      execFileSync("flock", ["0"], { stdio: [lock, "ignore", "ignore"], env, timeout: PATIENCE_MS });
+    work();
+  } finally {
+    fs.closeSync(lock);
+  }
 }
 
 /** Where another job made the same folder, its files are replaced by renames, so that nobody reads half of one. */

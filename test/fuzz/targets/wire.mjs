@@ -90,11 +90,11 @@ function rewritesAsTheLibraryStrips(random) {
     .setNews(Struct.fromJavaScript(news))
     .setType(TYPE);
   const body = frame(Buffer.concat([request.serializeBinary(), unknownField]));
-  const stripper = new Stripper(
-    { call: () => new Promise(() => {}) },
-    judgesOf([{ schema }])[0].judge,
-    new Tally(),
-  );
+  const fitted = judgesOf([{ schema }])[0].fitTo({ name: schema.provider, version: schema.version });
+  const stripper = new Stripper({ call: () => new Promise(() => {}) }, new Tally(), {
+    ...fitted,
+    isApproximate: false,
+  });
   // With an answer from Check, unknowns do not send the stripper to the provider.
   stripper.checked(
     frame(Buffer.concat([Buffer.from([0x0a, URN.length]), Buffer.from(URN)])),

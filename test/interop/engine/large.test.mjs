@@ -24,7 +24,7 @@ for (const [name, expected] of [
     const Echo = method(PROVIDER + name, change, change);
     const provider = await serve([handle(Echo, (request) => request)]);
     const tally = new Tally();
-    const proxy = await guardProvider(provider.port, () => ["stale"], tally);
+    const proxy = await guardProvider(provider.port, tally, { judge: () => ["stale"] });
     const engine = new RpcClient({ port: proxy.port });
     try {
       const back = await engine.call(Echo, { olds, news });
