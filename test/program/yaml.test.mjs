@@ -102,6 +102,40 @@ edits(
 );
 
 edits(
+  "a block that loses its first members, or all of them, keeps its place",
+  `resources:
+  q:
+    type: acme:bus:Queue
+    properties:
+      pool:
+        «a: 1
+        b: 2|{}»
+      emptied:
+        - «a: 1
+          b: 2|{}»
+      rules:
+        - «a: 1
+          b: 2
+          |»c: 3
+          d: 4
+      hosts:
+        - «cores: 1
+          a: 1
+          |»cpu: { size: 1«|, count: 1» }
+          d: 4
+      made:
+        - «cores: 1|cpu: { count: 1 }»
+«          a: 1
+|»      size: 1
+`,
+  ...["pool", "emptied[0]", "rules[0]"].flatMap((block) => [remove(`${block}.a`), remove(`${block}.b`)]),
+  ...["hosts[0]", "made[0]"].flatMap((block) => [
+    rename(`${block}.cores`, "cpu.count"),
+    remove(`${block}.a`),
+  ]),
+);
+
+edits(
   "anchors, merges and variables are edited once, where they are written",
   `variables:
   sku: «basic|Basic»

@@ -46,7 +46,7 @@ export function changesFor(inputs: Inputs, { cure, kind, type, path }: ProgramHa
         .flatMap((holder) => inputs.everywhere(holder))
         .map(({ member, holder, trail }) => ({
           at: member,
-          edits: writer.remove(holder, member),
+          edits: inputs.remove(holder, member),
           trail,
           alters: "keys",
         }));

@@ -10,6 +10,7 @@ import { type Dictionary, isMember, isNothing, type Member, type Spread } from "
 import type { Declaration } from "../syntax/tree";
 import type { ProgramHazard } from "../types";
 import { Obstacle } from "./change";
+import type { TextEdit } from "./text-edits";
 import { Writer } from "./writer";
 import { YamlWriter } from "./yaml-writer";
 
@@ -73,6 +74,22 @@ export class Inputs {
     return staying && staying !== holder.entries.at(-1) && !holder.namespace
       ? { ...holder, last: staying }
       : holder;
+  }
+
+  /** Takes a member out of an object, from which the other hazards' cures may take the members before it. */
+  remove(holder: Dictionary, member: Member): TextEdit[] {
+    const keys = holder.entries.filter(isMember).map(({ key }) => key);
+    const goes = (entry: Member | Spread): boolean =>
+      this.curesOf(entry).some((cure) => {
+        if (cure.edit !== "rename" || !cure.to.includes(".")) return cure.edit === "remove";
+        // If the object that it moves into is missing, that takes its place.
+        return this.writer.spellingsOf(cure.to.split(".")[0] ?? "").some((key) => keys.includes(key));
+      });
+    return this.writer.remove(
+      holder,
+      member,
+      holder.entries.slice(0, holder.entries.indexOf(member)).every(goes),
+    );
   }
 
   private spellingsAt(parents: Step[], key: string): string[] {

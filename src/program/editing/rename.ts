@@ -99,7 +99,7 @@ function move(inputs: Inputs, holder: Holder, found: Found, cure: Rename): Chang
   const [parent = "", key = "", ...deeper] = cure.to.split(".");
   if (deeper.length > 0 || cure.reshape || cure.values || found.holder !== holder.value)
     throw new Obstacle("", member);
-  const removal: Change = { at: member, edits: writer.remove(holder.value, member), trail, alters: "keys" };
+  const removal: Change = { at: member, edits: inputs.remove(holder.value, member), trail, alters: "keys" };
   const [inner, ...others] = membersAt(inputs, holder, parent).map((each) => each.member.value);
   if (inner) {
     const [target] = originsOf(inner);
@@ -116,7 +116,7 @@ function move(inputs: Inputs, holder: Holder, found: Found, cure: Rename): Chang
   const object = writer.object(moving.map(({ entry, name }) => [name, writer.sourceOf(entry.value)]));
   const edits = moving.flatMap(({ entry }, index) =>
     index > 0
-      ? writer.remove(holder.value, entry)
+      ? inputs.remove(holder.value, entry)
       : [...writer.rekey(entry, writer.spellingsOf(parent)[0]), replacement(entry.value, object)],
   );
   return [{ ...removal, edits }];

@@ -93,7 +93,8 @@ export class Writer extends Layout {
     return [...(hasComma ? [] : [insertion(last.end, ",")]), insertion(lineEnd, `${line},`)];
   }
 
-  remove(holder: Dictionary, member: Member): TextEdit[] {
+  /** `_isFirst` says that no member before this one stays, which matters only where there are no brackets. */
+  remove(holder: Dictionary, member: Member, _isFirst: boolean): TextEdit[] {
     if (this.tree.declarations.some(({ start }) => start > member.start && start < member.end)) {
       throw new Obstacle("Its value makes another resource.", member);
     }

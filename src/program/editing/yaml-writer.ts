@@ -52,13 +52,13 @@ export class YamlWriter extends Writer {
     return lines.map((line) => ({ ...insertion(this.lineEndOf(end), lineStart + line), depth: indentation }));
   }
 
-  override remove(holder: Dictionary, member: Member): TextEdit[] {
-    if (holder.form === "flow") return super.remove(holder, member);
-    const isOnly = holder.entries.length === 1 && !holder.namespace;
-    if (isOnly) return [replacement(member, "{}")];
+  override remove(holder: Dictionary, member: Member, isFirst: boolean): TextEdit[] {
+    if (holder.form === "flow") return super.remove(holder, member, isFirst);
     const next = holder.entries[holder.entries.indexOf(member) + 1];
+    // A block with no members would be null.
+    if (isFirst && !next && !holder.namespace) return [replacement(member, "{}")];
     // The first member of a list's element shares its line with the dash.
-    if (next && this.indentationBefore(member.start) === undefined)
+    if (isFirst && next && this.indentationBefore(holder.start) === undefined)
       return [{ start: member.start, end: next.start, text: "" }];
     return [this.deletionOfLines(member)];
   }
