@@ -278,6 +278,10 @@ for (const change of [
   "args.enableExpress = true;",
   "Object.assign(args, more);",
   "const b = args; tweak(b);",
+  "(args as any).enableExpress = true;",
+  "const b = prod ? args : {}; b.enableExpress = true;",
+  "for (const each of [args]) each.enableExpress = true;",
+  "tweak({ args });",
 ]) {
   leaves(
     `an object that ${change} changes`,

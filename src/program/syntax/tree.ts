@@ -2,7 +2,7 @@
 
 import type { SourceFile } from "../source-file";
 import type { Access, Call, Dictionary, Expression, Import, Name, Span } from "./expressions";
-import { isMember, lastNameOf, rootOf, Scope, textOf, unknownAt } from "./expressions";
+import { isMember, lastNameOf, Scope, textOf, unknownAt } from "./expressions";
 import { pathOfImport, sdkPathOf } from "./sdk";
 
 /** The place in a program that makes a resource, or many in a loop or a function. */
@@ -113,15 +113,28 @@ export class Tree {
       if (sdkPathOf(callee) || HARMLESS.has(lastNameOf(callee) ?? "")) continue;
       if (callee.kind === "access") markMutated(callee.object);
       positional.forEach(markMutated);
-      for (const entry of keywords?.entries ?? []) if ("value" in entry) markMutated(entry.value);
+      if (keywords) markMutated(keywords);
     }
   }
 }
 
-function markMutated(expression: Expression): void {
-  const binding = rootOf(expression)?.binding;
-  if (!binding || binding.mutated) return;
-  binding.mutated = true;
-  // After `const alias = original`, a change to one is a change to both.
-  binding.values.forEach(markMutated);
+/** A change to a value may be a change to every variable that it stands for, is a part of, or holds. */
+function markMutated(value: Expression): void {
+  switch (value.kind) {
+    case "name":
+      if (!value.binding || value.binding.mutated) return;
+      value.binding.mutated = true;
+      return value.binding.values.forEach(markMutated);
+    case "access":
+      return markMutated(value.object);
+    case "element":
+      return markMutated(value.list);
+    case "choice":
+      return value.options.forEach(markMutated);
+    case "list":
+      return value.items.forEach(markMutated);
+    case "dictionary":
+      // A spread is a copy.
+      return value.entries.filter(isMember).forEach((member) => markMutated(member.value));
+  }
 }
