@@ -5,15 +5,15 @@ import { everyAttribute } from "../../dist/probe/merge.js";
 import { attributeAt } from "../../dist/probe/survey.js";
 import { pulumiPath } from "../../dist/schema/names.js";
 import { formerShapes } from "../../dist/schema/release-changes.js";
-import { releaseOf } from "../../dist/schema/package/declarations.js";
+import { typesOf } from "../../dist/schema/package/declarations.js";
 import { pulumiPackage } from "../../dist/schema/package/release.js";
 import { conversionsOf, inquiryOf } from "./probing.mjs";
 import { declaredAt } from "./sources.mjs";
 
 /** `sdks` has the `target`'s own, the `earlier` ones oldest first, and the `next` major version's if there is one. */
 export async function pulumiPart(provider, target, resources, sdks) {
-  const [release, ...past] = [sdks.target, ...sdks.earlier].map(releaseOf);
-  const part = pulumiPackage(release, past, resources);
+  const [present, ...past] = [sdks.target, ...sdks.earlier].map(typesOf);
+  const part = pulumiPackage(sdks.target, sdks.earlier, resources);
   const facts = await factsOf(provider, target);
   const samples = {};
   const paired = Object.entries(part.types).filter(([token]) => facts[resources[token]?.terraformName]);
@@ -23,7 +23,7 @@ export async function pulumiPart(provider, target, resources, sdks) {
     Object.assign(type, { schemaVersion, builtOn });
     addAllowedValues(type, attributes, allowedValues);
     addFills(type, attributes, fills);
-    const former = past.flatMap((old) => formerShapes({ release: old, token }, { release, token }));
+    const former = past.flatMap((old) => (old[token] ? formerShapes(old[token], present[token]) : []));
     // For a Framework resource the bridge refuses another shape before any upgrader sees it.
     if (builtOn === "sdk" && schemaVersion > 0 && former.length > 0)
       samples[terraformName] = samplesOf(new Map(former), attributes);

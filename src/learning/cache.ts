@@ -12,7 +12,7 @@ import { sha256 } from "../files/crypto";
 import { writeResult } from "../files/write";
 import { filesOfPlugin } from "./files";
 
-const FORMAT = 2;
+const FORMAT = 3;
 
 export class Cache {
   private readonly folder = homeFolder("learnt");

@@ -1,10 +1,11 @@
 // Joins a probe with a schema that already describes an earlier version: last release's file, or a bundled one.
 
 import { defined, mapMembers, own, withMembers } from "../base/objects";
-import { formerShapes, type Released, renamedInputs } from "../schema/release-changes";
-import { addFilledInputs } from "../schema/package/release";
+import type { Declared, DeclaredType } from "../schema/package/declarations";
+import { formerShapes, renamedInputs } from "../schema/release-changes";
+import { addFacts } from "../schema/package/release";
 import { propertyAt } from "../schema/target";
-import type { Attributes, PulumiType, ResourceSchema, Schema } from "../schema/types";
+import type { Attributes, Properties, PulumiType, ResourceSchema, Schema } from "../schema/types";
 import { majorOf } from "../schema/version";
 import { namesSandbox } from "./mark";
 import type { Survey, Surveyed, SurveyedAttributes } from "./survey";
@@ -49,14 +50,12 @@ export function inherit(schema: Schema, known: Schema): void {
   for (const [token, type] of Object.entries(schema.pulumi?.types ?? {})) {
     const old = own(known.pulumi?.types ?? {}, token);
     if (!old) continue;
-    addFilledInputs(type, old);
     // A later release may have raised it, and too low a number would be reported as a certain hazard.
     if (version === knownVersion && old.schemaVersion !== undefined) type.schemaVersion ??= old.schemaVersion;
-    inheritChanges(type, old, token);
+    inheritChanges(type, old);
     if (old.removedIn !== undefined && isSameMajor) type.removedIn = old.removedIn;
     // A plugin does not drop a state hook within a major version, since states that need it live on.
-    const mends = isSameMajor ? [...(old.mends ?? []), ...(type.mends ?? [])] : [];
-    if (mends.length > 0) type.mends = mends;
+    if (isSameMajor) addFacts(type, { mends: [...(old.mends ?? []), ...(type.mends ?? [])] });
   }
   if (!schema.pulumi || !known.pulumi) return;
   const { removedTypes, guides } = known.pulumi;
@@ -64,23 +63,20 @@ export function inherit(schema: Schema, known: Schema): void {
 }
 
 /** What the known version says has changed, as far as it still holds, and what has changed since. */
-function inheritChanges(type: PulumiType, old: PulumiType, token: string): void {
+function inheritChanges(type: PulumiType, old: PulumiType): void {
   const has = (path: string): boolean => propertyAt(type, "inputs", path.split(".")) !== undefined;
-  const [before, after] = [alone(token, old), alone(token, type)];
+  const [before, after] = [declaredTypeOf(old), declaredTypeOf(type)];
   const kept = withMembers(
     old.renamedInputs ?? {},
     (path, successor) => !has(path) && has(path.replace(/[^.]+$/, () => successor)),
   );
   const reshaped = formerShapes(before, after).map(([path]) => path);
-  const changes = {
-    renamedInputs: { ...renamedInputs(before, after), ...kept, ...type.renamedInputs },
+  addFacts(type, {
+    filledInputs: [...(type.filledInputs ?? []), ...(old.filledInputs ?? [])],
+    renamedInputs: { ...Object.fromEntries(renamedInputs(before, after)), ...kept, ...type.renamedInputs },
     inputChanges: { ...old.inputChanges, ...type.inputChanges },
-    reshaped: [...new Set([...(old.reshaped ?? []), ...reshaped, ...(type.reshaped ?? [])])],
-  };
-  Object.assign(
-    type,
-    withMembers<object>(changes, (_, each) => Object.keys(each).length > 0),
-  );
+    reshaped: [...(old.reshaped ?? []), ...reshaped, ...(type.reshaped ?? [])],
+  });
 }
 
 function inheritNotes(attributes: Attributes, known: Attributes, isSameMajor: boolean): void {
@@ -100,9 +96,7 @@ function inheritNotes(attributes: Attributes, known: Attributes, isSameMajor: bo
   }
 }
 
-function alone(token: string, type: PulumiType): Released {
-  return {
-    token,
-    release: { types: { [token]: type }, objects: type.objects ?? {}, notices: {}, aliases: [] },
-  };
+function declaredTypeOf({ inputs, outputs, objects = {} }: PulumiType): DeclaredType {
+  const declared = (properties: Properties): Declared => mapMembers(properties, (type) => ({ type }));
+  return { inputs: declared(inputs), outputs: declared(outputs), objects: mapMembers(objects, declared) };
 }

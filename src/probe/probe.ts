@@ -1,9 +1,8 @@
 import { DestaleError, usage } from "../base/errors";
 import { own } from "../base/objects";
 import { byText } from "../base/order";
-import { isProviderType } from "../pulumi/urn";
 import { camelCase } from "../schema/names";
-import { type Declarations, releaseOf } from "../schema/package/declarations";
+import type { Declarations } from "../schema/package/declarations";
 import { pulumiPackage, resourcesWithoutMapping } from "../schema/package/release";
 import type { ResourceSchema, Schema } from "../schema/types";
 import { byVersion } from "../schema/version";
@@ -53,9 +52,7 @@ export function survey(
   progress: Progress,
 ): Promise<PluginSurvey> {
   if (subject.kind === "sdk") {
-    const { name: provider, version } = subject;
-    const release = releaseOf(subject);
-    return Promise.resolve({ resources: {}, complete: false, provider, version, release, warnings: [] });
+    return Promise.resolve({ resources: {}, complete: false, release: subject, warnings: [] });
   }
   const { path, kind } = subject;
   return inSandbox(JOBS, (sandbox) =>
@@ -166,7 +163,7 @@ export async function probe(versions: readonly Version[], options: ProbeOptions)
 /** By their Terraform names, or by their type tokens where a package is all that is known. */
 export function haveResourcesInCommon(a: Survey, b: Survey): boolean {
   const namesIn = ({ resources, release }: Survey): string[] =>
-    Object.keys({ ...resources, ...release?.types }).filter((name) => !isProviderType(name));
+    Object.keys({ ...resources, ...release?.resources });
   const names = new Set(namesIn(a));
   return namesIn(b).some((name) => names.has(name));
 }

@@ -1,7 +1,7 @@
 // What one binary said. `merge.ts` turns the surveys of several versions into a schema.
 
 import { own } from "../base/objects";
-import type { Release } from "../schema/package/declarations";
+import type { Declarations } from "../schema/package/declarations";
 import type { AllowedValues, AttributeSchema, JsonValue, Mend } from "../schema/types";
 
 /** Here `default: "none"` only means that none was seen. */
@@ -31,7 +31,7 @@ export interface Survey {
   /** What a Pulumi plugin calls itself. */
   provider?: string;
   version?: string;
-  release?: Release;
+  release?: Declarations;
   warnings: string[];
 }
 

@@ -1,6 +1,5 @@
 import { defined, isRecord } from "../base/objects";
 import { parseJson } from "../files/json";
-import { releaseOf } from "./package/declarations";
 import { pulumiPackage, resourcesWithoutMapping } from "./package/release";
 import type { Schema } from "./types";
 import { schemaError, validateSchema } from "./validate";
@@ -17,14 +16,13 @@ function fromPackageSchema(json: unknown): Schema {
   // Loaded here, so that a scan with any other schema does not wait for its validator.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { readPackageSchema } = require("./package/spec") as typeof import("./package/spec");
-  const declarations = readPackageSchema(json);
-  const { name: provider, version } = declarations;
-  if (Object.keys(declarations.resources).length === 0)
+  const release = readPackageSchema(json);
+  const { name: provider, version } = release;
+  if (Object.keys(release.resources).length === 0)
     throw schemaError(
       [],
       "it has no `format`, as a schema file has, and no `resources`, as a Pulumi package has",
     );
-  const release = releaseOf(declarations);
   const resources = resourcesWithoutMapping(release);
   return defined({ format: 1, provider, version, resources, pulumi: pulumiPackage(release, [], resources) });
 }

@@ -1,104 +1,80 @@
 // What has changed in one resource type between two releases of its package.
 
 import { own } from "../base/objects";
-import type { Properties, PropertyType } from "./types";
-import type { Release } from "./package/declarations";
-import { objectIn, propertiesIn } from "./package/objects";
+import type { Declared, DeclaredType, Property } from "./package/declarations";
+import { propertiesIn } from "./package/objects";
 import { successorOf } from "./package/renames";
+import type { AllowedValues, PropertyType } from "./types";
 
-/** One type in one release. */
-export interface Released {
-  release: Release;
-  token: string;
-}
-
-/** An object inside a type. `owner` is what the release's notices call it. */
-interface Held {
-  owner: string;
-  properties: Properties;
-}
-
-/** An object as both releases have it. `prefix` is its path, and a dot. */
+/** An object as both releases have it. `prefix` is its path, and a dot. `outer` are the objects on that path. */
 interface Pair {
   prefix: string;
-  before: Held;
-  after: Held;
+  before: Declared;
+  after: Declared;
+  outer: Declared[];
 }
 
 /** A rule language that is spelt out in full has tens of thousands of objects. The outermost are compared. */
 const MOST_OBJECTS = 600;
 
-function pairsOf(old: Released, next: Released, side: "inputs" | "outputs"): Pair[] {
-  const [before, after] = [old, next].map(({ release, token }) => own(release.types, token)?.[side]);
-  if (!before || !after) return [];
-  const top = {
-    before: { owner: old.token, properties: before },
-    after: { owner: next.token, properties: after },
-  };
-  const pairs = [{ ...top, prefix: "", outer: [] as string[] }];
-  const inside = ({ properties }: Held, name: string, { release }: Released): Held | undefined => {
-    const type = own(properties, name);
-    const inner = propertiesIn(type, release.objects);
-    return inner && { owner: objectIn(type) ?? "", properties: inner };
-  };
+function pairsOf(old: DeclaredType, next: DeclaredType, side: "inputs" | "outputs"): Pair[] {
+  const pairs: Pair[] = [{ prefix: "", before: old[side], after: next[side], outer: [] }];
   for (const pair of pairs) {
-    for (const name of pairs.length < MOST_OBJECTS ? Object.keys(pair.after.properties) : []) {
-      const [before, after] = [inside(pair.before, name, old), inside(pair.after, name, next)];
+    if (pairs.length >= MOST_OBJECTS) break;
+    for (const [name, { type }] of Object.entries(pair.after)) {
+      const before = propertiesIn(own(pair.before, name)?.type, old.objects);
+      const after = propertiesIn(type, next.objects);
       // An object that holds itself has paths without end.
-      if (!before || !after || pair.outer.includes(after.owner)) continue;
-      pairs.push({ before, after, prefix: `${pair.prefix}${name}.`, outer: [...pair.outer, after.owner] });
+      if (!before || !after || pair.outer.includes(after)) continue;
+      pairs.push({ prefix: `${pair.prefix}${name}.`, before, after, outer: [...pair.outer, after] });
     }
   }
   return pairs;
 }
 
-/** From the path of each input that is gone to the name of the one that replaces it, where that shows. */
-export function renamedInputs(old: Released, next: Released): Record<string, string> {
-  const entries = pairsOf(old, next, "inputs").flatMap(({ prefix, before, after }) =>
-    Object.keys(before.properties).flatMap((name) => {
-      if (own(after.properties, name)) return [];
-      const notice = own(old.release.notices, `${before.owner} ${name}`);
-      const successor = successorOf(name, notice, before.properties, after.properties);
-      return successor ? [[prefix + name, successor] as const] : [];
+/** The path of each input that is gone, and the name of the one that replaces it, where that shows. */
+export function renamedInputs(old: DeclaredType, next: DeclaredType): [path: string, successor: string][] {
+  return pairsOf(old, next, "inputs").flatMap(({ prefix, before, after }) =>
+    Object.keys(before).flatMap((name): [string, string][] => {
+      const successor = !own(after, name) && successorOf(name, before, after);
+      return successor ? [[prefix + name, successor]] : [];
     }),
   );
-  return Object.fromEntries(entries);
 }
 
 /** The inputs that `next` requires and `old` did not. With no `old`, all that it requires. */
-export function requiredInputs(old: Released | undefined, next: Released): string[] {
-  const requires = ({ release }: Released, { owner }: Held, name: string): boolean =>
-    own(release.required ?? {}, `${owner} ${name}`) === true;
+export function requiredInputs(old: DeclaredType | undefined, next: DeclaredType): string[] {
+  const mustBeSet = (property: Property | undefined) => property?.required && !property.filled;
   return pairsOf(old ?? next, next, "inputs").flatMap(({ prefix, before, after }) =>
-    Object.keys(after.properties)
-      .filter((name) => requires(next, after, name) && !(old && requires(old, before, name)))
+    Object.keys(after)
+      .filter((name) => mustBeSet(after[name]) && !(old && mustBeSet(own(before, name))))
       .map((name) => prefix + name),
   );
 }
 
-/** The inputs that are enums, by path. */
-export function enumsOf(type: Released): [path: string, values: (string | number)[]][] {
+/** The inputs that are enums. */
+export function enumsOf(type: DeclaredType): [path: string, allowed: AllowedValues][] {
   return pairsOf(type, type, "inputs").flatMap(({ prefix, after }) =>
-    Object.keys(after.properties).flatMap((name) => {
-      const values = own(type.release.values ?? {}, `${after.owner} ${name}`);
-      return values ? [[prefix + name, values] as [string, typeof values]] : [];
-    }),
+    Object.entries(after).flatMap(([name, { values }]): [string, AllowedValues][] =>
+      values ? [[prefix + name, { oneOf: values }]] : [],
+    ),
   );
 }
 
 /** The inputs and outputs that have another shape now, each with the one that it had. */
-export function formerShapes(old: Released, next: Released): [path: string, former: PropertyType][] {
+export function formerShapes(old: DeclaredType, next: DeclaredType): [path: string, former: PropertyType][] {
   const pairs = [...pairsOf(old, next, "inputs"), ...pairsOf(old, next, "outputs")];
   return pairs.flatMap(({ prefix, before, after }) =>
-    Object.entries(before.properties)
-      .filter(([name, former]) => differ(former, own(after.properties, name) ?? "any"))
-      .map(([name, former]): [string, PropertyType] => [prefix + name, former]),
+    Object.entries(before)
+      .filter(([name, { type }]) => shapesDiffer(type, own(after, name)?.type ?? "any"))
+      .map(([name, { type }]): [string, PropertyType] => [prefix + name, type]),
   );
 }
 
-function differ(a: PropertyType, b: PropertyType): boolean {
+/** Any object is like any other here: what they hold has paths of its own. */
+export function shapesDiffer(a: PropertyType, b: PropertyType): boolean {
   if (a === "any" || b === "any") return false;
   if (typeof a === "string" || typeof b === "string") return a !== b;
-  if ("list" in a) return !("list" in b) || differ(a.list, b.list);
-  return "map" in a ? !("map" in b) || differ(a.map, b.map) : !("object" in b);
+  if ("list" in a) return !("list" in b) || shapesDiffer(a.list, b.list);
+  return "map" in a ? !("map" in b) || shapesDiffer(a.map, b.map) : !("object" in b);
 }

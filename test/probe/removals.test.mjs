@@ -5,7 +5,6 @@ import { createEngine, diffSchemas } from "destale";
 import { test } from "uvu";
 import { inherit } from "../../dist/probe/known.js";
 import { BundledSchema, bundledSources } from "../../dist/schema/bundled.js";
-import * as declarations from "../../dist/schema/package/declarations.js";
 import { pulumiPackage } from "../../dist/schema/package/release.js";
 import { readPackageSchema } from "../../dist/schema/package/spec.js";
 import { examine, linesOf, providerAt, stateWith } from "../support/hazards.mjs";
@@ -80,14 +79,13 @@ test("no hint names one of several successors, or an input that does another job
   equal(hint("azure@6", cluster, "apiServerAuthorizedIpRanges"), "apiServerAccessProfile.authorizedIpRanges");
 });
 
-const releaseOf = (json) => declarations.releaseOf(readPackageSchema(json));
 const STRING = { type: "string" };
 const schemaOf = (pulumi, version) => ({ format: 1, provider: "acme", version, resources: {}, pulumi });
 
 test("a plugin's mapping shows the nested inputs that its published types lack", () => {
   const token = "acme:index:Wall";
   const releaseWith = (properties) =>
-    releaseOf({
+    readPackageSchema({
       name: "acme",
       resources: { [token]: { inputProperties: { rule: { $ref: "#/types/acme:index:WallRule" } } } },
       types: { "acme:index:WallRule": { properties } },
@@ -112,7 +110,7 @@ test("a removed setting that had a default is not certain, also by last release'
     host: { ...STRING, defaultInfo: {} },
     token: STRING,
   };
-  const [old, next] = [{ variables }, {}].map((config) => releaseOf({ name: "acme", config }));
+  const [old, next] = [{ variables }, {}].map((config) => readPackageSchema({ name: "acme", config }));
   const inherited = schemaOf(pulumiPackage(next, [], {}), "2.0.0");
   inherit(inherited, schemaOf(pulumiPackage(old, [], {}), "1.0.0"));
   const state = stateWith({ settings: { retries: "3", host: "h", token: "t" }, custom: false });

@@ -10,7 +10,7 @@ import { listOf, valueAt } from "../../pulumi/listed-defaults";
 import { Check, GetMapping, GetPluginInfo, GetSchema } from "../../pulumi/protocol/provider";
 import type { Struct } from "../../pulumi/protocol/struct";
 import { isFlattened, isSequence, pulumiName } from "../../schema/names";
-import { type Declarations, releaseOf, SCHEMA_MAPPING_KEY } from "../../schema/package/declarations";
+import { type Declarations, SCHEMA_MAPPING_KEY } from "../../schema/package/declarations";
 import { readPackageSchema } from "../../schema/package/spec";
 import type { JsonValue, Schema } from "../../schema/types";
 import { validateSchema } from "../../schema/validate";
@@ -55,7 +55,7 @@ export async function surveyPlugin(
   const resources = withMembers(resourcesOf(mapping), (name) => options.only?.includes(name) ?? true);
   const all = Object.values(resources);
   const published = await declarationsOf(first, all, timeoutMs);
-  const release = typeof published === "string" ? undefined : releaseOf(published);
+  const release = typeof published === "string" ? undefined : published;
   const [askVersion, askFills] = [schemaVersionAsker(), fillAsker()];
   async function surveyOne(plugin: Supervisor, resource: SurveyedResource): Promise<boolean> {
     const isOnSdk = await surveyResource(plugin, resource);
@@ -67,12 +67,11 @@ export async function surveyPlugin(
     return isOnSdk;
   }
   const answered = await shareOut([first, ...others], all, surveyOne, progress);
-  const { name, version } = typeof published === "string" ? ({} as Partial<Declarations>) : published;
   return {
     resources,
     complete: all.length > 0 && answered.every(Boolean),
-    provider: all[0]?.token?.split(":")[0] ?? name,
-    version: (typeof info === "string" ? "" : info.version) || (mapping.version ?? version),
+    provider: all[0]?.token?.split(":")[0] ?? release?.name,
+    version: (typeof info === "string" ? "" : info.version) || (mapping.version ?? release?.version),
     release,
     ownSchema: "format" in ownSchema ? (ownSchema as Schema) : undefined,
     warnings: typeof published === "string" ? [published] : [],

@@ -1,14 +1,14 @@
 // What a Pulumi package declares. Its package schema and its npm SDK are both read into this form.
 
 import { mapMembers, own } from "../../base/objects";
-import type { Properties, PropertyType, PulumiType } from "../types";
+import type { PropertyType } from "../types";
 
 /** A provider that is built with the kit declares more: it answers GetMapping for this key with its schema file. */
 export const SCHEMA_MAPPING_KEY = "destale";
 
 export interface Property {
   type: PropertyType;
-  required: boolean;
+  required?: boolean;
   /** The deprecation notice. */
   deprecated?: string | undefined;
   /** The only values that it takes, or that the elements of its lists and maps take. */
@@ -19,7 +19,7 @@ export interface Property {
 
 export type Declared = Record<string, Property>;
 
-export interface DeclaredResource {
+interface DeclaredResource {
   inputs: Declared;
   outputs: Declared;
   /** The properties by which it can be looked up. Only packages that are bridged from Terraform have them. */
@@ -29,6 +29,7 @@ export interface DeclaredResource {
   deprecated: string | undefined;
 }
 
+/** One release of a package. */
 export interface Declarations {
   name: string;
   version: string | undefined;
@@ -39,64 +40,31 @@ export interface Declarations {
   types: Record<string, Declared>;
 }
 
-/** One release of a package, with one set of objects for all its types. */
-export interface Release {
-  /** Its resources are Terraform's, so they have defaults that the package does not show. */
-  isBridged?: boolean;
-  types: Readonly<Record<string, PulumiType>>;
-  objects: Readonly<Record<string, Properties>>;
-  /**
-   * Deprecation notices, by the name of a type or an object, a space, and the property's name. The notice of a
-   * type itself goes by its token.
-   */
-  notices: Record<string, string>;
-  /** The properties that a program must set, and the values of those that are enums. They have the same keys. */
-  required?: Record<string, true>;
-  values?: Record<string, (string | number)[]>;
-  /** `deprecated` says that the type which has the alias is. */
-  aliases: { from: string; to: string; deprecated: boolean }[];
+/** One resource type in one release, with the objects of its whole package. */
+export interface DeclaredType {
+  inputs: Declared;
+  outputs: Declared;
+  objects: Readonly<Record<string, Declared>>;
 }
 
-const TEXT: Property = { type: "string", required: false };
-
 /** Types that a plugin serves to its own components and leaves out of its package, so that they would look removed. */
-const UNPUBLISHED: Record<string, Record<string, Pick<DeclaredResource, "inputs" | "outputs">>> = {
-  eks: { "eks:index:RandomSuffix": { inputs: { input: TEXT }, outputs: { output: TEXT } } },
+const UNPUBLISHED: Record<string, Record<string, Omit<DeclaredType, "objects">>> = {
+  eks: {
+    "eks:index:RandomSuffix": {
+      inputs: { input: { type: "string" } },
+      outputs: { output: { type: "string" } },
+    },
+  },
 };
 
-export function releaseOf({ name, resources, settings, types }: Declarations): Release {
-  const notices: Release["notices"] = {};
-  const required: Release["required"] = {};
-  const values: Release["values"] = {};
-  const typesOf = (properties: Declared, owner?: string): Properties =>
-    mapMembers(properties, (property, name) => {
-      if (!owner) return property.type;
-      const key = `${owner} ${name}`;
-      if (property.deprecated) notices[key] = property.deprecated;
-      if (property.required && !property.filled) required[key] = true;
-      if (property.values) values[key] = property.values;
-      return property.type;
-    });
-  for (const [token, { deprecated }] of Object.entries(resources))
-    if (deprecated) notices[token] = deprecated;
-  const all = {
-    ...own(UNPUBLISHED, name),
-    ...resources,
-    [`pulumi:providers:${name}`]: { inputs: settings, outputs: {} },
-  };
-  return {
-    isBridged: Object.values(resources).some((resource) => resource.all.length > 0),
-    types: mapMembers(all, ({ inputs, outputs }, token) => ({
-      inputs: typesOf(inputs, token),
-      outputs: typesOf(outputs),
-      filledInputs: Object.keys(inputs).filter((key) => inputs[key]?.filled),
-    })),
-    objects: mapMembers(types, typesOf),
-    notices,
-    required,
-    values,
-    aliases: Object.entries(resources).flatMap(([to, { aliases, deprecated }]) =>
-      aliases.map((from) => ({ from, to, deprecated: Boolean(deprecated) })),
-    ),
-  };
+/** By token, all the types that a state may hold: the package's resources, and its provider. */
+export function typesOf({ name, resources, settings, types }: Declarations): Record<string, DeclaredType> {
+  const provider = { [`pulumi:providers:${name}`]: { inputs: settings, outputs: {} } };
+  const all = { ...own(UNPUBLISHED, name), ...resources, ...provider };
+  return mapMembers(all, ({ inputs, outputs }) => ({ inputs, outputs, objects: types }));
+}
+
+/** Its resources are Terraform's, so they have defaults that the package does not show. */
+export function isBridged({ resources }: Declarations): boolean {
+  return Object.values(resources).some(({ all }) => all.length > 0);
 }

@@ -8,15 +8,15 @@ import { isOutputOnly } from "../resolve";
 import type { Attributes, Properties, PropertyType, PulumiType } from "../types";
 
 /** The objects of a whole package, by the names that its properties use. */
-export type Objects = Readonly<Record<string, Properties>>;
+type Objects = Readonly<Record<string, Properties>>;
 
-/** `attributes` are Terraform's, which alone know how many items a list may have. */
+/** `attributes` are Terraform's. */
 export function selfContained(
   { inputs, outputs }: PulumiType,
   all: Objects,
   attributes: Attributes = {},
 ): PulumiType {
-  const limits = limitsOf([inputs, outputs], all, attributes);
+  const { limits, undeclared } = shownByTerraform({ inputs, outputs }, all, attributes);
   function rewrite(type: PropertyType, nameOf: (object: string) => string): PropertyType {
     if (typeof type === "string") return type;
     if ("object" in type) return own(all, type.object) ? { object: nameOf(type.object) } : "any";
@@ -44,22 +44,24 @@ export function selfContained(
     count = byContent.size;
   }
   const objects = [...reached].map(([object, each]) => [nameOf(object), rewritten(each, nameOf)] as const);
-  const undeclaredInputs = [...new Set(undeclaredIn(inputs, all, attributes))];
   return {
     inputs: rewritten(inputs, nameOf),
     outputs: rewritten(outputs, nameOf),
     ...(objects.length > 0 && { objects: Object.fromEntries(objects) }),
-    ...(undeclaredInputs.length > 0 && { undeclaredInputs }),
+    ...(undeclared.size > 0 && { undeclaredInputs: [...undeclared] }),
   };
 }
 
 /** The name of the object that a value of this type holds, under any lists and maps. */
-export function objectIn(type: PropertyType | undefined): string | undefined {
+function objectIn(type: PropertyType | undefined): string | undefined {
   if (typeof type !== "object") return undefined;
   return "object" in type ? type.object : objectIn("list" in type ? type.list : type.map);
 }
 
-export function propertiesIn(type: PropertyType | undefined, objects: Objects = {}): Properties | undefined {
+export function propertiesIn<T>(
+  type: PropertyType | undefined,
+  objects: Readonly<Record<string, T>> = {},
+): T | undefined {
   const object = objectIn(type);
   return object === undefined ? undefined : own(objects, object);
 }
@@ -79,38 +81,29 @@ function reachedFrom(roots: readonly Properties[], all: Objects): Map<string, Pr
 }
 
 /**
- * Objects are named by their path, so resource `WebAcl`'s `rule` and resource `WebAclRule` claim the same
- * names, and one is published with the other's properties. Terraform's attributes show what it really takes.
+ * Only Terraform's attributes know how many items a list may have, and which inputs a package has lost. Objects are
+ * named by their path, so resource `WebAcl`'s `rule` and resource `WebAclRule` claim the same names, and one is
+ * published with the other's properties.
  */
-function* undeclaredIn(
-  properties: Properties,
-  all: Objects,
-  attributes: Attributes,
-  holder?: string,
-): Generator<string> {
-  for (const [terraformName, attribute] of Object.entries(attributes)) {
-    if (attribute.removed || isOutputOnly(attribute)) continue;
-    const key = pulumiName(terraformName, attribute, attributes);
-    const type = own(properties, key);
-    if (holder && !type) yield `${holder}.${key}`;
-    const inner = propertiesIn(type, all);
-    if (inner && attribute.attributes) yield* undeclaredIn(inner, all, attribute.attributes, key);
-  }
-}
-
-/** A list that several places share keeps a limit only if they agree on it. */
-function limitsOf(roots: readonly Properties[], all: Objects, top: Attributes): Map<PropertyType, number> {
+function shownByTerraform({ inputs, outputs }: PulumiType, all: Objects, top: Attributes) {
   const limits = new Map<PropertyType, number>();
-  function visit(properties: Properties, attributes: Attributes): void {
+  const undeclared = new Set<string>();
+  function visit(properties: Properties, attributes: Attributes, inInputs: boolean, holder?: string): void {
     for (const [terraformName, attribute] of Object.entries(attributes)) {
-      const type = own(properties, pulumiName(terraformName, attribute, attributes));
-      if (typeof type !== "object" || attribute.removed) continue;
+      if (attribute.removed) continue;
+      const key = pulumiName(terraformName, attribute, attributes);
+      const type = own(properties, key);
+      const isInput = inInputs && !isOutputOnly(attribute);
+      if (isInput && holder && !type) undeclared.add(`${holder}.${key}`);
+      if (typeof type !== "object") continue;
       const { maxItems = 0 } = attribute;
+      // A list that several places share keeps a limit only if they agree on it.
       if ("list" in type) limits.set(type, (limits.get(type) ?? maxItems) === maxItems ? maxItems : 0);
       const inner = propertiesIn(type, all);
-      if (inner && attribute.attributes) visit(inner, attribute.attributes);
+      if (inner && attribute.attributes) visit(inner, attribute.attributes, isInput, key);
     }
   }
-  for (const root of roots) visit(root, top);
-  return limits;
+  visit(inputs, top, true);
+  visit(outputs, top, false);
+  return { limits, undeclared };
 }

@@ -2,67 +2,78 @@
 
 import { mapMembers, own, withMembers } from "../../base/objects";
 import { isProviderType } from "../../pulumi/urn";
-import type { PulumiPackage, PulumiType, Schema } from "../types";
-import { enumsOf, formerShapes, type Released, renamedInputs, requiredInputs } from "../release-changes";
-import type { Release } from "./declarations";
+import { enumsOf, formerShapes, renamedInputs, requiredInputs } from "../release-changes";
+import type { Properties, PulumiPackage, PulumiType, Schema } from "../types";
+import { type Declarations, type Declared, isBridged, typesOf } from "./declarations";
 import { selfContained } from "./objects";
 
 /** Programs may declare types of their own in this package, for custom resources. */
-const OPEN_PACKAGE = "pulumi:providers:kubernetes";
+const OPEN_PACKAGE = "kubernetes";
 
 /**
  * The `resources` of a package that nobody could ask about defaults. One that is not bridged stores no Terraform
  * defaults, so each of its types is described in full by having none. Those of a bridged one stay unknown.
  */
-export function resourcesWithoutMapping({ types, isBridged }: Release): Schema["resources"] {
-  const described = withMembers(types, (token) => !isBridged && !isProviderType(token));
+export function resourcesWithoutMapping(release: Declarations): Schema["resources"] {
+  const described = isBridged(release)
+    ? {}
+    : withMembers(typesOf(release), (token) => !isProviderType(token));
   return mapMembers(described, () => ({ attributes: {} }));
 }
 
 /** `earlier` is oldest first. `resources` are the same schema's, and know how long a list may be. */
 export function pulumiPackage(
-  release: Release,
-  earlier: readonly Release[],
+  release: Declarations,
+  earlier: readonly Declarations[],
   resources: Schema["resources"],
 ): PulumiPackage {
-  // Where twins have the same alias, the one that is not deprecated comes last, and wins.
-  const aliases = Object.fromEntries(
-    release.aliases
-      .filter(({ from, to }) => from !== to)
-      .sort((a, b) => Number(b.deprecated) - Number(a.deprecated))
-      .map(({ from, to }) => [from, to] as const),
-  );
-  const removed = Object.keys(aliases).filter((from) => !own(release.types, from));
-  const types = mapMembers(release.types, (published, token) => {
-    const type = selfContained(published, release.objects, own(resources, token)?.attributes);
-    // A program that changes a removed type to this one has that type's inputs.
-    const tokens = [...removed.filter((from) => aliases[from] === token), token];
-    const olds = tokens.flatMap((each) => earlier.map((old) => ({ release: old, token: each })));
-    Object.assign(type, changesSince(olds, { release, token }));
-    for (const { types } of [...earlier, release]) addFilledInputs(type, own(types, token));
-    return type;
-  });
-  return { exhaustive: !own(types, OPEN_PACKAGE), types, aliases };
-}
-
-function changesSince(olds: readonly Released[], next: Released): Partial<PulumiType> {
+  const [present, past] = [typesOf(release), earlier.map(typesOf)];
+  const versionsOf = (token: string) => past.flatMap((types) => own(types, token) ?? []);
+  const objects = mapMembers(release.types, propertiesOf);
+  const aliases = aliasesOf(release);
+  const removed = Object.keys(aliases).filter((from) => !own(present, from));
   // A bridged provider's stored inputs may lack a required one after an import, and its enums are only the SDK's.
-  const isNative = !next.release.isBridged;
-  const required = (olds.length === 0 && isNative ? [undefined] : olds).flatMap((old) =>
-    requiredInputs(old, next),
-  );
-  const changes = {
-    renamedInputs: Object.fromEntries(olds.flatMap((old) => Object.entries(renamedInputs(old, next)))),
-    requiredInputs: [...new Set(required)],
-    reshaped: [...new Set(olds.flatMap((old) => formerShapes(old, next).map(([path]) => path)))],
-    allowedValues: Object.fromEntries(
-      (isNative ? enumsOf(next) : []).map(([path, oneOf]) => [path, { oneOf }]),
-    ),
-  };
-  return withMembers<object>(changes, (_, each) => Object.keys(each).length > 0);
+  const isNative = !isBridged(release);
+
+  const types = mapMembers(present, (next, token) => {
+    const published = { inputs: propertiesOf(next.inputs), outputs: propertiesOf(next.outputs) };
+    // A program that changes a removed type to this one has that type's inputs.
+    const olds = [...removed.filter((from) => aliases[from] === token), token].flatMap(versionsOf);
+    const hasNoPast = isNative && earlier.length === 0;
+    const required = hasNoPast
+      ? requiredInputs(undefined, next)
+      : olds.flatMap((old) => requiredInputs(old, next));
+    const filled = [...versionsOf(token), next].flatMap(({ inputs }) =>
+      Object.keys(inputs).filter((name) => inputs[name]?.filled),
+    );
+    return addFacts(selfContained(published, objects, own(resources, token)?.attributes), {
+      renamedInputs: Object.fromEntries(olds.flatMap((old) => renamedInputs(old, next))),
+      requiredInputs: required,
+      reshaped: olds.flatMap((old) => formerShapes(old, next).map(([path]) => path)),
+      allowedValues: Object.fromEntries(isNative ? enumsOf(next) : []),
+      filledInputs: filled,
+    });
+  });
+  return { exhaustive: release.name !== OPEN_PACKAGE, types, aliases };
 }
 
-export function addFilledInputs(type: PulumiType, from: PulumiType | undefined): void {
-  if (!from?.filledInputs?.length) return;
-  type.filledInputs = [...new Set([...(type.filledInputs ?? []), ...from.filledInputs])];
+function propertiesOf(declared: Declared): Properties {
+  return mapMembers(declared, ({ type }) => type);
+}
+
+/** Where twins have the same alias, the one that is not deprecated comes last, and wins. */
+function aliasesOf({ resources }: Declarations): Record<string, string> {
+  const entries = Object.entries(resources)
+    .sort(([, a], [, b]) => Number(Boolean(b.deprecated)) - Number(Boolean(a.deprecated)))
+    .flatMap(([to, { aliases }]) => aliases.filter((from) => from !== to).map((from) => [from, to] as const));
+  return Object.fromEntries(entries);
+}
+
+/** Sets those of the lists and records that are not empty. A list loses its repeats. */
+export function addFacts(type: PulumiType, facts: Partial<PulumiType>): PulumiType {
+  const given = withMembers<unknown>(facts, (_, each) => Object.keys(each ?? {}).length > 0);
+  return Object.assign(
+    type,
+    mapMembers(given, (each) => (Array.isArray(each) ? [...new Set(each)] : each)),
+  );
 }

@@ -3,16 +3,11 @@
 import { own } from "../../base/objects";
 import { camelCase } from "../names";
 import { pluralize } from "../plural";
-import type { Properties } from "../types";
+import type { Declared } from "./declarations";
 
-/** `before` and `after` are the properties beside it in the two releases. `notice` is its deprecation notice. */
-export function successorOf(
-  name: string,
-  notice: string | undefined,
-  before: Properties,
-  after: Properties,
-): string | undefined {
-  return byNotice(notice, after) ?? bySpelling(name, before, after);
+/** `before` and `after` are the properties of the object that holds it, in the two releases. */
+export function successorOf(name: string, before: Declared, after: Declared): string | undefined {
+  return byNotice(own(before, name)?.deprecated, after) ?? bySpelling(name, before, after);
 }
 
 /**
@@ -31,7 +26,7 @@ function stem(name: string): string {
 }
 
 /** "Use `db_name` instead", where that is the one name offered and is an input beside the old one. */
-function byNotice(notice: string | undefined, after: Properties): string | undefined {
+function byNotice(notice: string | undefined, after: Declared): string | undefined {
   const offer =
     /\b(?:use|using|favou?r of|replaced (?:by|with)|superseded by|renamed(?: to)?) (?:the )?(?:new )?(?:(?:property|attribute|argument|field) )?[`'"]?(\w+)[`'"]?(?:\.?\s*$|[.,]? (?![`'"]|(?:and|or|resources?|within|in the|under)\b)|(?= and will be removed| in version))/gi;
   const offered = [...(notice ?? "").matchAll(offer)].flatMap(([, word = ""]) =>
@@ -41,7 +36,7 @@ function byNotice(notice: string | undefined, after: Properties): string | undef
 }
 
 /** The one input with the same words, or else a new `name` for the only `thingName` that has gone. */
-function bySpelling(name: string, before: Properties, after: Properties): string | undefined {
+function bySpelling(name: string, before: Declared, after: Declared): string | undefined {
   const [alike, ...others] = Object.keys(after).filter((each) => areSameWords(each, name));
   if (alike) return others.length === 0 ? alike : undefined;
   const suffix = /.(Name(?:Prefix)?)$/.exec(name)?.[1] ?? "";
