@@ -18,7 +18,7 @@ const SECTIONS = {
   removedTypes: { size: 200_000, entriesOf: ({ pulumi }) => asJson(pulumi.removedTypes) },
 };
 
-/** In the form that src/schema/precompiled.ts describes. */
+/** In the form that `precompiledFrom` in src/schema/pack.ts reads. */
 function compiledTypes({ resources, pulumi: { types } }) {
   return Object.keys({ ...resources, ...types }).map((token) => {
     const [resource, type] = [resources[token], types[token]];

@@ -9,7 +9,7 @@ import { hasNamespaces, NO_NAMESPACE } from "../plugins/sandbox/sandbox";
 import { haveResourcesInCommon, probe, survey } from "../probe/probe";
 import { CHECK_FAILED, FRAMEWORK_GAP, GET_SCHEMA_FAILED } from "../probe/pulumi/gaps";
 import type { Progress, Survey, SurveyedResource } from "../probe/survey";
-import { BUNDLED_PROVIDERS, bundledNames, BundledSchema, bundleFor } from "../schema/bundled";
+import { type BundledSchema, bundleFor, bundlesOf } from "../schema/bundled";
 import type { Schema } from "../schema/types";
 import { byVersion } from "../schema/version";
 import { Cache } from "./cache";
@@ -40,7 +40,7 @@ export class Learner {
 
   async learn(target: InstalledPlugin): Promise<Learnt> {
     const { name } = target;
-    const bundle = newestBundleUpTo(target);
+    const bundle = bundlesOf(name).find(({ version }) => byVersion(version, target.version) <= 0);
     // A bundle knows the defaults of the releases before it.
     const needsAsking = (version: string): boolean =>
       byVersion(version, target.version) < 0 && (!bundle || byVersion(version, bundle.version) > 0);
@@ -121,13 +121,6 @@ interface Joined {
   hasDefaults: boolean;
   /** No call failed, so asking again would give the same. */
   isFinal: boolean;
-}
-
-function newestBundleUpTo({ name, version }: InstalledPlugin): BundledSchema | undefined {
-  const names = BUNDLED_PROVIDERS.includes(name) ? bundledNames() : [];
-  return names
-    .map((each) => new BundledSchema(each))
-    .find((bundle) => bundle.provider === name && byVersion(bundle.version, version) <= 0);
 }
 
 function failedResources({ resources }: Survey): string[] {

@@ -4,8 +4,7 @@ import { usage } from "../base/errors";
 import { remembered } from "../base/remembered";
 import { packageOf } from "../pulumi/urn";
 import { bundleOf, type SchemaSource } from "./catalog";
-import { type Heading, Pack, type Section } from "./pack";
-import { type Precompiled, precompiledFrom } from "./precompiled";
+import { type Heading, Pack, type Precompiled, precompiledFrom, type Section } from "./pack";
 import type { Guide, PulumiPackage, PulumiType, ResourceSchema, Schema } from "./types";
 import { majorOf, parseRelease } from "./version";
 
@@ -20,10 +19,7 @@ export const BUNDLED_PROVIDERS: readonly string[] = [
 ];
 
 const packs = new Map<string, Pack>();
-
-function packOf(provider: string): Pack {
-  return remembered(packs, provider, () => new Pack(provider));
-}
+const packOf = (provider: string): Pack => remembered(packs, provider, () => new Pack(provider));
 
 /** One major version of a provider. Its file is read when it is first asked about. */
 export class BundledSchema implements SchemaSource {
@@ -88,10 +84,10 @@ export class BundledSchema implements SchemaSource {
   }
 
   earlierTypes(token: string): PulumiType[] {
-    return packOf(this.provider)
-      .schemas.map(({ version }) => majorOf(version))
-      .filter((major) => major < majorOf(this.version))
-      .flatMap((major) => this.parsed<PulumiType>("types", token, major) ?? []);
+    const earlier = bundlesOf(this.provider).filter(
+      ({ version }) => majorOf(version) < majorOf(this.version),
+    );
+    return earlier.flatMap((bundle) => bundle.pulumiType(token) ?? []);
   }
 
   whole(): Schema {
@@ -109,13 +105,13 @@ export class BundledSchema implements SchemaSource {
   }
 
   /** Another provider's token does not open the file. */
-  private value(section: Section, token: string, major?: number): Buffer | undefined {
+  private value(section: Section, token: string): Buffer | undefined {
     if (packageOf(token) !== this.provider) return undefined;
-    return packOf(this.provider).value(section, token, major ?? majorOf(this.version));
+    return packOf(this.provider).value(section, token, majorOf(this.version));
   }
 
-  private parsed<T>(section: Section, token: string, major?: number): T | undefined {
-    const bytes = this.value(section, token, major);
+  private parsed<T>(section: Section, token: string): T | undefined {
+    const bytes = this.value(section, token);
     return bytes && (JSON.parse(bytes.toString()) as T);
   }
 
@@ -126,11 +122,15 @@ export class BundledSchema implements SchemaSource {
   }
 }
 
+/** One for each major version, newest first. */
+export function bundlesOf(provider: string): BundledSchema[] {
+  const headings = BUNDLED_PROVIDERS.includes(provider) ? packOf(provider).schemas : [];
+  return headings.map(({ version }) => new BundledSchema(`${provider}@${majorOf(version)}`));
+}
+
 /** Such as `aws@7`, with each provider's newest first. */
 export function bundledNames(): string[] {
-  return BUNDLED_PROVIDERS.flatMap((provider) =>
-    packOf(provider).schemas.map(({ version }) => `${provider}@${majorOf(version)}`),
-  );
+  return BUNDLED_PROVIDERS.flatMap(bundlesOf).map(({ provider, asked }) => `${provider}@${asked}`);
 }
 
 /** The bundled schema of that major version, or with no version the newest. */

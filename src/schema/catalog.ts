@@ -1,77 +1,83 @@
 import { own } from "../base/objects";
 import { remembered } from "../base/remembered";
 import { packageOf } from "../pulumi/urn";
-import { type CompiledResource, compileResource } from "./compile";
+import { type CompiledResource, layOutResource } from "./compile";
 import { linked } from "./layout";
-import { namedAttributeAt } from "./lookup";
-import { type ResolvedBlock, resolveResource } from "./resolve";
+import type { Precompiled } from "./pack";
+import { resolvedAt, type ResolvedBlock, resolveResource } from "./resolve";
 import type { Sketch } from "./sketch";
-import { type PulumiFacts, type TargetType, targetTypeOf } from "./target";
-import type { PulumiPackage, ResourceSchema, Schema } from "./types";
+import { type TargetType, targetTypeOf } from "./target";
+import type { AttributeSchema, PulumiPackage, PulumiType, ResourceSchema, Schema } from "./types";
 import { schemaError } from "./validate";
-import { majorOf } from "./version";
 
 /** A provider's schema, whose resource types may be loaded one at a time. */
-export interface SchemaSource extends PulumiFacts {
-  readonly provider: string;
-  readonly version?: string | undefined;
+export interface SchemaSource
+  extends
+    Pick<Schema, "provider" | "version" | "complete">,
+    Pick<PulumiPackage, "exhaustive" | "guides" | "probedVersion"> {
   /** The target is any later release of this major version, rather than this very one. */
   readonly standsForMajor?: boolean;
   /** The version that the user named, where a bundle stands in for it. */
   readonly asked?: string | undefined;
-  readonly complete?: boolean | undefined;
   resource(token: string): ResourceSchema | undefined;
+  pulumiType(token: string): PulumiType | undefined;
+  successor(token: string): string | undefined;
+  /** What to use in place of a type that is gone and has no successor. */
+  removalAdvice(token: string): string | undefined;
+  /** The type in each earlier major version that has it, if the schema knows those. */
+  earlierTypes?(token: string): PulumiType[];
+  precompiled?(token: string): Precompiled | undefined;
 }
 
 /** One resource type. Where its source has it compiled, its JSON is parsed only when a caller asks for more. */
 export class CatalogEntry {
   readonly type: CompiledResource;
-  /** The newest major version of its provider that the schema may judge. */
-  readonly major: number;
   /** Left for the first `strip` to fill in. */
   sketch?: Sketch;
-  private parsed: ResourceSchema | undefined;
+  private parsed?: ResourceSchema;
+  private block?: ResolvedBlock;
+  private offsets?: ReadonlyMap<AttributeSchema, number>;
 
   constructor(
     readonly schema: SchemaSource,
     private readonly token: string,
     unlinked?: Uint8Array,
   ) {
-    this.major = schema.version ? majorOf(schema.version) : ANY_MAJOR;
-    const compile = (): CompiledResource => {
-      const {
-        resource: { attributes, upgrades },
-        isFramework,
-      } = this;
-      return compileResource(token, attributes, schema.complete ?? false, { upgrades, isFramework });
+    this.type = {
+      ...linked(unlinked ?? this.layOut().layout.unlinked()),
+      attributeOf: (id, steps) => {
+        const found = id ? resolvedAt(this.resolved, steps) : undefined;
+        return found?.name === steps.at(-1) ? found?.schema : undefined;
+      },
     };
-    // A type that came compiled is compiled here only for a hash of one of its sets.
-    let whole: CompiledResource | undefined;
-    this.type = unlinked
-      ? {
-          bytes: linked(unlinked),
-          names: [],
-          attributeOf: (id, steps) => (id ? namedAttributeAt(this, steps) : undefined),
-          offsetOf: (attribute) => (whole ??= compile()).offsetOf(attribute),
-        }
-      : compile();
   }
 
   get resource(): ResourceSchema {
     return (this.parsed ??= this.schema.resource(this.token) ?? { attributes: {} });
   }
 
-  get isFramework(): boolean {
-    const { schema, token } = this;
-    return (schema.precompiled?.(token)?.facts ?? schema.pulumiType?.(token))?.builtOn === "framework";
+  get resolved(): ResolvedBlock {
+    return (this.block ??= resolveResource(
+      this.resource.attributes,
+      this.schema.complete ?? false,
+      this.token,
+    ));
   }
 
-  get resolved(): ResolvedBlock {
-    return resolveResource(this.resource.attributes, this.schema.complete ?? false, this.token);
+  /** Where an attribute's record lies in the compiled type. Only a hash of a set needs to know. */
+  offsetOf(attribute: AttributeSchema): number | undefined {
+    return (this.offsets ??= this.layOut().offsets).get(attribute);
+  }
+
+  private layOut() {
+    const { schema, token, resource } = this;
+    const options = {
+      upgrades: resource.upgrades,
+      isFramework: schema.pulumiType(token)?.builtOn === "framework",
+    };
+    return layOutResource(token, resource.attributes, schema.complete ?? false, options);
   }
 }
-
-const ANY_MAJOR = 0xffffffff;
 
 /** Valid schemas, one for each provider. A resource type is compiled when it is first asked for. */
 export class Catalog {
@@ -81,13 +87,9 @@ export class Catalog {
 
   constructor(schemas: readonly (Schema | SchemaSource)[]) {
     this.sources = schemas.map(sourceOf);
-    const providers = new Set<string>();
-    for (const { provider } of schemas) {
-      if (providers.has(provider)) {
-        throw schemaError(["provider"], `a second schema for "${provider}": give only the target version's`);
-      }
-      providers.add(provider);
-    }
+    const twice = schemas.map(({ provider }) => provider).find((name, at, all) => all.indexOf(name) < at);
+    if (twice)
+      throw schemaError(["provider"], `a second schema for "${twice}": give only the target version's`);
   }
 
   covers(provider: string): boolean {
@@ -107,9 +109,10 @@ export class Catalog {
   }
 
   targetOf(token: string): TargetType {
-    return remembered(this.targets, token, () =>
-      targetTypeOf(token, this.schemaFor(token) ?? {}, this.find(token)),
-    );
+    return remembered(this.targets, token, () => {
+      const schema = this.schemaFor(token);
+      return schema ? targetTypeOf(token, schema, this.find(token)) : { removed: false };
+    });
   }
 
   private compile(token: string): CatalogEntry | undefined {

@@ -4,21 +4,13 @@ import { AttributeField, AttributeFlag, ValueType } from "../wasm/abi";
 import type { CompiledType } from "../wasm/compiled";
 import { flagsOf, frameworkFlagsOf } from "./flags";
 import { Layout, linked, recordIn } from "./layout";
-import {
-  resolve,
-  resolveResource,
-  type Resolved,
-  type ResolvedAttribute,
-  type ResolvedBlock,
-} from "./resolve";
+import { resolveResource, type Resolved, type ResolvedAttribute, type ResolvedBlock } from "./resolve";
 import type { Attributes, AttributeSchema, AttributeType, Upgrade } from "./types";
 import { formerKeysOf } from "./upgraded-paths";
 
 export interface CompiledResource extends CompiledType {
   /** The attribute with this id, at the end of these steps. There is none for an alias, or for id 0. */
   attributeOf(id: number, steps: readonly (string | number)[]): AttributeSchema | undefined;
-  /** Where an attribute's record lies in `bytes`. */
-  offsetOf(attribute: AttributeSchema): number | undefined;
 }
 
 /** What lies inside a value of some type. */
@@ -35,11 +27,10 @@ const HOLDS = HOLDS_FORCE_NEW | AttributeFlag.HoldsWatched;
 const WATCHED =
   AttributeFlag.MayReplace | AttributeFlag.Advised | AttributeFlag.EmptyReplaces | AttributeFlag.MayMerge;
 
-const NO_KEYS: ReadonlySet<string> = new Set();
 const FORMER_KEY: ResolvedAttribute = {
   name: "",
   terraformName: "",
-  ...resolve({ type: "dynamic", default: "unknown" }, false),
+  schema: { type: "dynamic", default: "unknown" },
 };
 
 const VALUE_TYPES: Record<AttributeType, ValueType> = {
@@ -54,27 +45,17 @@ const VALUE_TYPES: Record<AttributeType, ValueType> = {
   object: ValueType.Object,
 };
 
-/** A compiled type starts with a record for the whole resource, as an object. */
-export function compileResource(...described: Parameters<typeof layOutResource>): CompiledResource {
-  const { layout, named } = layOutResource(...described);
-  named.sort((a, b) => a.offset - b.offset);
-  return {
-    bytes: linked(layout.unlinked()),
-    names: [],
-    attributeOf: (id) => named[id]?.attribute,
-    offsetOf: (wanted) => named.find(({ attribute }) => attribute === wanted)?.offset,
-  };
+export function compileResource(token: string, attributes: Attributes, complete: boolean): CompiledType {
+  return linked(layOutResource(token, attributes, complete).layout.unlinked());
 }
 
+/** A compiled type starts with a record for the whole resource, as an object. */
 export function layOutResource(
   token: string,
   attributes: Attributes,
   complete: boolean,
-  {
-    upgrades = [],
-    isFramework = false,
-  }: { upgrades?: readonly Upgrade[] | undefined; isFramework?: boolean } = {},
-): Pick<Compiler, "layout" | "named"> {
+  { upgrades = [], isFramework = false }: { upgrades?: readonly Upgrade[]; isFramework?: boolean } = {},
+): Pick<Compiler, "layout" | "offsets"> {
   const block = resolveResource(attributes, complete, token);
   const compiler = new Compiler(formerKeysOf(block, upgrades), isFramework);
   compiler.element(objectOf(block));
@@ -83,8 +64,8 @@ export function layOutResource(
 
 class Compiler {
   readonly layout = new Layout();
-  /** The records that have an id. The first stands for id 0. */
-  readonly named: { offset: number; attribute?: AttributeSchema | undefined }[] = [{ offset: 0 }];
+  /** Where each attribute's record lies. */
+  readonly offsets = new Map<AttributeSchema, number>();
 
   /** How many of the blocks around the one in hand force a replacement. */
   private replacingBlocks = 0;
@@ -124,7 +105,7 @@ class Compiler {
   /** The attributes go in the order of their Terraform names, which set hashes need, and then the aliases. */
   private block(block: ResolvedBlock): Contents {
     const { attributes, aliases, complete } = block;
-    const formerKeys = this.formerKeys.get(block) ?? NO_KEYS;
+    const formerKeys = this.formerKeys.get(block) ?? new Set();
     const members = [...attributes.values()].sort((a, b) => (a.terraformName < b.terraformName ? -1 : 1));
     const at = this.layout.reserveBlock(members.length + aliases.size + formerKeys.size, complete);
     // An alias shares its attribute's contents, or every level of nesting would double the size.
@@ -167,7 +148,7 @@ class Compiler {
     const { layout } = this;
     const { terraformName, schema: attribute } = member;
     layout.setId(at);
-    this.named.push({ offset: at, attribute: name === member.name ? attribute : undefined });
+    if (name === member.name) this.offsets.set(attribute, at);
     layout.set(at, AttributeField.Index, index);
     layout.linkName(at, AttributeField.Name, name);
     layout.linkName(at, AttributeField.TerraformName, terraformName);
@@ -180,7 +161,7 @@ class Compiler {
 }
 
 function objectOf(block: ResolvedBlock): Resolved {
-  return { schema: { type: "object" }, block, element: undefined };
+  return { schema: { type: "object" }, block };
 }
 
 function valueTypeOf({ type, attributes }: AttributeSchema): ValueType {

@@ -4,7 +4,7 @@ import { own } from "../base/objects";
 import { remembered } from "../base/remembered";
 import { type Follow, follower } from "./diff-upgrades";
 import { propertiesIn } from "./package/objects";
-import { innermostBlock, isOutputOnly, type ResolvedBlock, resolveResource } from "./resolve";
+import { holderOf, isOutputOnly, type ResolvedBlock, resolveResource } from "./resolve";
 import { isUndeclared, pulumiTypeOf } from "./target";
 import type { Properties, PropertyType, PulumiType, ResourceSchema, Schema } from "./types";
 
@@ -127,7 +127,7 @@ class Comparison {
       if (isUndeclared(this.target, path)) return add("input-removed", { undeclared: true });
       const successor = own(this.target?.renamedInputs ?? {}, attribute);
       // A block that is not complete may only have failed to list it.
-      const block = holderOf(this.next, followed.path);
+      const block = holderOf(this.next.block, followed.path);
       if (!block || block.complete || block.attributes.has(name) || block.aliases.has(name))
         return add("input-removed", successor ? { successor } : {});
       this.isUnjudged = true;
@@ -152,13 +152,8 @@ function wordsOf(type: PropertyType): string[] {
   return "list" in type ? ["list", ...wordsOf(type.list)] : ["map", ...wordsOf(type.map)];
 }
 
-/** The block of attributes in which a path ends. */
-function holderOf({ block }: TypeVersion, path: readonly string[]): ResolvedBlock | undefined {
-  return path.slice(0, -1).reduce((outer, key) => innermostBlock(outer?.attributes.get(key)), block);
-}
-
 /** An object that is made from attributes stands for both the input and the output. */
 function isOnlyAnOutput(version: TypeVersion, path: readonly string[]): boolean {
-  const attribute = holderOf(version, path)?.attributes.get(path.at(-1) ?? "");
+  const attribute = holderOf(version.block, path)?.attributes.get(path.at(-1) ?? "");
   return attribute !== undefined && isOutputOnly(attribute.schema);
 }

@@ -2,6 +2,7 @@
 // what follows from the order of things, and so it compresses to a third. The bundles ship in that form.
 
 import { AttributeField, BlockField } from "../wasm/abi";
+import type { CompiledType } from "../wasm/compiled";
 
 /** The offset of one of a block's attribute records. */
 export function recordIn(block: number, index: number): number {
@@ -90,7 +91,7 @@ export class Layout {
 }
 
 /** What the core reads: a copy of an unlinked layout with every mark resolved. */
-export function linked(unlinked: Uint8Array): Uint8Array {
+export function linked(unlinked: Uint8Array): CompiledType {
   const bytes = new Uint8Array(unlinked.length & ~3);
   bytes.set(unlinked.subarray(4));
   const count = new DataView(unlinked.buffer, unlinked.byteOffset).getInt32(0, true);
@@ -109,5 +110,5 @@ export function linked(unlinked: Uint8Array): Uint8Array {
       bytes[text++] = 0;
     }
   }
-  return bytes;
+  return { bytes, names: [] };
 }

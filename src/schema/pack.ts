@@ -12,9 +12,10 @@ import { readFileSync } from "node:fs";
 import { brotliDecompressSync } from "node:zlib";
 import { packageFile } from "../base/package";
 import { remembered } from "../base/remembered";
+import type { TypeFacts } from "./target";
 import type { PulumiPackage, Schema } from "./types";
 
-/** The values of `compiled` are described in `precompiled.ts`. All others are JSON. */
+/** The values of `compiled` are those that `precompiledFrom` reads. All others are JSON. */
 export type Section = "compiled" | "resources" | "types" | "aliases" | "removedTypes";
 
 /** The parts of a schema that do not go by type token. */
@@ -37,6 +38,25 @@ interface Entry {
   token: string;
   majors: number;
   value: Buffer;
+}
+
+/** All that a scan needs of a type until it has to word a finding, so that it has no JSON to parse or compile. */
+export interface Precompiled {
+  facts: TypeFacts;
+  /** These two are unlinked layouts. Each is empty where the schema does not describe that part of the type. */
+  resource: Uint8Array;
+  shapes: Uint8Array;
+}
+
+/** The bytes are two lengths, the facts as JSON, and the two layouts. */
+export function precompiledFrom(bytes: Buffer): Precompiled {
+  const resourceAt = 8 + bytes.readUInt32LE(0);
+  const shapesAt = resourceAt + bytes.readUInt32LE(4);
+  return {
+    facts: JSON.parse(bytes.toString("utf8", 8, resourceAt)) as TypeFacts,
+    resource: bytes.subarray(resourceAt, shapesAt),
+    shapes: bytes.subarray(shapesAt),
+  };
 }
 
 export class Pack {

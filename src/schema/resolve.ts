@@ -1,6 +1,7 @@
 // What a schema means: Pulumi's names, and what its omissions stand for. The compiled type, the sketch,
 // the hazards' types and the planner's tree are all made from this, so each rule exists once.
 
+import type { Path } from "../pulumi/property-paths";
 import { camelCase, isSequence, pulumiName } from "./names";
 import type { Attributes, AttributeSchema } from "./types";
 import { schemaError } from "./validate";
@@ -9,9 +10,9 @@ import { schemaError } from "./validate";
 export interface Resolved {
   readonly schema: AttributeSchema;
   /** The attributes of an object, or of each element of a collection. */
-  readonly block: ResolvedBlock | undefined;
+  readonly block?: ResolvedBlock;
   /** What any other collection holds. */
-  readonly element: Resolved | undefined;
+  readonly element?: Resolved;
 }
 
 export interface ResolvedAttribute extends Resolved {
@@ -47,6 +48,26 @@ export function isOutputOnly({ computed, optional, required }: AttributeSchema):
 /** The block under any number of collections. */
 export function innermostBlock(resolved: Resolved | undefined): ResolvedBlock | undefined {
   return resolved && (resolved.block ?? innermostBlock(resolved.element));
+}
+
+/** The attribute that these keys lead to, under any of its names. It may be one that is removed. */
+export function resolvedAt(root: ResolvedBlock | undefined, steps: Path): ResolvedAttribute | undefined {
+  let block = root;
+  let found: ResolvedAttribute | undefined;
+  for (const step of steps) {
+    if (typeof step === "number") continue;
+    found = block?.attributes.get(step) ?? block?.aliases.get(step);
+    block = innermostBlock(found);
+  }
+  return found;
+}
+
+/** The block in which a path's last key lies. */
+export function holderOf(
+  root: ResolvedBlock | undefined,
+  keys: readonly string[],
+): ResolvedBlock | undefined {
+  return keys.slice(0, -1).reduce((outer, key) => innermostBlock(outer?.attributes.get(key)), root);
 }
 
 const resources = new WeakMap<Attributes, ResolvedBlock>();

@@ -3,28 +3,13 @@
 import { own, withMembers } from "../base/objects";
 import { isProviderType, packageOf } from "../pulumi/urn";
 import type { CompiledType } from "../wasm/compiled";
+import type { CatalogEntry, SchemaSource } from "./catalog";
 import { layOutShapes } from "./compile-shapes";
 import { type Layout, linked } from "./layout";
 import { isFlattened, isSequence } from "./names";
 import { propertiesIn } from "./package/objects";
-import type { Precompiled } from "./precompiled";
 import { isOutputOnly, type Resolved, type ResolvedBlock } from "./resolve";
-import type { AttributeSchema, Guide, Properties, PropertyType, PulumiType, Upgrade } from "./types";
-
-/** Pulumi's own view of a provider, where a schema has it. */
-export interface PulumiFacts {
-  /** A type that `pulumiType` lacks does not exist. */
-  readonly exhaustive?: boolean | undefined;
-  pulumiType?(token: string): PulumiType | undefined;
-  successor?(token: string): string | undefined;
-  /** The type in each earlier major version that has it, if the schema knows those. */
-  earlierTypes?(token: string): PulumiType[];
-  /** What to use in place of a type that is gone and has no successor. */
-  removalAdvice?(token: string): string | undefined;
-  precompiled?(token: string): Precompiled | undefined;
-  readonly guides?: readonly Guide[] | undefined;
-  readonly probedVersion?: string | undefined;
-}
+import type { AttributeSchema, Properties, PropertyType, PulumiType } from "./types";
 
 /** What a scan asks of every type that it meets, and not only of those with a hazard. */
 export type TypeFacts = Pick<PulumiType, "schemaVersion" | "builtOn" | "removedIn">;
@@ -40,13 +25,12 @@ export interface TargetType extends TypeFacts {
   /** These two are missing when the schema does not list all of the type's inputs and outputs. */
   readonly pulumi?: PulumiType | undefined;
   shapes?: CompiledType;
-  schemaVersion: number | undefined;
 }
 
 type Side = "inputs" | "outputs";
 
 /** In every provider's inputs, the engine's own keys. */
-export const ENGINE_SETTINGS = ["version", "pluginDownloadURL"];
+const ENGINE_SETTINGS = ["version", "pluginDownloadURL"];
 
 /** Inputs that a provider or its SDK fills in without listing them, so that the program never set them. */
 const UNLISTED_FILLINGS: Record<string, { resources?: string[]; settings?: string[] }> = {
@@ -55,34 +39,31 @@ const UNLISTED_FILLINGS: Record<string, { resources?: string[]; settings?: strin
   cloudflare: { settings: ["apiClientLogging", "maxBackoff", "minBackoff", "retries", "rps"] },
 };
 
-/** `described` is what the schema's `resources` says of the type. */
+/** `entry` is what the schema's `resources` says of the type. */
 export function targetTypeOf(
   token: string,
-  facts: PulumiFacts,
-  described: { resolved: ResolvedBlock; resource: { upgrades?: readonly Upgrade[] } } | undefined,
+  schema: SchemaSource,
+  entry: CatalogEntry | undefined,
 ): TargetType {
-  const ready = facts.precompiled?.(token);
+  const ready = schema.precompiled?.(token);
   if (ready?.shapes.length) {
     let pulumi: PulumiType | undefined;
     return {
-      schemaVersion: undefined,
       ...ready.facts,
       removed: false,
-      shapes: { bytes: linked(ready.shapes), names: [] },
+      shapes: linked(ready.shapes),
       get pulumi() {
-        return (pulumi ??= facts.pulumiType?.(token));
+        return (pulumi ??= schema.pulumiType(token));
       },
     };
   }
-  const listed = facts.pulumiType?.(token);
-  if (!listed && facts.exhaustive && !isProviderType(token)) {
-    return { removed: true, successor: facts.successor?.(token), schemaVersion: undefined };
-  }
-  const pulumi = listed ?? (described?.resolved.complete ? pulumiTypeOf(described.resolved) : undefined);
-  const schemaVersion = listed?.schemaVersion ?? described?.resource.upgrades?.length;
-  if (!pulumi) return { removed: false, schemaVersion };
-  const shapes = { bytes: linked(shapesOf(token, pulumi).unlinked()), names: [] };
-  return { ...factsOf(pulumi), removed: false, pulumi, shapes, schemaVersion };
+  const listed = schema.pulumiType(token);
+  if (!listed && schema.exhaustive && !isProviderType(token))
+    return { removed: true, successor: schema.successor(token) };
+  const pulumi = listed ?? (entry?.resolved.complete ? pulumiTypeOf(entry.resolved) : undefined);
+  const schemaVersion = listed?.schemaVersion ?? entry?.resource.upgrades?.length;
+  const shapes = pulumi && linked(shapesOf(token, pulumi).unlinked());
+  return { ...(pulumi && factsOf(pulumi)), removed: false, pulumi, shapes, schemaVersion };
 }
 
 export function shapesOf(token: string, type: PulumiType): Layout {

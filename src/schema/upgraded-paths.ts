@@ -2,7 +2,7 @@
 
 import { remembered } from "../base/remembered";
 import { parsePath } from "../pulumi/property-paths";
-import { innermostBlock, type ResolvedBlock } from "./resolve";
+import { holderOf, type ResolvedBlock } from "./resolve";
 import type { Upgrade } from "./types";
 
 /** As they were before the upgrade, each as its keys. */
@@ -19,9 +19,7 @@ export function formerKeysOf(
 ): Map<ResolvedBlock, Set<string>> {
   const found = new Map<ResolvedBlock, Set<string>>();
   for (const keys of upgradedPaths(upgrades)) {
-    const key = keys.pop() ?? "";
-    let block: ResolvedBlock | undefined = root;
-    for (const outer of keys) block = innermostBlock(block?.attributes.get(outer));
+    const [block, key] = [holderOf(root, keys), keys.at(-1) ?? ""];
     if (!block || block.attributes.has(key) || block.aliases.has(key)) continue;
     remembered(found, block, () => new Set()).add(key);
   }
