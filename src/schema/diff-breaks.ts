@@ -2,11 +2,12 @@
 
 import { own } from "../base/objects";
 import { remembered } from "../base/remembered";
-import { type Follow, follower } from "./diff-upgrades";
 import { propertiesIn } from "./package/objects";
+import { shapesDiffer } from "./release-changes";
 import { holderOf, isOutputOnly, type ResolvedBlock, resolveResource } from "./resolve";
 import { isUndeclared, pulumiTypeOf } from "./target";
 import type { Properties, PropertyType, PulumiType, ResourceSchema, Schema } from "./types";
+import { type Follow, follower } from "./upgraded-paths";
 
 export interface Break {
   /** The provider itself upgrades what is `renamed` or `converted`, so those two break no stack. */
@@ -59,97 +60,83 @@ export function breaksBetween(old: Schema, next: Schema): Breaks {
       typeBefore && typeAfter
         ? [typeBefore, typeAfter]
         : before && after && [derived(before, old), derived(after, next)];
-    const comparison = versions && new Comparison(type, follower(before, after), ...versions, typeAfter);
-    comparison?.compare("inputs");
-    comparison?.compare("outputs");
-    result.breaks.push(...(comparison?.breaks.values() ?? []));
-    if (!comparison || comparison.isUnjudged) result.unjudged.push(type);
+    const compared = versions && compare(type, ...versions, follower(before, after), typeAfter);
+    result.breaks.push(...(compared?.breaks ?? []));
+    if (!compared || compared.isUnjudged) result.unjudged.push(type);
   }
   return result;
 }
 
-class Comparison {
-  /** By path, so that what is both an input and an output is listed once. */
-  readonly breaks = new Map<string, Break>();
-  isUnjudged = false;
+/** `published` is the new version's own account of the type, if it has one. */
+function compare(
+  type: string,
+  old: TypeVersion,
+  next: TypeVersion,
+  follow: Follow,
+  published: PulumiType | undefined,
+) {
+  // By path, so that what is both an input and an output is listed once.
+  const breaks = new Map<string, Break>();
+  let isUnjudged = false;
 
-  constructor(
-    private readonly type: string,
-    private readonly follow: Follow,
-    private readonly old: TypeVersion,
-    private readonly next: TypeVersion,
-    private readonly target: PulumiType | undefined,
-  ) {}
+  /** Returns the member's new type, if what lies inside it is to be compared too. */
+  function compareMember(isOutput: boolean, path: string[], was: PropertyType, after: Properties) {
+    const attribute = path.join(".");
+    const add = (change: Break["change"], details?: Partial<Break>): undefined => {
+      const found = { change, type, attribute, ...(isOutput && { output: isOutput }), ...details };
+      remembered(breaks, `${change} ${attribute}`, () => found);
+    };
+    const followed = follow(path);
+    const name = followed.path.at(-1) ?? "";
+    if (name !== path.at(-1)) add("renamed", { successor: name });
+    if (followed.converted) return add("converted");
+    const now = !isOutput && isOnlyAnOutput(next, followed.path) ? undefined : own(after, name);
+    if (!now) {
+      if (isOutput) return undefined;
+      if (isUndeclared(published, path)) return add("input-removed", { undeclared: true });
+      const successor = own(published?.renamedInputs ?? {}, attribute);
+      // A block that is not complete may only have failed to list it.
+      const block = holderOf(next.block, followed.path);
+      if (!block || block.complete || block.attributes.has(name) || block.aliases.has(name))
+        return add("input-removed", successor ? { successor } : {});
+      isUnjudged = true;
+      return undefined;
+    }
+    const [from, to] = [limitOf(was), limitOf(now)];
+    if (shapesDiffer(was, now)) add("shape-changed", { from: inWords(was), to: inWords(now) });
+    else if (!isOutput && to && to < (from ?? Infinity)) add("max-items-lowered", { from, to });
+    return now;
+  }
 
-  /** Level by level, so that the paths which are listed are the shortest. */
-  compare(side: "inputs" | "outputs"): void {
+  for (const side of ["inputs", "outputs"] as const) {
     const visits = new Map<Properties, Map<Properties, number>>();
-    const waiting: [Properties, Properties, string[]][] = [[this.old[side], this.next[side], []]];
+    // Level by level, so that the paths which are listed are the shortest.
+    const waiting: [Properties, Properties, string[]][] = [[old[side], next[side], []]];
     for (const [before, after, outer] of waiting) {
       const counts = remembered(visits, before, () => new Map());
       const count = (counts.get(after) ?? 0) + 1;
       counts.set(after, count);
       if (count > MAX_PATHS) continue;
-      for (const [name, old] of Object.entries(before)) {
+      for (const [name, was] of Object.entries(before)) {
         const path = [...outer, name];
-        if (side === "inputs" && isOnlyAnOutput(this.old, path)) continue;
-        const next = this.compareMember(side === "outputs", path, old, after);
-        const [inner, innerNext] = [
-          propertiesIn(old, this.old.objects),
-          propertiesIn(next, this.next.objects),
-        ];
+        if (side === "inputs" && isOnlyAnOutput(old, path)) continue;
+        const now = compareMember(side === "outputs", path, was, after);
+        const [inner, innerNext] = [propertiesIn(was, old.objects), propertiesIn(now, next.objects)];
         if (inner && innerNext) waiting.push([inner, innerNext, path]);
       }
     }
   }
-
-  /** Returns the member's new type, if what lies inside it is to be compared too. */
-  private compareMember(
-    isOutput: boolean,
-    path: string[],
-    old: PropertyType,
-    after: Properties,
-  ): PropertyType | undefined {
-    const attribute = path.join(".");
-    const add = (change: Break["change"], details: Partial<Break> = {}): undefined => {
-      const key = `${change} ${attribute}`;
-      const output = isOutput ? { output: true as const } : {};
-      if (!this.breaks.has(key))
-        this.breaks.set(key, { change, type: this.type, attribute, ...output, ...details });
-    };
-    const followed = this.follow(path);
-    const name = followed.path.at(-1) ?? "";
-    if (name !== path.at(-1)) add("renamed", { successor: name });
-    if (followed.converted) return add("converted");
-    const next = !isOutput && isOnlyAnOutput(this.next, followed.path) ? undefined : own(after, name);
-    if (!next) {
-      if (isOutput) return undefined;
-      if (isUndeclared(this.target, path)) return add("input-removed", { undeclared: true });
-      const successor = own(this.target?.renamedInputs ?? {}, attribute);
-      // A block that is not complete may only have failed to list it.
-      const block = holderOf(this.next.block, followed.path);
-      if (!block || block.complete || block.attributes.has(name) || block.aliases.has(name))
-        return add("input-removed", successor ? { successor } : {});
-      this.isUnjudged = true;
-      return undefined;
-    }
-    const [was, now] = [wordsOf(old), wordsOf(next)];
-    const differing = was.findIndex((word, index) => word !== now[index]);
-    const [oldLimit, limit] = [old, next].map(
-      (type) => (typeof type === "object" && "list" in type && type.maxItems) || null,
-    );
-    if (differing >= 0 && was[differing] !== "any" && now[differing] !== "any")
-      add("shape-changed", { from: was.join(" of "), to: now.join(" of ") });
-    else if (!isOutput && limit && limit < (oldLimit ?? Infinity))
-      add("max-items-lowered", { from: oldLimit, to: limit });
-    return next;
-  }
+  return { breaks: breaks.values(), isUnjudged };
 }
 
-function wordsOf(type: PropertyType): string[] {
-  if (typeof type === "string") return [type];
-  if ("object" in type) return ["object"];
-  return "list" in type ? ["list", ...wordsOf(type.list)] : ["map", ...wordsOf(type.map)];
+function limitOf(type: PropertyType): number | null {
+  return (typeof type === "object" && "list" in type && type.maxItems) || null;
+}
+
+function inWords(type: PropertyType): string {
+  if (typeof type === "string") return type;
+  if ("object" in type) return "object";
+  return "list" in type ? `list of ${inWords(type.list)}` : `map of ${inWords(type.map)}`;
 }
 
 /** An object that is made from attributes stands for both the input and the output. */

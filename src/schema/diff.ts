@@ -4,11 +4,11 @@ import { isDeepStrictEqual } from "node:util";
 import { usage } from "../base/errors";
 import { own } from "../base/objects";
 import { type Breaks, breaksBetween } from "./diff-breaks";
-import { type Follow, follower } from "./diff-upgrades";
 import { isRetired } from "./gate";
 import { pulumiName } from "./names";
-import { isOutputOnly } from "./resolve";
+import { declaredDefault, isOutputOnly } from "./resolve";
 import type { Attributes, AttributeSchema, JsonValue, Schema } from "./types";
+import { type Follow, follower } from "./upgraded-paths";
 
 /** `bridge` is a default of Pulumi's own, and `absent` says that there is no such attribute. */
 export type DefaultState = { value: JsonValue } | "func" | "bridge" | "none" | "unknown" | "absent";
@@ -48,31 +48,36 @@ export function diffSchemas(old: Schema, next: Schema): SchemaDiff {
   if (old.provider !== provider) {
     throw usage(`the schemas are for different providers: ${old.provider} and ${provider}`);
   }
-  const changes: DefaultChange[] = [];
-  for (const type of Object.keys(next.resources).sort()) {
-    const [before, after] = [own(old.resources, type), own(next.resources, type)];
-    if (!before || !after) continue;
-    const { terraformName } = after;
-    const differ = new Differ(old.complete ?? false, next.complete ?? false, follower(before, after));
-    const top: AttributePlace = { names: [], oldNames: [], path: [] };
-    for (const change of differ.block(before.attributes, after.attributes, top)) {
-      changes.push({ type, ...(terraformName && { terraformName }), ...change });
-    }
-  }
-  return {
-    format: 1,
-    provider,
-    from: old.version ?? null,
-    to: next.version ?? null,
-    changes,
-    ...breaksBetween(old, next),
-  };
+  const changes = Object.keys(next.resources)
+    .sort()
+    .flatMap((type) => {
+      const [before, after] = [own(old.resources, type), own(next.resources, type)];
+      if (!before || !after) return [];
+      const { terraformName } = after;
+      const top = {
+        follow: follower(before, after),
+        complete: next.complete ?? false,
+        names: [],
+        oldNames: [],
+        path: [],
+      };
+      return [...changesIn(before.attributes, after.attributes, top)].map((change) => ({
+        type,
+        ...(terraformName && { terraformName }),
+        ...change,
+      }));
+    });
+  const [from, to] = [old.version ?? null, next.version ?? null];
+  return { format: 1, provider, from, to, changes, ...breaksBetween(old, next) };
 }
 
 type Replaces = DefaultChange["replaces"];
-type AttributeChange = Omit<DefaultChange, "type">;
 
-interface AttributePlace {
+interface Place {
+  follow: Follow;
+  /** The new schema is. */
+  complete: boolean;
+  /** The way to it: by Pulumi's new names, by its old ones, and by Terraform's. */
   names: string[];
   oldNames: string[];
   path: string[];
@@ -82,110 +87,87 @@ interface AttributePlace {
   gone?: boolean;
 }
 
-class Differ {
-  constructor(
-    private readonly oldIsComplete: boolean,
-    private readonly newIsComplete: boolean,
-    private readonly follow: Follow,
-  ) {}
-
-  *block(before: Attributes, after: Attributes, outer: AttributePlace): Generator<AttributeChange> {
-    const olds = this.byNewKey(before, after, outer);
-    for (const key of [...new Set([...olds.keys(), ...Object.keys(after)])].sort()) {
-      const { old, oldName = "" } = olds.get(key) ?? {};
-      const next = own(after, key);
-      const names = [...outer.names, next ? pulumiName(key, next, after) : oldName];
-      const place = { ...outer, names, oldNames: [...outer.oldNames, oldName], path: [...outer.path, key] };
-      const from = stateOf(old, this.oldIsComplete, "none") ?? "absent";
-      const gone = Boolean(outer.gone) || (next ? Boolean(next.removed) : this.newIsComplete);
-      const to = gone ? "absent" : (stateOf(next, this.newIsComplete, "unknown") ?? "unknown");
-      let change = changeOf(from, to, isRetiring(old, next));
-      // What the provider's own code makes of the old default cannot be seen from here.
-      if (change && isDefault(from) && this.follow(place.oldNames).converted) change = "uncertain";
-      if (change) yield { change, ...this.describe(place, from, to, next) };
-
-      // A new block is in no existing program, so its defaults change nothing.
-      const [inner, innerNext] = [blockInside(old), blockInside(next)];
-      if (!inner || !(innerNext ?? gone)) continue;
-      const inSet = next?.type === "set" ? worst([outer.inSet, this.holds(innerNext ?? {})]) : outer.inSet;
-      yield* this.block(inner, innerNext ?? {}, { ...place, inSet, gone });
-    }
-  }
-
-  /** The old attributes, each under the Terraform name that it has after any rename. */
-  private byNewKey(
-    before: Attributes,
-    after: Attributes,
-    outer: AttributePlace,
-  ): Map<string, { old: AttributeSchema; oldName: string }> {
-    const entries = Object.entries(before).map(([key, old]) => {
-      const oldName = pulumiName(key, old, before);
-      const name = this.follow([...outer.oldNames, oldName]).path.at(-1);
-      const renamed =
-        name === oldName
-          ? undefined
-          : Object.entries(after).find(([each, next]) => pulumiName(each, next, after) === name);
-      return [renamed?.[0] ?? key, { old, oldName }] as const;
-    });
-    return new Map(entries);
-  }
-
-  private describe(
-    place: AttributePlace,
-    from: DefaultState,
-    to: DefaultState,
-    next?: AttributeSchema,
-  ): Omit<AttributeChange, "change"> {
-    const replaces = to === "absent" ? (place.inSet ?? "no") : worst([place.inSet, this.replaces(next)]);
+function* changesIn(
+  before: Attributes,
+  after: Attributes,
+  outer: Place,
+): Generator<Omit<DefaultChange, "type">> {
+  const { follow, complete } = outer;
+  const olds = byNewKey(before, after, outer);
+  for (const key of [...new Set([...olds.keys(), ...Object.keys(after)])].sort()) {
+    const { old, oldName = "" } = olds.get(key) ?? {};
+    const next = own(after, key);
+    const names = [...outer.names, next ? pulumiName(key, next, after) : oldName];
+    const [oldNames, path] = [
+      [...outer.oldNames, oldName],
+      [...outer.path, key],
+    ];
+    const gone = Boolean(outer.gone) || (next ? Boolean(next.removed) : complete);
+    const from = !old || old.removed ? "absent" : stateOf(old, true);
+    const to = gone ? "absent" : stateOf(next, complete);
+    const isRetiring = Boolean(old && next && !isRetired(old) && isRetired(next));
+    const change = changeOf(from, to, isRetiring);
     // The SDK reads an unset value as its zero, so dropping a default of zero changes nothing.
     const wasZero = typeof from === "object" && !from.value;
-    return {
-      attribute: place.names.join("."),
-      terraformPath: place.path.join("."),
-      from,
-      to,
-      replaces,
-      ...(to === "none" && !wasZero && next?.forceNew && !next.computed && { replacesRegardless: true }),
-      ...(next?.evidence && { evidence: next.evidence }),
-      ...(next?.advice && { advice: next.advice }),
-    };
-  }
+    if (change) {
+      yield {
+        // What the provider's own code makes of the old default cannot be seen from here.
+        change: isDefault(from) && follow(oldNames).converted ? "uncertain" : change,
+        attribute: names.join("."),
+        terraformPath: path.join("."),
+        from,
+        to,
+        replaces: worst([outer.inSet, gone ? "no" : replaces(next, complete)]),
+        ...(to === "none" && !wasZero && next?.forceNew && !next.computed && { replacesRegardless: true }),
+        ...(next?.evidence && { evidence: next.evidence }),
+        ...(next?.advice && { advice: next.advice }),
+      };
+    }
 
-  private replaces(attribute: AttributeSchema | undefined): Replaces {
-    if (attribute?.forceNew) return "yes";
-    if (attribute?.removed || (attribute && isOutputOnly(attribute))) return "no";
-    return attribute?.forceNew === false || this.newIsComplete ? "no" : "unknown";
-  }
-
-  private holds(attributes: Attributes): Replaces {
-    return worst(
-      Object.values(attributes).flatMap((each) => [this.replaces(each), this.holds(blockInside(each) ?? {})]),
-    );
+    // A new block is in no existing program, so its defaults change nothing.
+    const [inner, innerNext] = [blockInside(old), blockInside(next)];
+    if (!inner || !(innerNext ?? gone)) continue;
+    const inSet = next?.type === "set" ? worst([outer.inSet, anyReplaces(innerNext, complete)]) : outer.inSet;
+    yield* changesIn(inner, innerNext ?? {}, { ...outer, names, oldNames, path, inSet, gone });
   }
 }
 
-function stateOf(
-  attribute: AttributeSchema | undefined,
-  complete: boolean,
-  omitted: "none" | "unknown",
-): DefaultState | undefined {
-  if (!attribute || attribute.removed) return undefined;
-  if (attribute.bridgeDefault) return "bridge";
-  return attribute.default ?? (complete ? "none" : omitted);
+/** The old attributes, each under the Terraform name that it has after any rename. */
+function byNewKey(before: Attributes, after: Attributes, { follow, oldNames }: Place) {
+  const keyOf = (name: string | undefined) =>
+    Object.entries(after).find(([key, next]) => pulumiName(key, next, after) === name)?.[0];
+  const entries = Object.entries(before).map(([key, old]) => {
+    const oldName = pulumiName(key, old, before);
+    const name = follow([...oldNames, oldName]).path.at(-1);
+    return [name === oldName ? key : (keyOf(name) ?? key), { old, oldName }] as const;
+  });
+  return new Map(entries);
 }
 
-function isRetiring(old: AttributeSchema | undefined, next: AttributeSchema | undefined): boolean {
-  return old !== undefined && next !== undefined && !isRetired(old) && isRetired(next);
+function replaces(attribute: AttributeSchema | undefined, complete: boolean): Replaces {
+  if (attribute?.forceNew) return "yes";
+  if (attribute?.removed || (attribute && isOutputOnly(attribute))) return "no";
+  return attribute?.forceNew === false || complete ? "no" : "unknown";
+}
+
+function anyReplaces(attributes: Attributes | undefined, complete: boolean): Replaces {
+  const all = Object.values(attributes ?? {});
+  return worst(all.flatMap((each) => [replaces(each, complete), anyReplaces(blockInside(each), complete)]));
+}
+
+function stateOf(attribute: AttributeSchema | undefined, complete: boolean): DefaultState {
+  if (!attribute) return "unknown";
+  return attribute.bridgeDefault ? "bridge" : declaredDefault(attribute, complete);
 }
 
 function changeOf(
   from: DefaultState,
   to: DefaultState,
-  retiring: boolean,
+  isRetiring: boolean,
 ): DefaultChange["change"] | undefined {
   if (!isDefault(from)) return isDefault(to) ? "added" : undefined;
   if (to === "none" || to === "absent") return "removed";
-  if (retiring) return "deprecated";
+  if (isRetiring) return "deprecated";
   if (to === "unknown") return "uncertain";
   const same =
     typeof from === "object" && typeof to === "object" ? isSameDefault(from.value, to.value) : from === to;

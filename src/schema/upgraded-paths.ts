@@ -3,7 +3,7 @@
 import { remembered } from "../base/remembered";
 import { parsePath } from "../pulumi/property-paths";
 import { holderOf, type ResolvedBlock } from "./resolve";
-import type { Upgrade } from "./types";
+import type { ResourceSchema, Upgrade } from "./types";
 
 /** As they were before the upgrade, each as its keys. */
 export function upgradedPaths(upgrades: readonly Upgrade[]): string[][] {
@@ -24,4 +24,22 @@ export function formerKeysOf(
     remembered(found, block, () => new Set()).add(key);
   }
   return found;
+}
+
+/** From a path in the old version's Pulumi names to the same attribute's in the new version. */
+export type Follow = (path: readonly string[]) => { path: string[]; converted: boolean };
+
+export function follower(old: ResourceSchema | undefined, next: ResourceSchema | undefined): Follow {
+  const steps = next?.upgrades?.slice(old?.upgrades?.length ?? 0) ?? [];
+  return (start) => {
+    const path = [...start];
+    const isWithin = (outer: string): boolean =>
+      outer.split(".").every((name, index) => name === path[index]);
+    let converted = false;
+    for (const step of steps) {
+      if ("convert" in step) converted ||= step.convert.some(isWithin);
+      else if (isWithin(step.rename)) path[step.rename.split(".").length - 1] = step.to;
+    }
+    return { path, converted };
+  };
 }

@@ -6,7 +6,9 @@ import { counted, number } from "../../report/words";
 import type { DefaultChange, DefaultState, SchemaDiff } from "../../schema/diff";
 import type { Break } from "../../schema/diff-breaks";
 
-const SECTIONS: [change: DefaultChange["change"], title: string, meaning: string][] = [
+type Row = DefaultChange | Break;
+
+const SECTIONS: [change: Row["change"], title: string, meaning: string][] = [
   [
     "removed",
     "Defaults removed",
@@ -32,9 +34,6 @@ const SECTIONS: [change: DefaultChange["change"], title: string, meaning: string
     "Not known",
     "These had a default, and the new schema does not say whether they still do. destale leaves them.",
   ],
-];
-
-const BREAK_SECTIONS: [change: Break["change"], title: string, meaning: string][] = [
   ["type-removed", "Types removed", "Programs that use these have to change."],
   ["input-removed", "Inputs removed", "Programs that set these have to change."],
   [
@@ -66,15 +65,6 @@ function riskOf({ replaces, replacesRegardless }: DefaultChange): string {
   return { yes: "a change replaces", unknown: "a change may replace", no: "" }[replaces];
 }
 
-function sectionsOf<Row extends { change: string }>(all: Row[], sections: [Row["change"], string, string][]) {
-  return sections
-    .map(([change, title, meaning]) => {
-      const rows = all.filter((each) => each.change === change);
-      return { title: `${title} (${number(rows.length)})`, meaning, rows };
-    })
-    .filter(({ rows }) => rows.length > 0);
-}
-
 function detailOf({ from, to, successor, output, undeclared }: Break, quote: Quote): string {
   const change = to === undefined ? "" : `${from ?? "no limit"} -> ${to}`;
   return [
@@ -104,64 +94,52 @@ function titleOf({ provider, from, to }: SchemaDiff): string {
   return `Defaults of ${provider}, from ${from ?? "the old schema"} to ${to ?? "the new schema"}`;
 }
 
-const NOTHING = "No default was removed, changed or added.";
+/** All below the title. `section` gives the lines of one section. */
+function bodyOf(
+  diff: SchemaDiff,
+  quote: Quote,
+  section: (title: string, meaning: string, rows: Row[]) => string[],
+) {
+  const sections = SECTIONS.flatMap(([change, title, meaning]) => {
+    const rows = [...diff.changes, ...diff.breaks].filter((row) => row.change === change);
+    return rows.length > 0 ? ["", ...section(`${title} (${number(rows.length)})`, meaning, rows)] : [];
+  });
+  const nothing = diff.changes.length === 0 ? ["", "No default was removed, changed or added."] : [];
+  return [...nothing, ...sections, ...doubtOf(diff, quote)];
+}
 
 export function asText(diff: SchemaDiff): string {
-  const lines = [titleOf(diff)];
-  for (const { title, meaning, rows } of sectionsOf(diff.changes, SECTIONS)) {
-    lines.push("", title, meaning, "");
-    rows.forEach((row, index) => {
-      if (row.type !== rows[index - 1]?.type) lines.push(`  ${row.type}`);
-      const risk = riskOf(row);
-      const values = `${wordsFor(row.from, String)} -> ${wordsFor(row.to, String)}`;
-      lines.push(`    ${row.attribute}: ${values}${risk && `  (${risk})`}`);
-      if (row.advice) lines.push(`      ${row.advice}`);
-    });
-  }
-  if (diff.changes.length === 0) lines.push("", NOTHING);
-  for (const { title, meaning, rows } of sectionsOf(diff.breaks, BREAK_SECTIONS)) {
-    lines.push("", title, meaning, "");
-    rows.forEach((row, index) => {
-      const detail = detailOf(row, String);
-      if (row.attribute && row.type !== rows[index - 1]?.type) lines.push(`  ${row.type}`);
-      lines.push(`${row.attribute ? `    ${row.attribute}` : `  ${row.type}`}${detail && `: ${detail}`}`);
-    });
-  }
-  return [...lines, ...doubtOf(diff, String)].map(printable).join("\n");
+  const body = bodyOf(diff, String, (title, meaning, rows) => [
+    title,
+    meaning,
+    "",
+    ...rows.flatMap((row, index) => linesOf(row, rows[index - 1])),
+  ]);
+  return [titleOf(diff), ...body].map(printable).join("\n");
+}
+
+function linesOf(row: Row, previous: Row | undefined): string[] {
+  const heading = row.attribute && row.type !== previous?.type ? [`  ${row.type}`] : [];
+  const subject = row.attribute ? `    ${row.attribute}` : `  ${row.type}`;
+  if (!("replaces" in row)) return [...heading, [subject, detailOf(row, String)].filter(Boolean).join(": ")];
+  const risk = riskOf(row);
+  const line = `${subject}: ${wordsFor(row.from, String)} -> ${wordsFor(row.to, String)}${risk && `  (${risk})`}`;
+  return [...heading, line, ...(row.advice ? [`      ${row.advice}`] : [])];
 }
 
 export function asMarkdown(diff: SchemaDiff): string {
-  const lines = [`# ${plainText(printable(titleOf(diff)))}`];
-  const addTable = (title: string, meaning: string, head: string[], rows: string[][]): void => {
-    lines.push(
-      "",
-      `## ${title}`,
-      "",
-      meaning.replace(/destale migrate( --[\w-]+)?/, "`$&`"),
-      "",
-      ...table(head, rows),
-    );
-  };
-  for (const { title, meaning, rows } of sectionsOf(diff.changes, SECTIONS)) {
-    const cellsOf = (row: DefaultChange) => [
-      code(row.type),
-      code(row.attribute),
-      wordsFor(row.from, code),
-      wordsFor(row.to, code),
-      riskOf(row),
-    ];
-    addTable(title, meaning, ["Resource", "Attribute", "Was", "Is", "Replacement"], rows.map(cellsOf));
-  }
-  if (diff.changes.length === 0) lines.push("", NOTHING);
-  for (const { title, meaning, rows } of sectionsOf(diff.breaks, BREAK_SECTIONS)) {
-    const cellsOf = (row: Break) => [
-      code(row.type),
-      row.attribute && code(row.attribute),
-      detailOf(row, code),
-    ];
-    addTable(title, meaning, ["Resource", "Attribute", "Change"], rows.map(cellsOf));
-  }
-  return [...lines, ...doubtOf(diff, code)].join("\n");
+  const body = bodyOf(diff, code, (title, meaning, rows) => {
+    const columns = rows.some((row) => "replaces" in row) ? ["Was", "Is", "Replacement"] : ["Change"];
+    const lines = table(["Resource", "Attribute", ...columns], rows.map(cellsOf));
+    return [`## ${title}`, "", meaning.replace(/destale migrate( --[\w-]+)?/, "`$&`"), "", ...lines];
+  });
+  return [`# ${plainText(printable(titleOf(diff)))}`, ...body].join("\n");
+}
+
+function cellsOf(row: Row): string[] {
+  const place = [code(row.type), row.attribute && code(row.attribute)];
+  if (!("replaces" in row)) return [...place, detailOf(row, code)];
+  return [...place, wordsFor(row.from, code), wordsFor(row.to, code), riskOf(row)];
 }
 
 /** For a table's cell. */

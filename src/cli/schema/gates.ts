@@ -5,14 +5,10 @@ import type { Break } from "../../schema/diff-breaks";
 
 type Count = (diff: SchemaDiff) => number;
 
-const defaults =
-  (...kinds: string[]): Count =>
-  ({ changes }) =>
-    changes.filter(({ change }) => kinds.includes(change)).length;
-const breaks =
-  (...kinds: Break["change"][]): Count =>
-  (diff) =>
-    diff.breaks.filter(({ change }) => kinds.includes(change)).length;
+function changed(...kinds: (DefaultChange | Break)["change"][]): Count {
+  return ({ changes, breaks }) =>
+    [...changes, ...breaks].filter(({ change }) => kinds.includes(change)).length;
+}
 
 /** An unset value already reads as its zero, so a new default of zero changes nothing. */
 function replacesUnasked({ change, to, replaces, replacesRegardless }: DefaultChange): boolean {
@@ -21,16 +17,16 @@ function replacesUnasked({ change, to, replaces, replacesRegardless }: DefaultCh
 }
 
 export const DIFF_GATES = {
-  breaking: breaks("type-removed", "input-removed", "shape-changed", "max-items-lowered"),
-  "type-removed": breaks("type-removed"),
-  "input-removed": breaks("input-removed"),
-  "shape-changed": breaks("shape-changed"),
-  "max-items-lowered": breaks("max-items-lowered"),
-  stale: defaults("removed", "deprecated"),
-  "default-changed": defaults("changed"),
-  "default-added": defaults("added"),
+  breaking: changed("type-removed", "input-removed", "shape-changed", "max-items-lowered"),
+  "type-removed": changed("type-removed"),
+  "input-removed": changed("input-removed"),
+  "shape-changed": changed("shape-changed"),
+  "max-items-lowered": changed("max-items-lowered"),
+  stale: changed("removed", "deprecated"),
+  "default-changed": changed("changed"),
+  "default-added": changed("added"),
   replacement: ({ changes }) => changes.filter(replacesUnasked).length,
-  unjudged: (diff) => diff.unjudged.length + defaults("uncertain")(diff),
+  unjudged: (diff) => diff.unjudged.length + changed("uncertain")(diff),
 } satisfies Record<string, Count>;
 
 export type DiffGate = keyof typeof DIFF_GATES;
