@@ -1,8 +1,7 @@
 // Applies schemas/corrections/PROVIDER.json. docs/bundles.md describes that file.
 
 import { readFileSync } from "node:fs";
-import { everyAttribute } from "../../dist/probe/merge.js";
-import { attributeAt } from "../../dist/probe/survey.js";
+import { attributeAt, everyAttribute } from "../../dist/probe/survey.js";
 import { propertyAt } from "../../dist/schema/target.js";
 
 export function correctionsOf(provider) {

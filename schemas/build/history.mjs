@@ -1,7 +1,7 @@
 // Adds to a probed schema what was seen elsewhere: in the provider's source, or in releases between those
 // that were probed in full. The binary has the last word wherever its probe gave an answer.
 
-import { isInput } from "../../dist/probe/survey.js";
+import { isOutputOnly } from "../../dist/schema/resolve.js";
 import { isSameDefault } from "../../dist/schema/diff.js";
 
 const own = (record, key) => (record && Object.hasOwn(record, key) ? record[key] : undefined);
@@ -10,7 +10,7 @@ const lacks = (values, value) => !values.some((each) => isSameDefault(each, valu
 /** Adds one release's attributes to `past`, where `sightings` pairs each default with its last release. */
 export function remember(past, attributes, release) {
   for (const [name, attribute] of Object.entries(attributes)) {
-    if (!attribute.type || !isInput(attribute)) continue;
+    if (!attribute.type || isOutputOnly(attribute)) continue;
     const { sightings = [], attributes: inner } = own(past, name) ?? {};
     const values =
       attribute.defaults ?? (typeof attribute.default === "object" ? [attribute.default.value] : []);
@@ -33,7 +33,8 @@ export function remember(past, attributes, release) {
  */
 export function absorb(attributes, past, source, path) {
   for (const [name, declared] of Object.entries(source?.attributes ?? {})) {
-    if (declared.type && isInput(declared) && !own(attributes, name)) attributes[name] = fromSource(declared);
+    if (declared.type && !isOutputOnly(declared) && !own(attributes, name))
+      attributes[name] = fromSource(declared);
   }
   for (const [name, old] of Object.entries(past ?? {})) {
     if (!own(attributes, name) && !own(source?.attributes, name) && hasSightings(old))

@@ -1,6 +1,5 @@
 // What only the bundles ask a Terraform provider. These are jobs for the sandbox, which loads CommonJS.
 
-const { shareOut } = require("../../dist/plugins/supervisor.js");
 const { learnAllowedValues } = require("../../dist/probe/allowed.js");
 const { MARK } = require("../../dist/probe/mark.js");
 const { Provider } = require("../../dist/probe/terraform/provider.js");
@@ -11,11 +10,8 @@ function forEachResource(ask) {
   return async ({ path, options, questions }, { stub, progress }) => {
     const provider = await Provider.open(path, options, stub);
     const outline = provider.outline();
-    const one = async (copy, name) => [
-      name,
-      await ask(provider.resource(name, copy), outline[name].schemaVersion, questions?.[name]),
-    ];
-    return Object.fromEntries(await shareOut(provider.copies(), provider.resourceNames, one, progress));
+    const one = (resource) => ask(resource, outline[resource.name].schemaVersion, questions?.[resource.name]);
+    return provider.askEach(one, progress);
   };
 }
 

@@ -3,7 +3,7 @@
 
 import { withNames } from "../../dist/probe/merge.js";
 import { propertiesIn } from "../../dist/schema/package/objects.js";
-import { isInput } from "../../dist/probe/survey.js";
+import { isOutputOnly } from "../../dist/schema/resolve.js";
 import { camelCase, isFlattened, isSequence, pulumiName } from "../../dist/schema/names.js";
 import { pluralize } from "../../dist/schema/plural.js";
 import { stem } from "./tokens.mjs";
@@ -50,7 +50,7 @@ function namesOf(attributes, properties, isTop) {
   const names = new Map();
   const free = new Set(Object.keys(properties));
   const inputs = Object.keys(attributes).filter(
-    (key) => !attributes[key].removed && isInput(attributes[key]),
+    (key) => !attributes[key].removed && !isOutputOnly(attributes[key]),
   );
   const rules = [
     (key, name) => name === pulumiName(key, attributes[key], attributes),

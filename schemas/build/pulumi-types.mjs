@@ -1,8 +1,7 @@
 // The `pulumi` part of a bundled schema: the provider's SDKs, and what its binary or its source adds to them.
 
 import { addAllowedValues } from "../../dist/probe/allowed.js";
-import { everyAttribute } from "../../dist/probe/merge.js";
-import { attributeAt } from "../../dist/probe/survey.js";
+import { attributeAt, everyAttribute } from "../../dist/probe/survey.js";
 import { pulumiPath } from "../../dist/schema/names.js";
 import { formerShapes } from "../../dist/schema/release-changes.js";
 import { typesOf } from "../../dist/schema/package/declarations.js";

@@ -1,5 +1,5 @@
 import { printable } from "../base/printable";
-import type { Progress } from "../probe/survey";
+import type { Progress } from "../plugins/sandbox/jobs";
 import { counted, number } from "../report/words";
 
 /** One line that changes on a terminal, and a line for each quarter in a log. */

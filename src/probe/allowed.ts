@@ -1,21 +1,22 @@
 // Learns which values a provider's validation accepts, from what it says about values that it does not.
 // Each attribute gets a wrong value of its own, so that one call asks about all of them.
 
-import { pulumiPath } from "../schema/names";
+import { isSequence, pulumiPath } from "../schema/names";
+import { isOutputOnly } from "../schema/resolve";
 import { propertyAt } from "../schema/target";
-import type { AllowedValues, PulumiType } from "../schema/types";
+import type { AllowedValues, Attributes, AttributeSchema, PulumiType } from "../schema/types";
 import { MARK, MARK_NUMBER } from "./mark";
-import { attributeAt, isInput, MAX_FIELDS, type Surveyed, type SurveyedAttributes } from "./survey";
+import { attributeAt, MAX_FIELDS } from "./survey";
 
 /** The values of a made-up configuration. A block that is a key here has one element, and all else is left out. */
-export type Given = ReadonlyMap<Surveyed, unknown>;
+export type Given = ReadonlyMap<AttributeSchema, unknown>;
 /** The provider's errors for a configuration. */
-export type Validate = (given: Given) => Promise<string[]>;
+type Validate = (given: Given) => Promise<string[]>;
 
 interface Place {
   /** Terraform's names, joined by dots. */
   path: string;
-  schema: Surveyed;
+  schema: AttributeSchema;
 }
 
 /** A validator is not run on an attribute that breaks one of these rules, nor on any inside it. */
@@ -30,7 +31,7 @@ const MOST_CONFLICTS = 60;
 
 /** By Terraform's path. */
 export async function learnAllowedValues(
-  attributes: SurveyedAttributes,
+  attributes: Attributes,
   validate: Validate,
 ): Promise<Record<string, AllowedValues>> {
   const places = placesIn(attributes);
@@ -63,7 +64,7 @@ export async function learnAllowedValues(
 /** Gives a type what was learnt, under Pulumi's paths. */
 export function addAllowedValues(
   type: PulumiType,
-  attributes: SurveyedAttributes,
+  attributes: Attributes,
   learnt: Record<string, AllowedValues>,
 ): void {
   const entries = Object.entries(learnt).flatMap(([terraformPath, allowed]) => {
@@ -86,10 +87,10 @@ function isWithin(path: string, outer: string): boolean {
 }
 
 /** The outermost inputs, up to the size at which a probe stops. */
-function placesIn(attributes: SurveyedAttributes): Place[] {
-  const inside = (block: SurveyedAttributes, prefix: string): Place[] =>
+function placesIn(attributes: Attributes): Place[] {
+  const inside = (block: Attributes, prefix: string): Place[] =>
     Object.entries(block)
-      .filter(([, schema]) => isInput(schema) && !schema.removed)
+      .filter(([, schema]) => !isOutputOnly(schema) && !schema.removed)
       .map(([name, schema]) => ({ path: prefix + name, schema }));
   const places = inside(attributes, "");
   for (const { path, schema } of places) {
@@ -100,7 +101,7 @@ function placesIn(attributes: SurveyedAttributes): Place[] {
 }
 
 function scalarOf({ schema }: Place): string {
-  return (schema.type === "list" || schema.type === "set" ? (schema.element ?? schema) : schema).type;
+  return (isSequence(schema) ? (schema.element ?? schema) : schema).type;
 }
 
 /** No validator's own numbers look like these. They are below a million, where Go starts to print exponents. */
@@ -114,8 +115,8 @@ function wrongValue(place: Place, index: number): unknown {
   return type === "bool" ? held(place, true) : null;
 }
 
-function held({ schema: { type } }: Place, value: unknown): unknown {
-  return type === "list" || type === "set" ? [value] : value;
+function held({ schema }: Place, value: unknown): unknown {
+  return isSequence(schema) ? [value] : value;
 }
 
 function complaintsAbout({ path }: Place, index: number, complaints: readonly string[]): string[] {

@@ -5,7 +5,7 @@ import { surveyPlugin } from "./pulumi/survey";
 import type { RunOptions, Suspect } from "./survey";
 import { examine } from "./terraform/examine";
 import { Provider } from "./terraform/provider";
-import { surveyProvider } from "./terraform/survey";
+import { surveyResource } from "./terraform/survey";
 
 interface Subject {
   path: string;
@@ -13,10 +13,17 @@ interface Subject {
 }
 
 export const jobs = {
-  surveyProvider: async (input: Subject & { isTarget: boolean }, { stub, progress }: JobContext) =>
-    surveyProvider(await Provider.open(input.path, input.options, stub), input.isTarget, progress),
-  examine: async (input: Subject & { suspects: Suspect[] }, { stub, progress }: JobContext) =>
-    examine(await Provider.open(input.path, input.options, stub), input.suspects, progress),
+  async surveyProvider({ path, options, isTarget }: Subject & { isTarget: boolean }, context: JobContext) {
+    const provider = await Provider.open(path, options, context.stub);
+    const resources = await provider.askEach((each) => surveyResource(each, isTarget), context.progress);
+    return { resources, complete: false, warnings: [...provider.warnings] };
+  },
+  async examine({ path, options, suspects }: Subject & { suspects: Suspect[] }, context: JobContext) {
+    const provider = await Provider.open(path, options, context.stub);
+    const names = [...new Set(suspects.map(({ resource }) => resource))];
+    const examined = await provider.askEach((each) => examine(each, suspects), context.progress, names);
+    return Object.values(examined).flat();
+  },
   outline: async ({ path, options }: Subject, { stub }: JobContext) =>
     (await Provider.open(path, options, stub)).outline(),
   surveyPlugin: ({ path, options }: Subject, { progress }: JobContext) =>

@@ -8,7 +8,7 @@ import { propertyAt } from "../schema/target";
 import type { Attributes, Properties, PulumiType, ResourceSchema, Schema } from "../schema/types";
 import { majorOf } from "../schema/version";
 import { namesSandbox } from "./mark";
-import type { Survey, Surveyed, SurveyedAttributes } from "./survey";
+import { attributeAt, everyAttribute, type Survey } from "./survey";
 
 /** The schema as the survey of an earlier version, under the target's Terraform names. */
 export function asSurvey(known: Schema, target: Survey): Survey {
@@ -30,8 +30,8 @@ function finder({
 }
 
 /** Older schema files can hold the probe's own temporary folder as a default. That is dropped here. */
-function surveyed(attributes: Attributes): SurveyedAttributes {
-  return mapMembers(attributes, (attribute): Surveyed => ({
+function surveyed(attributes: Attributes): Attributes {
+  return mapMembers(attributes, (attribute) => ({
     ...attribute,
     default: namesSandbox(attribute.default ?? "") ? "unknown" : attribute.default,
     formerDefaults: attribute.formerDefaults?.filter((value) => !namesSandbox(value)),
@@ -80,8 +80,8 @@ function inheritChanges(type: PulumiType, old: PulumiType): void {
 }
 
 function inheritNotes(attributes: Attributes, known: Attributes, isSameMajor: boolean): void {
-  for (const [name, attribute] of Object.entries(attributes)) {
-    const old = own(known, name);
+  for (const [path, attribute] of everyAttribute(attributes)) {
+    const old = attributeAt(known, path);
     if (!old) continue;
     // Check cannot see into a Plugin Framework resource. A removal that has evidence holds for its major version.
     const cannotTell = attribute.default === "unknown" && !attribute.bridgeDefault;
@@ -91,8 +91,6 @@ function inheritNotes(attributes: Attributes, known: Attributes, isSameMajor: bo
       if (old.evidence) attribute.evidence ??= old.evidence;
       if (old.advice) attribute.advice ??= old.advice;
     }
-    if (attribute.attributes && old.attributes)
-      inheritNotes(attribute.attributes, old.attributes, isSameMajor);
   }
 }
 

@@ -2,8 +2,6 @@
 
 import { hostname } from "node:os";
 
-export { MARK_UUID } from "../plugins/sandbox/environment";
-
 export const MARK = "destale-probe";
 export const MARK_NUMBER = 7919;
 /** The providers check these, so they have to be real. No default names one. */

@@ -5,17 +5,10 @@ import { isDeepStrictEqual } from "node:util";
 import { mapMembers, own } from "../base/objects";
 import { isSameDefault } from "../schema/diff";
 import { pulumiName } from "../schema/names";
-import type { JsonValue } from "../schema/types";
-import {
-  attributeAt,
-  type Examined,
-  isInput,
-  type Survey,
-  type Surveyed,
-  type SurveyedAttributes,
-  type SurveyedResource,
-  type Suspect,
-} from "./survey";
+import { isOutputOnly } from "../schema/resolve";
+import type { Attributes, AttributeSchema, JsonValue } from "../schema/types";
+import { attributeAt, everyAttribute } from "./survey";
+import type { Examined, Survey, SurveyedResource, Suspect } from "./survey";
 
 export type Resources = Record<string, SurveyedResource>;
 
@@ -27,21 +20,17 @@ export function merge(earlier: readonly Survey[], target: Survey): Resources {
   });
 }
 
-function mergeBlock(
-  past: SurveyedAttributes[],
-  now: SurveyedAttributes,
-  complete: boolean,
-): SurveyedAttributes {
-  const merged: SurveyedAttributes = {};
+function mergeBlock(past: Attributes[], now: Attributes, complete: boolean): Attributes {
+  const merged: Record<string, AttributeSchema> = {};
   const names = new Map<string, string>();
-  const versionsOf = (name: string): Surveyed[] => past.flatMap((block) => own(block, name) ?? []);
+  const versionsOf = (name: string): AttributeSchema[] => past.flatMap((block) => own(block, name) ?? []);
   for (const [name, attribute] of Object.entries(now)) {
     merged[name] = mergeAttribute(versionsOf(name), attribute, complete);
     names.set(name, pulumiName(name, attribute, now));
   }
   for (const block of past.toReversed()) {
     for (const [name, attribute] of Object.entries(block)) {
-      if (names.has(name) || !isInput(attribute)) continue;
+      if (names.has(name) || isOutputOnly(attribute)) continue;
       const key = pulumiName(name, attribute, block);
       // Another attribute may have taken over its Pulumi name.
       if ([...names.values()].includes(key)) continue;
@@ -52,7 +41,10 @@ function mergeBlock(
   return withNames(merged, names);
 }
 
-function removedAttribute(past: Surveyed[], { type, bridgeDefault, attributes }: Surveyed): Surveyed {
+function removedAttribute(
+  past: AttributeSchema[],
+  { type, bridgeDefault, attributes }: AttributeSchema,
+): AttributeSchema {
   return {
     type,
     removed: true,
@@ -62,28 +54,28 @@ function removedAttribute(past: Surveyed[], { type, bridgeDefault, attributes }:
   };
 }
 
-function mergeAttribute(past: Surveyed[], now: Surveyed, complete: boolean): Surveyed {
-  const { default: seen, attributes, ...merged }: Surveyed = now;
+function mergeAttribute(past: AttributeSchema[], now: AttributeSchema, complete: boolean): AttributeSchema {
+  const { default: seen, attributes, ...merged } = now;
   const formerDefaults = defaultsOf(past).filter(
     (value) => typeof seen !== "object" || !isSameDefault(value, seen.value),
   );
-  const result: Surveyed = { ...merged, formerDefaults };
+  const result: AttributeSchema = { ...merged, formerDefaults };
   // Nothing inside a read-only block is ever an input.
-  if (attributes && !isInput(now)) return result;
+  if (attributes && isOutputOnly(now)) return result;
   if (attributes) return { ...result, attributes: mergeBlock(blocksOf(past), attributes, complete) };
   // A required or read-only attribute cannot have a default.
-  const found = seen ?? (now.required || !isInput(now) ? "none" : "unknown");
+  const found = seen ?? (now.required || isOutputOnly(now) ? "none" : "unknown");
   if (found !== "none" || formerDefaults.length > 0) result.default = found;
   // Where an omitted default would mean "none", the doubt has to be spelt out.
-  else if (complete && isInput(now)) result.default = "unknown";
+  else if (complete && !isOutputOnly(now)) result.default = "unknown";
   return result;
 }
 
-function blocksOf(versions: (Pick<Surveyed, "attributes"> | undefined)[]): SurveyedAttributes[] {
+function blocksOf(versions: (Pick<AttributeSchema, "attributes"> | undefined)[]): Attributes[] {
   return versions.map((version) => version?.attributes).filter((block) => block !== undefined);
 }
 
-function defaultsOf(versions: Surveyed[]): JsonValue[] {
+function defaultsOf(versions: AttributeSchema[]): JsonValue[] {
   // A version that comes from a schema file brings the defaults of the versions before it.
   const values = versions.flatMap(({ default: seen, formerDefaults = [] }) =>
     typeof seen === "object" ? [...formerDefaults, seen.value] : formerDefaults,
@@ -94,10 +86,7 @@ function defaultsOf(versions: Surveyed[]): JsonValue[] {
 }
 
 /** Sets `name` wherever the naming rules, among these siblings, would give another. */
-export function withNames(
-  attributes: SurveyedAttributes,
-  names: ReadonlyMap<string, string>,
-): SurveyedAttributes {
+export function withNames(attributes: Attributes, names: ReadonlyMap<string, string>): Attributes {
   // Naming one attribute can free or take the plural of another.
   for (let settled = false; !settled;) {
     settled = true;
@@ -111,24 +100,13 @@ export function withNames(
   return attributes;
 }
 
-export function* everyAttribute(
-  attributes: SurveyedAttributes,
-  parent: readonly string[] = [],
-): Generator<[path: string[], attribute: Surveyed]> {
-  for (const [name, attribute] of Object.entries(attributes)) {
-    const path = [...parent, name];
-    yield [path, attribute];
-    if (attribute.attributes) yield* everyAttribute(attribute.attributes, path);
-  }
-}
-
 /** The optional attributes whose default seems to have gone or changed. */
 export function suspectsIn(resources: Resources): Suspect[] {
   return Object.entries(resources).flatMap(([resource, { attributes }]) =>
     [...everyAttribute(attributes)].flatMap(([path, attribute]) => {
       const { formerDefaults = [], default: seen, required } = attribute;
       const isClaim = seen === "none" || typeof seen === "object";
-      if (!isClaim || formerDefaults.length === 0 || required || !isInput(attribute)) return [];
+      if (!isClaim || formerDefaults.length === 0 || required || isOutputOnly(attribute)) return [];
       return [{ resource, path, formerDefaults: [...formerDefaults] }];
     }),
   );

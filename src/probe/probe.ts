@@ -7,19 +7,17 @@ import { pulumiPackage, resourcesWithoutMapping } from "../schema/package/releas
 import type { ResourceSchema, Schema } from "../schema/types";
 import { byVersion } from "../schema/version";
 import type { Binary } from "../plugins/binaries";
-import type { JobsModule } from "../plugins/sandbox/jobs";
+import type { JobsModule, Progress } from "../plugins/sandbox/jobs";
 import { hasNamespaces, inSandbox, NO_NAMESPACE } from "../plugins/sandbox/sandbox";
 import { addAllowedValues } from "./allowed";
 import type { jobs } from "./jobs";
 import { asSurvey, inherit } from "./known";
-import { FRAMEWORK_GAP } from "./pulumi/gaps";
-import type { PluginSurvey } from "./pulumi/survey";
 import { merge, type Resources, settle, suspectsIn } from "./merge";
-import type { Examined, Outline, Progress, RunOptions, Survey, Suspect } from "./survey";
+import { type Examined, FRAMEWORK_GAP, type RunOptions, type Survey, type Suspect } from "./survey";
 
 const JOBS: JobsModule<typeof jobs> = "probe/jobs";
 
-export interface ProbeOptions extends RunOptions {
+interface ProbeOptions extends RunOptions {
   /** The Pulumi provider's name and version, where the last binary's are not the right ones. */
   provider?: string | undefined;
   version?: string | undefined;
@@ -27,7 +25,7 @@ export interface ProbeOptions extends RunOptions {
   progress: (step: string) => Progress;
   warn: (message: string) => void;
   /** What some of the binaries are already known to say. Those are not started. */
-  surveys?: ReadonlyMap<Askable, PluginSurvey>;
+  surveys?: ReadonlyMap<Askable, Survey>;
 }
 
 export interface Probed {
@@ -41,7 +39,7 @@ type Askable = Binary | (Declarations & { kind: "sdk"; path: string });
 
 const LABELS = { terraform: "terraform-provider-", pulumi: "pulumi-resource-", sdk: "the npm SDK of " };
 
-export function labelOf({ kind, name, version }: Askable): string {
+function labelOf({ kind, name, version }: Askable): string {
   return `${LABELS[kind]}${name} ${version ?? ""}`.trim();
 }
 
@@ -50,7 +48,7 @@ export function survey(
   isTarget: boolean,
   options: RunOptions,
   progress: Progress,
-): Promise<PluginSurvey> {
+): Promise<Survey> {
   if (subject.kind === "sdk") {
     return Promise.resolve({ resources: {}, complete: false, release: subject, warnings: [] });
   }
@@ -73,7 +71,7 @@ export async function examine(
   return inSandbox(JOBS, (sandbox) => sandbox.run("examine", { path, options, suspects }, progress));
 }
 
-export function outline({ path }: Binary, options: RunOptions): Promise<Record<string, Outline>> {
+export function outline({ path }: Binary, options: RunOptions) {
   return inSandbox(JOBS, (sandbox) => sandbox.run("outline", { path, options }));
 }
 
@@ -96,7 +94,7 @@ export async function probe(versions: readonly Version[], options: ProbeOptions)
   if (!options.surveys && binaries.some(({ kind }) => kind !== "sdk") && !hasNamespaces()) warn(NO_NAMESPACE);
 
   const gaps: Probed["gaps"] = [];
-  async function surveyOne(binary: Askable): Promise<PluginSurvey> {
+  async function surveyOne(binary: Askable): Promise<Survey> {
     const source = labelOf(binary);
     const result =
       options.surveys?.get(binary) ?? (await survey(binary, binary === target, run, progress(source)));
@@ -145,9 +143,8 @@ export async function probe(versions: readonly Version[], options: ProbeOptions)
   };
   const releases = earlier.flatMap(({ release }) => release ?? []);
   if (last.release) schema.pulumi = pulumiPackage(last.release, releases, schema.resources);
-  for (const { token = "", attributes, schemaVersion, allowedValues = {}, mends, gap } of Object.values(
-    resources,
-  )) {
+  for (const resource of Object.values(resources)) {
+    const { token = "", attributes, schemaVersion, allowedValues = {}, mends, gap } = resource;
     const type = own(schema.pulumi?.types ?? {}, token);
     if (!type) continue;
     addAllowedValues(type, attributes, allowedValues);
@@ -203,7 +200,7 @@ function checkOrder(binaries: readonly Askable[]): void {
 
 function checkKnown(known: Schema, provider: string, version: string | undefined): void {
   if (known.provider !== provider) throw usage(`${nameOf(known)} does not describe ${provider}`);
-  if (known.version && version && byVersion(known.version.replace(/^v/, ""), version) > 0) {
+  if (known.version && version && byVersion(known.version, version) > 0) {
     throw usage(`${nameOf(known)} is newer than ${version}, the version to probe: give the oldest first`);
   }
 }

@@ -2,14 +2,7 @@
 
 import { own } from "../base/objects";
 import type { Declarations } from "../schema/package/declarations";
-import type { AllowedValues, AttributeSchema, JsonValue, Mend } from "../schema/types";
-
-/** Here `default: "none"` only means that none was seen. */
-export interface Surveyed extends AttributeSchema {
-  attributes?: SurveyedAttributes;
-}
-
-export type SurveyedAttributes = Record<string, Surveyed>;
+import type { AllowedValues, Attributes, AttributeSchema, JsonValue, Mend, Schema } from "../schema/types";
 
 export interface SurveyedResource {
   /** All but `attributes` and `gap` are learnt from a Pulumi plugin only. */
@@ -18,7 +11,8 @@ export interface SurveyedResource {
   /** By Terraform's path. */
   allowedValues?: Record<string, AllowedValues>;
   mends?: Mend[];
-  attributes: SurveyedAttributes;
+  /** Here `default: "none"` only means that none was seen. */
+  attributes: Attributes;
   /** Why some or all of its defaults could not be learnt. */
   gap?: string;
 }
@@ -32,17 +26,18 @@ export interface Survey {
   provider?: string;
   version?: string;
   release?: Declarations;
+  /** The schema file that a provider which is built with the kit gives of itself. */
+  ownSchema?: Schema;
   warnings: string[];
 }
 
-/** What a Terraform provider's schema says of a resource, before any dry run. */
-export interface Outline {
-  schemaVersion: number;
-  /** Of the resource's schema: equal digests in two releases mean the same attributes. */
-  digest: string;
-  /** Of the resource's schema, in bytes. */
-  size: number;
-}
+// What a plugin's survey says where it learnt nothing. A failed call may have been the machine's doing, as when
+// it runs out of memory or of open files, so the learner tells those from the gaps that will never close.
+
+export const FRAMEWORK_GAP = "Check tells nothing of a Plugin Framework resource's defaults";
+export const CHECK_FAILED = "Check failed";
+export const NO_TYPES = "GetSchema did not list its types, so the schema cannot show hazards";
+export const GET_SCHEMA_FAILED = "GetSchema failed, so the schema cannot show hazards";
 
 /** An attribute that no longer shows a default that it once had. */
 export interface Suspect {
@@ -70,18 +65,22 @@ export interface RunOptions {
   only?: readonly string[];
 }
 
-export type { Progress } from "../plugins/sandbox/jobs";
-
 /** Recursive rule languages unroll into trees that take minutes to ask about, so a probe stops at this size. */
 export const MAX_FIELDS = 1500;
 
-/** Whether a program can give the attribute a value, and so whether it can have a default. */
-export function isInput({ computed, optional, required }: AttributeSchema): boolean {
-  return !computed || Boolean(optional) || Boolean(required);
-}
-
-export function attributeAt(attributes: SurveyedAttributes, path: readonly string[]): Surveyed | undefined {
-  let found: Surveyed | undefined = { type: "object", attributes };
+export function attributeAt(attributes: Attributes, path: readonly string[]): AttributeSchema | undefined {
+  let found: AttributeSchema | undefined = { type: "object", attributes };
   for (const name of path) found = found?.attributes && own(found.attributes, name);
   return found;
+}
+
+export function* everyAttribute(
+  attributes: Attributes,
+  parent: readonly string[] = [],
+): Generator<[path: string[], attribute: AttributeSchema]> {
+  for (const [name, attribute] of Object.entries(attributes)) {
+    const path = [...parent, name];
+    yield [path, attribute];
+    if (attribute.attributes) yield* everyAttribute(attribute.attributes, path);
+  }
 }

@@ -2,8 +2,8 @@
 
 import { own } from "../../base/objects";
 import { pulumiName } from "../../schema/names";
-import type { AttributeType } from "../../schema/types";
-import type { Surveyed, SurveyedAttributes, SurveyedResource } from "../survey";
+import type { AttributeSchema, AttributeType } from "../../schema/types";
+import type { SurveyedResource } from "../survey";
 
 interface Shim {
   type: number;
@@ -49,9 +49,12 @@ export function resourcesOf(mapping: Mapping): Record<string, SurveyedResource> 
   return Object.fromEntries(entries);
 }
 
-function attributesOf(shims: Record<string, Shim>, given: Overlays | undefined): SurveyedAttributes {
+function attributesOf(
+  shims: Record<string, Shim>,
+  given: Overlays | undefined,
+): Record<string, AttributeSchema> {
   const overlays = given ?? {};
-  const attributes: SurveyedAttributes = {};
+  const attributes: Record<string, AttributeSchema> = {};
   for (const [name, shim] of Object.entries(shims)) {
     attributes[name] = attributeOf(shim, own(overlays, name) ?? {});
   }
@@ -66,7 +69,7 @@ function attributesOf(shims: Record<string, Shim>, given: Overlays | undefined):
   return attributes;
 }
 
-function attributeOf(shim: Shim, overlay: Overlay): Surveyed {
+function attributeOf(shim: Shim, overlay: Overlay): AttributeSchema {
   return {
     ...shapeOf(shim, overlay),
     ...(shim.required && { required: true }),
@@ -80,7 +83,7 @@ function attributeOf(shim: Shim, overlay: Overlay): Surveyed {
   };
 }
 
-function shapeOf(shim: Shim, overlay: Overlay): Surveyed {
+function shapeOf(shim: Shim, overlay: Overlay): AttributeSchema {
   const type = TYPES[shim.type] ?? "dynamic";
   const { schema, resource } = shim.element ?? {};
   if (type !== "list" && type !== "set" && type !== "map") return { type };

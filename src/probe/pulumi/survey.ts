@@ -12,42 +12,39 @@ import type { Struct } from "../../pulumi/protocol/struct";
 import { isFlattened, isSequence, pulumiName } from "../../schema/names";
 import { type Declarations, SCHEMA_MAPPING_KEY } from "../../schema/package/declarations";
 import { readPackageSchema } from "../../schema/package/spec";
-import type { JsonValue, Schema } from "../../schema/types";
+import { isOutputOnly } from "../../schema/resolve";
+import type { Attributes, AttributeSchema, JsonValue, Schema } from "../../schema/types";
 import { validateSchema } from "../../schema/validate";
 import { bearsMark, MARK, MARK_NUMBER } from "../mark";
 import { Code, RpcError } from "../../plugins/grpc/status";
+import type { Progress } from "../../plugins/sandbox/jobs";
 import { shareOut, type Supervisor, whyFailed, supervisePlugin } from "../../plugins/supervisor";
 import {
-  isInput,
+  CHECK_FAILED,
+  everyAttribute,
+  FRAMEWORK_GAP,
+  GET_SCHEMA_FAILED,
   MAX_FIELDS,
-  type Progress,
-  type RunOptions,
-  type Survey,
-  type Surveyed,
-  type SurveyedAttributes,
-  type SurveyedResource,
+  NO_TYPES,
 } from "../survey";
-import { fillAsker } from "./fills";
-import { CHECK_FAILED, FRAMEWORK_GAP, GET_SCHEMA_FAILED, NO_TYPES } from "./gaps";
+import type { RunOptions, Survey, SurveyedResource } from "../survey";
 import { type Mapping, resourcesOf } from "./mapping";
-import { schemaVersionAsker } from "./schema-version";
-import { askAllowedValues } from "./validation";
+import { askAllowedValues, DiffAsker } from "./traits";
 
-/** `ownSchema` is the schema file that a provider which is built with the kit gives of itself. */
-export type PluginSurvey = Survey & { ownSchema?: Schema | undefined };
-
-export async function surveyPlugin(
-  path: string,
-  options: RunOptions,
-  progress: Progress,
-): Promise<PluginSurvey> {
+export async function surveyPlugin(path: string, options: RunOptions, progress: Progress): Promise<Survey> {
   const first = supervisePlugin(path, options.timeoutMs);
   const others = Array.from({ length: options.jobs - 1 }, () => supervisePlugin(path, options.timeoutMs));
   const timeoutMs = options.timeoutMs * 5;
-  const mappingFor = (key: string) =>
-    mappingOf(first, key, timeoutMs).catch((error: unknown) => {
+  async function mappingFor(key: string): Promise<object> {
+    try {
+      const { data } = await first.call(GetMapping, { key }, { timeoutMs });
+      return data.length > 0 ? (JSON.parse(data.toString()) as object) : {};
+    } catch (error) {
+      // A plugin that is not bridged has an empty mapping, or lacks the method. Any other failure says nothing of that.
+      if (isUnimplemented(error)) return {};
       throw new DestaleError("unreadable", `${path} gave no Terraform mapping: ${whyFailed(error)}`);
-    });
+    }
+  }
   const mapping = (await mappingFor("terraform")) as Mapping;
   const ownSchema = mapping.resources ? {} : await mappingFor(SCHEMA_MAPPING_KEY);
   if ("format" in ownSchema) validateSchema(ownSchema);
@@ -56,14 +53,14 @@ export async function surveyPlugin(
   const all = Object.values(resources);
   const published = await declarationsOf(first, all, timeoutMs);
   const release = typeof published === "string" ? undefined : published;
-  const [askVersion, askFills] = [schemaVersionAsker(), fillAsker()];
+  const asker = new DiffAsker();
   async function surveyOne(plugin: Supervisor, resource: SurveyedResource): Promise<boolean> {
     const isOnSdk = await surveyResource(plugin, resource);
     if (!release) return isOnSdk;
     const urn = urnOf(resource);
     resource.allowedValues = await askAllowedValues(plugin, urn, resource.attributes);
-    if (isOnSdk) resource.schemaVersion = await askVersion(plugin, urn);
-    resource.mends = await askFills(plugin, urn, resource);
+    if (isOnSdk) resource.schemaVersion = await asker.schemaVersion(plugin, urn);
+    resource.mends = await asker.fills(plugin, urn, resource);
     return isOnSdk;
   }
   const answered = await shareOut([first, ...others], all, surveyOne, progress);
@@ -76,17 +73,6 @@ export async function surveyPlugin(
     ownSchema: "format" in ownSchema ? (ownSchema as Schema) : undefined,
     warnings: typeof published === "string" ? [published] : [],
   };
-}
-
-/** A plugin that is not bridged has an empty mapping, or lacks the method. Any other failure says nothing about that. */
-async function mappingOf(plugin: Supervisor, key: string, timeoutMs: number): Promise<object> {
-  try {
-    const { data } = await plugin.call(GetMapping, { key }, { timeoutMs });
-    return data.length > 0 ? (JSON.parse(data.toString()) as object) : {};
-  } catch (error) {
-    if (isUnimplemented(error)) return {};
-    throw error;
-  }
 }
 
 /**
@@ -122,7 +108,7 @@ function urnOf({ token = "" }: SurveyedResource): string {
 
 /** An attribute that can hold a default, and where it lies in inputs. */
 interface Spot {
-  schema: Surveyed;
+  schema: AttributeSchema;
   block: Path;
   key: string;
 }
@@ -162,7 +148,8 @@ async function surveyResource(plugin: Supervisor, resource: SurveyedResource): P
   }
   if (!recordsDefaults) {
     resource.gap ??= FRAMEWORK_GAP;
-    forgetForceNew(attributes);
+    // A mapping says that nothing in a Plugin Framework resource forces a replacement.
+    for (const [, schema] of everyAttribute(attributes)) if (!schema.forceNew) delete schema.forceNew;
   }
   return recordsDefaults;
 }
@@ -172,7 +159,7 @@ function defaultOf(
   fresh: Struct,
   again: Struct,
   replayed: Struct,
-): Surveyed["default"] {
+): AttributeSchema["default"] {
   const lists = (inputs: Struct): boolean | undefined => listOf(valueAt(inputs, block))?.includes(key);
   // Check passes over a deprecated attribute, and gives a bridge default in place of Terraform's.
   if (lists(replayed) === undefined || schema.bridgeDefault || schema.deprecated) return "unknown";
@@ -188,11 +175,11 @@ function defaultOf(
 
 const ZEROS = new Map<string, JsonValue>(Object.entries({ string: "", bool: false, int: 0, float: 0 }));
 
-function inputsFor(attributes: SurveyedAttributes, depth: number, block: Path): TrialInputs {
+function inputsFor(attributes: Attributes, depth: number, block: Path): TrialInputs {
   const listed: string[] = [];
   const inputs: TrialInputs = { empty: {}, stored: { [DEFAULTS_KEY]: listed }, spots: [] };
   for (const [name, schema] of Object.entries(attributes)) {
-    if (!isInput(schema)) continue;
+    if (isOutputOnly(schema)) continue;
     const key = pulumiName(name, schema, attributes);
     const isArray = isSequence(schema) && !isFlattened(schema);
     if (!schema.attributes) {
@@ -210,7 +197,7 @@ function inputsFor(attributes: SurveyedAttributes, depth: number, block: Path): 
   return inputs;
 }
 
-function markedValue(schema: Surveyed | undefined): unknown {
+function markedValue(schema: AttributeSchema | undefined): unknown {
   const type = schema?.type ?? "string";
   if (type === "int" || type === "float") return MARK_NUMBER;
   if (type === "list" || type === "set") return [];
@@ -218,20 +205,12 @@ function markedValue(schema: Surveyed | undefined): unknown {
   return type === "bool" ? true : MARK;
 }
 
-function depthWithinLimit(attributes: SurveyedAttributes): number {
+function depthWithinLimit(attributes: Attributes): number {
   let level = Object.values(attributes);
   let count = level.length;
   for (let depth = 0; ; depth++) {
     level = level.flatMap((schema) => Object.values(schema.attributes ?? {}));
     if (level.length === 0 || count > MAX_FIELDS) return depth;
     count += level.length;
-  }
-}
-
-/** A mapping says that nothing in a Plugin Framework resource forces a replacement. */
-function forgetForceNew(attributes: SurveyedAttributes): void {
-  for (const schema of Object.values(attributes)) {
-    if (!schema.forceNew) delete schema.forceNew;
-    if (schema.attributes) forgetForceNew(schema.attributes);
   }
 }

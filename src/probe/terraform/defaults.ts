@@ -1,14 +1,14 @@
 // Reads defaults off dry runs. docs/bundles.md lists the ways in which a dry run misleads.
 
 import { isDeepStrictEqual } from "node:util";
+import type { AttributeSchema } from "../../schema/types";
 import { bearsMark, MARK } from "../mark";
-import type { Surveyed } from "../survey";
 import { isWithin, type Scene } from "./explore";
 import type { Field } from "./fields";
 import type { DryRun, Resource } from "./provider";
 import { build, marked, plain, read, type Recipe, UNKNOWN, UNSEEN } from "./values";
 
-type Default = NonNullable<Surveyed["default"]>;
+type Default = NonNullable<AttributeSchema["default"]>;
 
 export async function learnDefaults(resource: Resource, scene: Scene): Promise<void> {
   const { dryRun, shown } = scene;
@@ -77,7 +77,7 @@ async function confirm(resource: Resource, scene: Scene, leaves: Field[], splits
   }
 }
 
-function onUpdate(schema: Surveyed, seen: unknown): Default {
+function onUpdate(schema: AttributeSchema, seen: unknown): Default {
   const created = schema.default ?? "unknown";
   const value = plain(seen, schema);
   if (created === "unknown" || value === undefined || bearsMark(value)) return "unknown";
@@ -105,11 +105,11 @@ export function dryRunUpdate(
   return resource.dryRun(build(top, recipe), state);
 }
 
-function otherThanDefault(schema: Surveyed): unknown {
+function otherThanDefault(schema: AttributeSchema): unknown {
   return typeof schema.default === "object" && schema.default.value === true ? false : marked(schema);
 }
 
-function isScalar({ type }: Surveyed): boolean {
+function isScalar({ type }: AttributeSchema): boolean {
   return type === "string" || type === "bool" || type === "int" || type === "float";
 }
 

@@ -4,37 +4,22 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { JsonValue } from "../../schema/types";
-import { shareOut } from "../../plugins/supervisor";
-import type { Examined, Progress, Suspect } from "../survey";
+import type { Examined, Suspect } from "../survey";
 import { dryRunUpdate } from "./defaults";
 import { explore, type Scene } from "./explore";
 import type { Field } from "./fields";
-import type { Provider, Resource } from "./provider";
+import type { Resource } from "./provider";
 import { build, isKnown, read } from "./values";
 
 type Outcome = Pick<Examined, "outcome" | "replaces" | "spared">;
 
-export async function examine(
-  provider: Provider,
-  suspects: Suspect[],
-  progress: Progress,
-): Promise<Examined[]> {
-  const names = [...new Set(suspects.map(({ resource }) => resource))];
-  const results = await shareOut(
-    provider.copies(),
-    names,
-    async (copy, name) => {
-      const resource = provider.resource(name, copy);
-      const scenes = await explore(resource);
-      const examined: Examined[] = [];
-      for (const suspect of suspects.filter((each) => each.resource === name)) {
-        examined.push({ ...suspect, ...(await examineOne(resource, scenes, suspect)) });
-      }
-      return examined;
-    },
-    progress,
-  );
-  return results.flat();
+/** Examines those of the suspects that are this resource's. */
+export async function examine(resource: Resource, suspects: Suspect[]): Promise<Examined[]> {
+  const scenes = await explore(resource);
+  const examined: Examined[] = [];
+  for (const suspect of suspects.filter((each) => each.resource === resource.name))
+    examined.push({ ...suspect, ...(await examineOne(resource, scenes, suspect)) });
+  return examined;
 }
 
 async function examineOne(resource: Resource, scenes: Scene[], suspect: Suspect): Promise<Outcome> {

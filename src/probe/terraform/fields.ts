@@ -1,14 +1,15 @@
 // A resource's schema as a tree of fields. Each holds the attribute that the probe fills in.
 
 import type { Decoded } from "../../pulumi/protocol/messages";
-import type { AttributeType } from "../../schema/types";
-import { isInput, MAX_FIELDS, type Surveyed, type SurveyedAttributes } from "../survey";
+import { isOutputOnly } from "../../schema/resolve";
+import type { Attributes, AttributeSchema, AttributeType } from "../../schema/types";
+import { MAX_FIELDS } from "../survey";
 import { Nesting, type Protocol } from "./protocol";
 
 export interface Field {
   name: string;
   path: string[];
-  schema: Surveyed;
+  schema: AttributeSchema;
   parent: Field | undefined;
   /** What one element holds, if the probe looks inside. */
   children?: Field[];
@@ -26,7 +27,7 @@ export interface Tree {
   leaves: Field[];
   /** The fields that hold others. */
   branches: Field[];
-  attributes: SurveyedAttributes;
+  attributes: Attributes;
   /** Its deepest blocks were left closed. */
   cut: boolean;
 }
@@ -36,7 +37,7 @@ type CtyType = string | [kind: string, inner: CtyType | Record<string, CtyType>]
 
 interface Member {
   name: string;
-  schema: Surveyed;
+  schema: AttributeSchema;
   isBlock?: boolean;
   open?: () => Member[];
 }
@@ -75,7 +76,7 @@ function fieldOf({ name, schema, isBlock = false }: Member, parent: Field | unde
   const set = parent?.set ?? (parent?.schema.type === "set" ? parent : undefined);
   const path = [...(parent?.path ?? []), name];
   const field = { name, path, schema, parent, isBlock, set, skipped: false };
-  field.skipped = Boolean(parent?.skipped) || !isInput(schema) || isImplicit(field);
+  field.skipped = Boolean(parent?.skipped) || isOutputOnly(schema) || isImplicit(field);
   return field;
 }
 
@@ -121,7 +122,7 @@ function isObjectType(type: unknown): type is ["object", Record<string, CtyType>
   return Array.isArray(type) && type[0] === "object";
 }
 
-function schemaOf(type: CtyType): Surveyed {
+function schemaOf(type: CtyType): AttributeSchema {
   if (type === "string" || type === "bool") return { type };
   if (type === "number") return { type: "float" };
   if (typeof type === "string") return { type: "dynamic" };
@@ -138,6 +139,6 @@ function typeOfNesting(nesting: Nesting): AttributeType {
   return nesting === Nesting.Map ? "map" : "object";
 }
 
-function flags(given: Record<string, boolean>): Partial<Surveyed> {
+function flags(given: Record<string, boolean>): Partial<AttributeSchema> {
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value));
 }

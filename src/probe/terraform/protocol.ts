@@ -1,5 +1,6 @@
 // The parts of Terraform's plugin protocols 5 and 6 that a probe uses.
 
+import { type Greeting, launchPlugin, type Running } from "../../plugins/launch";
 import { bool, bytes, int, mapOf, message, optional, repeated, string } from "../../pulumi/protocol/messages";
 import { method } from "../../pulumi/protocol/method";
 
@@ -19,7 +20,7 @@ const diagnostics = repeated(message({ severity: [1, int], summary: [2, string],
 const schema = message({ version: [1, int], block: [2, bytes] });
 
 /** Blocks stay bytes until they are needed: some resources nest hundreds of thousands of attributes. */
-export function protocol(version: 5 | 6) {
+function protocol(version: 5 | 6) {
   const service = `/tfplugin${version}.Provider/`;
   const name = (in5: string, in6: string): string => service + (version === 5 ? in5 : in6);
   const attribute = message({
@@ -87,3 +88,31 @@ export function protocol(version: 5 | 6) {
 }
 
 export type Protocol = ReturnType<typeof protocol>;
+
+export interface RunningProvider extends Running {
+  protocol: Protocol;
+}
+
+const HANDSHAKE = {
+  TF_PLUGIN_MAGIC_COOKIE: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+  PLUGIN_PROTOCOL_VERSIONS: "5,6",
+  PLUGIN_MIN_PORT: "10000",
+  PLUGIN_MAX_PORT: "25000",
+};
+
+/** go-plugin's handshake: the provider prints `1|5|unix|/path|grpc|` and serves there. */
+const TERRAFORM: Greeting = {
+  kind: "Terraform provider",
+  absence: "it did not answer the handshake of plugin protocol 5 or 6",
+  addressIn(line) {
+    const [, network, place] = /^1\|[56]\|(unix|tcp)\|([^|]+)\|grpc/.exec(line) ?? [];
+    if (!place) return undefined;
+    return network === "unix" ? { path: place } : { port: Number(place.split(":").at(-1)) };
+  },
+};
+
+export async function launchProvider(path: string, timeoutMs: number): Promise<RunningProvider> {
+  const env = { ...process.env, ...HANDSHAKE };
+  const running = await launchPlugin(path, [], { env, timeoutMs }, TERRAFORM);
+  return { ...running, protocol: protocol(running.line.startsWith("1|5|") ? 5 : 6) };
+}

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { DestaleError, usage } from "../../base/errors";
+import { mapMembers } from "../../base/objects";
 import { didYouMean } from "../../base/spelling";
-import { Supervisor, whyFailed } from "../../plugins/supervisor";
-import type { Outline, RunOptions } from "../survey";
-import { type Field, type Tree, treeOf } from "./fields";
-import { launchProvider, type RunningProvider } from "./launch";
-import { ERROR_SEVERITY, type Protocol } from "./protocol";
+import type { Progress } from "../../plugins/sandbox/jobs";
+import { shareOut, Supervisor, whyFailed } from "../../plugins/supervisor";
+import type { RunOptions } from "../survey";
+import { type Tree, treeOf } from "./fields";
+import { ERROR_SEVERITY, launchProvider, type Protocol, type RunningProvider } from "./protocol";
 import { madeUpSettings, providerConfig } from "./settings";
 import { decode, encode } from "./values";
 
@@ -45,33 +46,41 @@ export class Provider {
     const timeoutMs = options.timeoutMs * PATIENCE;
     const first = await launchProvider(path, timeoutMs);
     const { client, protocol } = first;
-    const schema = await client.call(protocol.GetSchema, {}, { timeoutMs }).catch(whyFailed);
-    const failure = typeof schema === "string" ? schema : firstError(schema.diagnostics);
-    if (typeof schema === "string" || failure) {
-      throw new DestaleError("unreadable", `${path} gave no schema: ${failure}`);
-    }
+    const schema = await orFailure(client.call(protocol.GetSchema, {}, { timeoutMs }));
+    if (typeof schema === "string") throw new DestaleError("unreadable", `${path} gave no schema: ${schema}`);
     const schemas = new Map(Object.entries(schema.resources).sort(([a], [b]) => (a < b ? -1 : 1)));
     const [firstName = ""] = schemas.keys();
     const { top } = treeOf(protocol, schema.provider?.block ?? new Uint8Array());
-    checkSettings(path, top, Object.keys(options.config ?? {}));
+    const names = top.map(({ name }) => name);
+    const stranger = Object.keys(options.config ?? {}).find((name) => !names.includes(name));
+    if (stranger !== undefined)
+      throw usage(`${path} has no setting "${stranger}"${didYouMean(stranger, names)}`);
     const settings = { ...madeUpSettings(firstName.split("_")[0] ?? "", stub), ...options.config };
     return new Provider(path, options, protocol, schemas, providerConfig(top, settings), first);
   }
 
-  get resourceNames(): string[] {
+  /** By resource, what its schema says before any dry run. Equal digests in two releases mean the same attributes. */
+  outline(): Record<string, { schemaVersion: number; digest: string; size: number }> {
+    return mapMembers(Object.fromEntries(this.schemas), ({ version, block }) => ({
+      schemaVersion: version,
+      digest: createHash("sha256").update(block).digest("hex"),
+      size: block.length,
+    }));
+  }
+
+  private get wanted(): string[] {
     return [...this.schemas.keys()].filter((name) => this.options.only?.includes(name) ?? true);
   }
 
-  outline(): Record<string, Outline> {
-    const entries = [...this.schemas].map(([name, { version, block }]): [string, Outline] => [
-      name,
-      {
-        schemaVersion: version,
-        digest: createHash("sha256").update(block).digest("hex"),
-        size: block.length,
-      },
-    ]);
-    return Object.fromEntries(entries);
+  /** Shares the resources out among the copies. The answers go by name. */
+  async askEach<T>(
+    ask: (resource: Resource) => Promise<T>,
+    progress: Progress,
+    names = this.wanted,
+  ): Promise<Record<string, T>> {
+    const one = async (copy: Supervisor, name: string) =>
+      [name, await ask(this.resource(name, copy))] as const;
+    return Object.fromEntries(await shareOut(this.copies(), names, one, progress));
   }
 
   copies(): Supervisor[] {
@@ -91,12 +100,9 @@ export class Provider {
     const running = spare ?? (await launchProvider(this.path, timeoutMs));
     if (!this.configurable) return running;
     const request = { terraformVersion: "1.11.0", config: encode(this.config) };
-    const answer = await running.client
-      .call(this.protocol.Configure, request, { timeoutMs })
-      .catch(whyFailed);
-    const failure = typeof answer === "string" ? answer : firstError(answer.diagnostics);
-    if (!failure) return running;
-    this.warnings.add(`probed unconfigured (--config gives settings), since Configure failed: ${failure}`);
+    const answer = await orFailure(running.client.call(this.protocol.Configure, request, { timeoutMs }));
+    if (typeof answer !== "string") return running;
+    this.warnings.add(`probed unconfigured (--config gives settings), since Configure failed: ${answer}`);
     this.configurable = false;
     await running.stop();
     return this.start();
@@ -125,12 +131,11 @@ export class Resource {
     if (this.copy.isExhausted) return undefined;
     const proposed = prior && "id" in prior ? { ...config, id: config.id ?? prior.id } : config;
     const request = { prior: encode(prior ?? null), proposed: encode(proposed), config: encode(config) };
-    const answer = await this.copy
-      .call(this.protocol.PlanResourceChange, { type: this.name, ...request })
-      .catch(whyFailed);
-    const failure = typeof answer === "string" ? answer : firstError(answer.diagnostics);
-    if (typeof answer === "string" || failure || !answer.planned?.msgpack.length) {
-      this.failure = failure ?? "the provider planned nothing";
+    const answer = await orFailure(
+      this.copy.call(this.protocol.PlanResourceChange, { type: this.name, ...request }),
+    );
+    if (typeof answer === "string" || !answer.planned?.msgpack.length) {
+      this.failure = typeof answer === "string" ? answer : "the provider planned nothing";
       return undefined;
     }
     const paths = answer.requiresReplace.map(({ steps }) =>
@@ -159,20 +164,15 @@ export class Resource {
   }
 }
 
-function checkSettings(path: string, fields: readonly Field[], given: readonly string[]): void {
-  const names = fields.map(({ name }) => name);
-  const stranger = given.find((name) => !names.includes(name));
-  if (stranger === undefined) return;
-  throw usage(`${path} has no setting "${stranger}"${didYouMean(stranger, names)}`);
+/** The answer, or else why there is none, or its first error. */
+async function orFailure<T extends { diagnostics: Diagnostic[] }>(call: Promise<T>): Promise<T | string> {
+  const answer = await call.catch(whyFailed);
+  const error = typeof answer !== "string" && answer.diagnostics.find(isError);
+  return error ? textOf(error).slice(0, 400) : answer;
 }
 
 function isError({ severity }: Diagnostic): boolean {
   return severity === ERROR_SEVERITY;
-}
-
-function firstError(diagnostics: readonly Diagnostic[]): string | undefined {
-  const error = diagnostics.find(isError);
-  return error && textOf(error).slice(0, 400);
 }
 
 function textOf({ summary, detail }: Diagnostic): string {

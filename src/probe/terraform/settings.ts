@@ -1,8 +1,9 @@
 // Made-up provider settings. Unconfigured, most providers panic while planning.
 
 import { isRecord, own } from "../../base/objects";
+import { MARK_UUID } from "../../plugins/sandbox/environment";
 import type { JsonValue } from "../../schema/types";
-import { MARK, MARK_UUID, REGIONS } from "../mark";
+import { MARK, REGIONS } from "../mark";
 import type { Field } from "./fields";
 import { build, marked } from "./values";
 

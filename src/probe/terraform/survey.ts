@@ -1,26 +1,11 @@
-import { shareOut } from "../../plugins/supervisor";
-import { MAX_FIELDS, type Progress, type Survey, type SurveyedResource } from "../survey";
+import { MAX_FIELDS, type SurveyedResource } from "../survey";
 import { learnDefaults } from "./defaults";
 import { explore } from "./explore";
-import type { Provider, Resource } from "./provider";
+import type { Resource } from "./provider";
 import { learnForceNew, learnIntegers } from "./traits";
 
 /** An earlier version is asked only for its defaults. The target is also asked what forces a replacement. */
-export async function surveyProvider(
-  provider: Provider,
-  isTarget: boolean,
-  progress: Progress,
-): Promise<Survey> {
-  const entries = await shareOut(
-    provider.copies(),
-    provider.resourceNames,
-    async (copy, name) => [name, await surveyResource(provider.resource(name, copy), isTarget)] as const,
-    progress,
-  );
-  return { resources: Object.fromEntries(entries), complete: false, warnings: [...provider.warnings] };
-}
-
-async function surveyResource(resource: Resource, isTarget: boolean): Promise<SurveyedResource> {
+export async function surveyResource(resource: Resource, isTarget: boolean): Promise<SurveyedResource> {
   const { attributes, leaves, cut } = resource.tree;
   const optional = leaves.filter(({ schema }) => !schema.required);
   if (!isTarget && optional.length === 0) return { attributes };
@@ -35,13 +20,7 @@ async function surveyResource(resource: Resource, isTarget: boolean): Promise<Su
 
   const missed = optional.filter(({ schema }) => schema.default === undefined);
   for (const { schema } of missed) schema.default = "unknown";
-  if (missed.length > 0) {
-    return {
-      attributes,
-      gap: `no plan showed ${missed.length} of ${optional.length} optional attributes: ${failure}`,
-    };
-  }
-  return cut
-    ? { attributes, gap: `only its outermost ${MAX_FIELDS} attributes were probed` }
-    : { attributes };
+  const gap = `no plan showed ${missed.length} of ${optional.length} optional attributes: ${failure}`;
+  if (missed.length > 0) return { attributes, gap };
+  return { attributes, ...(cut && { gap: `only its outermost ${MAX_FIELDS} attributes were probed` }) };
 }
