@@ -12,6 +12,7 @@ import { sha256 } from "../files/crypto";
 import { writeResult } from "../files/write";
 import { filesOfPlugin } from "./files";
 
+/** Part of every hash, so that a file of another format is never opened. */
 const FORMAT = 3;
 
 export class Cache {
@@ -55,7 +56,7 @@ export class Cache {
   private async write(path: string, value: unknown): Promise<void> {
     if (!this.isWritable) return;
     try {
-      await writeResult(path, [gzipSync(JSON.stringify({ format: FORMAT, value }), { level: 1 })]);
+      await writeResult(path, [gzipSync(JSON.stringify(value), { level: 1 })]);
     } catch (error) {
       this.isWritable = false;
       const advice = "Set DESTALE_HOME to a folder that can be written";
@@ -64,14 +65,10 @@ export class Cache {
   }
 }
 
-/** A file that is absent, damaged or of another format is simply made again. */
+/** A file that is absent or damaged is simply made again. */
 function read<T>(path: string): T | undefined {
   try {
-    const { format, value } = JSON.parse(gunzipSync(readFileSync(path)).toString()) as {
-      format: unknown;
-      value: T;
-    };
-    return format === FORMAT ? value : undefined;
+    return JSON.parse(gunzipSync(readFileSync(path)).toString()) as T;
   } catch {
     return undefined;
   }

@@ -2,10 +2,11 @@
 
 import { unescape } from "node:querystring";
 import * as v from "valibot";
-import { isRecord, mapMembers, own } from "../../base/objects";
-import type { PropertyType } from "../types";
+import { defined, isRecord, mapMembers, own } from "../../base/objects";
+import type { PropertyType, Schema } from "../types";
 import { schemaError } from "../validate";
 import type { Declarations, Declared, Property } from "./declarations";
+import { pulumiPackage, resourcesWithoutMapping } from "./release";
 
 interface TypeSpec {
   type?: string | undefined;
@@ -63,6 +64,20 @@ const SCALARS: Record<string, PropertyType> = {
   number: "number",
   integer: "number",
 };
+
+/** All that the package schema alone can show. */
+export function schemaOfPackage(json: unknown): Schema {
+  const release = readPackageSchema(json);
+  const { name: provider, version } = release;
+  const tokens = Object.keys(release.resources);
+  if (tokens.length === 0)
+    throw schemaError(
+      [],
+      "it has no `format`, as a schema file has, and no `resources`, as a Pulumi package has",
+    );
+  const resources = resourcesWithoutMapping(release);
+  return defined({ format: 1, provider, version, resources, pulumi: pulumiPackage(release, [], resources) });
+}
 
 /** Throws an error that names the place, if the parsed JSON is no package schema. */
 export function readPackageSchema(json: unknown): Declarations {
