@@ -200,6 +200,9 @@ test("a wrong package schema is refused by its place", () => {
   const wrong = { ...PACKAGE, resources: { [ZONE]: { inputProperties: { name: "string" } } } };
   throws(() => parsed(wrong), /at resources\["cloud:dns:Zone"]\.inputProperties\.name: expected object/);
   throws(() => parsed({ ...PACKAGE, types: { T: { type: "Object" } } }), /at types\.T\.type: expected/);
+  const bridged = { [ZONE]: { stateInputs: { properties: { name: text } } } };
+  for (const wrong of [{ name: "" }, { name: "Cloud" }, { name: "Cloud", resources: bridged }])
+    throws(() => parsed({ ...PACKAGE, ...wrong }), /at name: "\w*" is not the first part of its types/);
   throws(() => parsed({ name: "my-program", version: "1.0.0" }), /no `format`.* no `resources`/);
 });
 

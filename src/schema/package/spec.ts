@@ -75,6 +75,8 @@ export function schemaOfPackage(json: unknown): Schema {
       [],
       "it has no `format`, as a schema file has, and no `resources`, as a Pulumi package has",
     );
+  if (!tokens.some((token) => token.startsWith(`${provider}:`)))
+    throw schemaError(["name"], `"${provider}" is not the first part of its types, such as ${tokens[0]}`);
   const resources = resourcesWithoutMapping(release);
   return defined({ format: 1, provider, version, resources, pulumi: pulumiPackage(release, [], resources) });
 }
