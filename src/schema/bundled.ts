@@ -3,7 +3,7 @@
 import { usage } from "../base/errors";
 import { remembered } from "../base/remembered";
 import { packageOf } from "../pulumi/urn";
-import { bundleOf, type SchemaSource } from "./catalog";
+import type { SchemaSource } from "./catalog";
 import { type Heading, Pack, type Precompiled, precompiledFrom, type Section } from "./pack";
 import type { Guide, PulumiPackage, PulumiType, ResourceSchema, Schema } from "./types";
 import { majorOf, parseRelease } from "./version";
@@ -84,10 +84,7 @@ export class BundledSchema implements SchemaSource {
   }
 
   earlierTypes(token: string): PulumiType[] {
-    const earlier = bundlesOf(this.provider).filter(
-      ({ version }) => majorOf(version) < majorOf(this.version),
-    );
-    return earlier.flatMap((bundle) => bundle.pulumiType(token) ?? []);
+    return earlierTypesOf(this, token);
   }
 
   whole(): Schema {
@@ -95,12 +92,12 @@ export class BundledSchema implements SchemaSource {
     const [pack, major, heading] = [packOf(provider), majorOf(this.version), this.find()];
     const pulumi: PulumiPackage = {
       exhaustive,
+      bundled: true,
       types: pack.parsed("types", major),
       aliases: pack.parsed("aliases", major),
       removedTypes: pack.parsed("removedTypes", major),
       ...structuredClone(heading?.pulumi),
     };
-    bundleOf.set(pulumi, this);
     return { format: 1, provider, ...heading, resources: pack.parsed("resources", major), pulumi };
   }
 
@@ -126,6 +123,15 @@ export class BundledSchema implements SchemaSource {
 export function bundlesOf(provider: string): BundledSchema[] {
   const headings = BUNDLED_PROVIDERS.includes(provider) ? packOf(provider).schemas : [];
   return headings.map(({ version }) => new BundledSchema(`${provider}@${majorOf(version)}`));
+}
+
+/** The type in each bundled major version before the schema's that has it, newest first. */
+export function earlierTypesOf(
+  { provider, version = "" }: Pick<Schema, "provider" | "version">,
+  token: string,
+): PulumiType[] {
+  const earlier = bundlesOf(provider).filter((bundle) => majorOf(bundle.version) < majorOf(version));
+  return earlier.flatMap((bundle) => bundle.pulumiType(token) ?? []);
 }
 
 /** Such as `aws@7`, with each provider's newest first. */

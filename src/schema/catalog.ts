@@ -1,6 +1,7 @@
 import { own } from "../base/objects";
 import { remembered } from "../base/remembered";
 import { packageOf } from "../pulumi/urn";
+import { earlierTypesOf } from "./bundled";
 import { type CompiledResource, layOutResource } from "./compile";
 import { linked } from "./layout";
 import type { Precompiled } from "./pack";
@@ -125,13 +126,9 @@ export class Catalog {
   }
 }
 
-/** A bundle that is handed out whole goes on knowing the major versions before it, which a schema has no field for. */
-export const bundleOf = new WeakMap<PulumiPackage, SchemaSource>();
-
 function sourceOf(schema: Schema | SchemaSource): SchemaSource {
   if ("resource" in schema) return schema;
   const { provider, version, complete, resources, pulumi } = schema;
-  const bundle = pulumi && bundleOf.get(pulumi);
   return {
     provider,
     version,
@@ -141,7 +138,7 @@ function sourceOf(schema: Schema | SchemaSource): SchemaSource {
     pulumiType: (token) => own(pulumi?.types ?? {}, token),
     successor: (token) => own(pulumi?.aliases ?? {}, token),
     removalAdvice: (token) => own(pulumi?.removedTypes ?? {}, token),
-    earlierTypes: bundle?.earlierTypes?.bind(bundle),
+    earlierTypes: pulumi?.bundled ? (token) => earlierTypesOf(schema, token) : undefined,
     guides: pulumi?.guides,
     probedVersion: pulumi?.probedVersion,
   };

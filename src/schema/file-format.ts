@@ -266,6 +266,7 @@ const guide = fields<Guide>({ major: count, url: address, via: version, notes: l
 const pulumiPackage = fields<PulumiPackage>(
   {
     exhaustive: flag,
+    bundled: flag,
     types: recordOf(pulumiType),
     aliases: recordOf(name),
     removedTypes: recordOf(name),

@@ -172,6 +172,8 @@ export interface GuideNote {
 export interface PulumiPackage {
   /** A type that `types` lacks does not exist. */
   exhaustive?: boolean;
+  /** It is a copy of a bundled schema, so the bundles of the major versions before it show its past. */
+  bundled?: boolean;
   /** By type token. The provider's own settings are the inputs of `pulumi:providers:NAME`. */
   types: Readonly<Record<string, PulumiType>>;
   /** From a former type token to the present one. */

@@ -1,7 +1,7 @@
 // What seems to be removed, and is not, or is not the program's.
 
 import { deepEqual, equal, match, doesNotMatch } from "node:assert/strict";
-import { createEngine, diffSchemas } from "destale";
+import { createEngine, diffSchemas, parseSchema } from "destale";
 import { test } from "uvu";
 import { inherit } from "../../dist/probe/known.js";
 import { BundledSchema, bundledSources } from "../../dist/schema/bundled.js";
@@ -9,6 +9,7 @@ import { pulumiPackage } from "../../dist/schema/package/release.js";
 import { readPackageSchema } from "../../dist/schema/package/spec.js";
 import { examine, linesOf, providerAt, stateWith } from "../support/hazards.mjs";
 import { bytesOf, documentOf } from "../support/values.mjs";
+import { schemaCommand } from "./command.mjs";
 
 const AZURE = { subscriptionId: "s" };
 
@@ -48,6 +49,17 @@ test("with no recorded version, only what an earlier bundle had is surely remove
   match(scan("aws:later/thing:Thing", null).hazards[0].advice, /may be newer than the bundled schema/);
   const outputs = { __meta: '{"schema_version":"9"}' };
   deepEqual(lines("aws:ec2/eip:Eip", null, { outputs }), ["newer-state?"]);
+});
+
+test("a bundle that was saved to a file still knows what the major version before it required", () => {
+  const saved = parseSchema(Buffer.from(schemaCommand(["show", "aws@7"]).stdout));
+  const [provider, reference] = providerAt("6.0.0", {}, "aws");
+  const inputs = { clusterIdentifier: "a" };
+  const cluster = { type: "aws:rds/cluster:Cluster", custom: true, provider: reference, inputs };
+  const lines = (schema) =>
+    linesOf(createEngine(schema).scan(bytesOf(documentOf([provider, cluster])), { hazards: true }));
+  deepEqual(lines(saved), []);
+  match(lines({ ...saved, pulumi: { ...saved.pulumi, bundled: false } }).join(), /engine/);
 });
 
 test("a setting that azure's SDK filled in is no hazard", () => {
