@@ -8,7 +8,6 @@ import { test } from "uvu";
 import { PROVIDERS } from "../../schemas/build/releases.mjs";
 import { BundledSchema, bundledSources } from "../../dist/schema/bundled.js";
 import { Catalog } from "../../dist/schema/catalog.js";
-import { validateSchema } from "../../dist/schema/validate.js";
 import { ROOT, SHARED_DATA, testWithSharedData } from "../support/places.mjs";
 import { attributesOf, defaultsIn } from "../support/schemas.mjs";
 import { schemaCommand } from "./command.mjs";
@@ -181,17 +180,17 @@ test("no replacement is promised where the provider suppresses the change", () =
 });
 
 test("Pulumi's own types, inputs, aliases and settings are there", () => {
-  const [aws, azure] = ["aws@7", "azure@6"].map((name) => new BundledSchema(name));
-  equal(aws.pulumiType("aws:apigateway/deployment:Deployment").inputs.restApi, "any");
-  equal(aws.pulumiType("aws:rds/instance:Instance").renamedInputs.name, "dbName");
-  equal(aws.pulumiType("aws:rds/instance:Instance").schemaVersion, 2);
-  equal(aws.pulumiType("pulumi:providers:aws").renamedInputs.assumeRole, "assumeRoles");
-  equal(azure.pulumiType("azure:sql/sqlServer:SqlServer"), undefined);
-  equal(azure.successor("azure:sql/sqlServer:SqlServer"), "azure:mssql/server:Server");
+  const [aws, azure] = ["aws@7", "azure@6"].map((name) => SCHEMAS[name].pulumi);
+  equal(aws.types["aws:apigateway/deployment:Deployment"].inputs.restApi, "any");
+  equal(aws.types["aws:rds/instance:Instance"].renamedInputs.name, "dbName");
+  equal(aws.types["aws:rds/instance:Instance"].schemaVersion, 2);
+  equal(aws.types["pulumi:providers:aws"].renamedInputs.assumeRole, "assumeRoles");
+  equal(azure.types["azure:sql/sqlServer:SqlServer"], undefined);
+  equal(azure.aliases["azure:sql/sqlServer:SqlServer"], "azure:mssql/server:Server");
   // It has no Terraform resource to be paired with.
-  ok(new BundledSchema("aws@6").pulumiType("aws:s3/bucket:Bucket").inputs.lifecycleRules.list);
+  ok(SCHEMAS["aws@6"].pulumi.types["aws:s3/bucket:Bucket"].inputs.lifecycleRules.list);
   for (const schema of Object.values(SCHEMAS)) {
-    validateSchema(schema);
+    createEngine(schema);
     for (const [token, type] of Object.entries(schema.pulumi.types))
       ok(JSON.stringify(type).length < 60_000, token);
   }

@@ -1,13 +1,14 @@
 // What seems to be removed, and is not, or is not the program's.
 
 import { deepEqual, equal, match, doesNotMatch } from "node:assert/strict";
-import { createEngine, diffSchemas, parseSchema } from "destale";
+import { spawnSync } from "node:child_process";
+import { bundledSchema, createEngine, diffSchemas, parseSchema } from "destale";
 import { test } from "uvu";
 import { inherit } from "../../dist/probe/known.js";
-import { BundledSchema, bundledSources } from "../../dist/schema/bundled.js";
 import { pulumiPackage } from "../../dist/schema/package/release.js";
 import { readPackageSchema } from "../../dist/schema/package/spec.js";
-import { examine, linesOf, providerAt, stateWith } from "../support/hazards.mjs";
+import { linesOf, providerAt, stateWith } from "../support/hazards.mjs";
+import { CLI } from "../support/places.mjs";
 import { bytesOf, documentOf } from "../support/values.mjs";
 import { schemaCommand } from "./command.mjs";
 
@@ -17,7 +18,8 @@ const AZURE = { subscriptionId: "s" };
 function scan(type, version, fields, settings) {
   const [provider, reference] = providerAt(version, settings, type.split(":")[0]);
   const state = bytesOf(documentOf([provider, { type, custom: true, provider: reference, ...fields }]));
-  return examine(bundledSources(), state).result;
+  const { stdout } = spawnSync(process.execPath, [CLI, "scan", "-", "--json"], { input: state });
+  return JSON.parse(stdout).stacks[0];
 }
 
 test("an input that the SDK lost to a clash of type names is not certain, and is to be kept", () => {
@@ -83,7 +85,8 @@ test("the advice does not name a former default that the target refuses", () => 
 });
 
 test("no hint names one of several successors, or an input that does another job", () => {
-  const hint = (name, token, path) => new BundledSchema(name).pulumiType(token).renamedInputs?.[path];
+  const bundles = { "aws@7": bundledSchema("aws@7"), "azure@6": bundledSchema("azure@6") };
+  const hint = (name, token, path) => bundles[name].pulumi.types[token].renamedInputs?.[path];
   equal(hint("aws@7", "aws:sagemaker/notebookInstance:NotebookInstance", "acceleratorTypes"), undefined);
   equal(hint("azure@6", "azure:attestation/provider:Provider", "policies"), undefined);
   equal(hint("azure@6", "azure:signalr/service:Service", "features"), undefined);
