@@ -58,11 +58,8 @@ export class CatalogEntry {
   }
 
   get resolved(): ResolvedBlock {
-    return (this.block ??= resolveResource(
-      this.resource.attributes,
-      this.schema.complete ?? false,
-      this.token,
-    ));
+    const { schema, token } = this;
+    return (this.block ??= resolveResource(this.resource.attributes, schema.complete ?? false, token));
   }
 
   /** Where an attribute's record lies in the compiled type. Only a hash of a set needs to know. */
@@ -72,11 +69,9 @@ export class CatalogEntry {
 
   private layOut() {
     const { schema, token, resource } = this;
-    const options = {
-      upgrades: resource.upgrades,
-      isFramework: schema.pulumiType(token)?.builtOn === "framework",
-    };
-    return layOutResource(token, resource.attributes, schema.complete ?? false, options);
+    const { attributes, upgrades } = resource;
+    const isFramework = schema.pulumiType(token)?.builtOn === "framework";
+    return layOutResource(token, attributes, schema.complete ?? false, { upgrades, isFramework });
   }
 }
 

@@ -48,25 +48,16 @@ export function diffSchemas(old: Schema, next: Schema): SchemaDiff {
   if (old.provider !== provider) {
     throw usage(`the schemas are for different providers: ${old.provider} and ${provider}`);
   }
-  const changes = Object.keys(next.resources)
-    .sort()
-    .flatMap((type) => {
-      const [before, after] = [own(old.resources, type), own(next.resources, type)];
-      if (!before || !after) return [];
-      const { terraformName } = after;
-      const top = {
-        follow: follower(before, after),
-        complete: next.complete ?? false,
-        names: [],
-        oldNames: [],
-        path: [],
-      };
-      return [...changesIn(before.attributes, after.attributes, top)].map((change) => ({
-        type,
-        ...(terraformName && { terraformName }),
-        ...change,
-      }));
-    });
+  const changes: DefaultChange[] = [];
+  const complete = next.complete ?? false;
+  for (const type of Object.keys(next.resources).sort()) {
+    const [before, after] = [own(old.resources, type), own(next.resources, type)];
+    if (!before || !after) continue;
+    const { terraformName } = after;
+    const top: Place = { follow: follower(before, after), complete, names: [], oldNames: [], path: [] };
+    for (const change of changesIn(before.attributes, after.attributes, top))
+      changes.push({ type, ...(terraformName && { terraformName }), ...change });
+  }
   const [from, to] = [old.version ?? null, next.version ?? null];
   return { format: 1, provider, from, to, changes, ...breaksBetween(old, next) };
 }
@@ -75,7 +66,7 @@ type Replaces = DefaultChange["replaces"];
 
 interface Place {
   follow: Follow;
-  /** The new schema is. */
+  /** Whether the new schema is complete. */
   complete: boolean;
   /** The way to it: by Pulumi's new names, by its old ones, and by Terraform's. */
   names: string[];

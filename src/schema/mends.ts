@@ -11,7 +11,7 @@ export function mendsOf({ mends = [] }: PulumiType, release: string | undefined)
 }
 
 /** The allowed value that differs from this one at most in case. */
-export function respelled(value: string, { oneOf = [] }: AllowedValues = {}): string | undefined {
+function respelled(value: string, { oneOf = [] }: AllowedValues = {}): string | undefined {
   const lower = value.toLowerCase();
   return oneOf.find((each): each is string => typeof each === "string" && each.toLowerCase() === lower);
 }

@@ -7,7 +7,7 @@ import { validateSchema } from "./validate";
 export function parseSchema(bytes: Uint8Array): Schema {
   let schema = parseJson(bytes);
   if (isRecord(schema) && "name" in schema && !("format" in schema)) {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- A scan with any other schema need not wait for it.
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- No other schema waits for it to load.
     const { schemaOfPackage } = require("./package/spec") as typeof import("./package/spec");
     schema = schemaOfPackage(schema);
   }

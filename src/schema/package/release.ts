@@ -72,8 +72,6 @@ function aliasesOf({ resources }: Declarations): Record<string, string> {
 /** Sets those of the lists and records that are not empty. A list loses its repeats. */
 export function addFacts(type: PulumiType, facts: Partial<PulumiType>): PulumiType {
   const given = withMembers<unknown>(facts, (_, each) => Object.keys(each ?? {}).length > 0);
-  return Object.assign(
-    type,
-    mapMembers(given, (each) => (Array.isArray(each) ? [...new Set(each)] : each)),
-  );
+  const distinct = mapMembers(given, (each) => (Array.isArray(each) ? [...new Set(each)] : each));
+  return Object.assign(type, distinct);
 }
