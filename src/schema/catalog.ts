@@ -1,5 +1,6 @@
 import { own } from "../base/objects";
 import { remembered } from "../base/remembered";
+import type { Path } from "../pulumi/property-paths";
 import { packageOf } from "../pulumi/urn";
 import { earlierTypesOf } from "./bundled";
 import { type CompiledResource, layOutResource } from "./compile";
@@ -36,7 +37,6 @@ export class CatalogEntry {
   /** Left for the first `strip` to fill in. */
   sketch?: Sketch;
   private parsed?: ResourceSchema;
-  private block?: ResolvedBlock;
   private offsets?: ReadonlyMap<AttributeSchema, number>;
 
   constructor(
@@ -44,12 +44,10 @@ export class CatalogEntry {
     private readonly token: string,
     unlinked?: Uint8Array,
   ) {
+    const byId: (AttributeSchema | undefined)[] = [];
     this.type = {
       ...linked(unlinked ?? this.layOut().layout.unlinked()),
-      attributeOf: (id, steps) => {
-        const found = id ? resolvedAt(this.resolved, steps) : undefined;
-        return found?.name === steps.at(-1) ? found?.schema : undefined;
-      },
+      attributeOf: (id, steps) => (id ? (byId[id] ??= this.namedAt(steps)) : undefined),
     };
   }
 
@@ -58,13 +56,18 @@ export class CatalogEntry {
   }
 
   get resolved(): ResolvedBlock {
-    const { schema, token } = this;
-    return (this.block ??= resolveResource(this.resource.attributes, schema.complete ?? false, token));
+    return resolveResource(this.resource.attributes, this.schema.complete ?? false, this.token);
   }
 
   /** Where an attribute's record lies in the compiled type. Only a hash of a set needs to know. */
   offsetOf(attribute: AttributeSchema): number | undefined {
     return (this.offsets ??= this.layOut().offsets).get(attribute);
+  }
+
+  /** There is none where the last key is an alias. */
+  private namedAt(steps: Path): AttributeSchema | undefined {
+    const found = resolvedAt(this.resolved, steps);
+    return found?.name === steps.at(-1) ? found?.schema : undefined;
   }
 
   private layOut() {
