@@ -86,7 +86,9 @@ async function runQueue() {
     const seconds = ((Date.now() - started) / 1000).toFixed(1);
     console.log(`${counts.failed ? "FAIL" : "ok  "} ${relative(".", file)} (${counts.passed}, ${seconds} s)`);
     if (counts.failed) console.log(result.output || "no test ran: is test.run() missing?");
-    else for (const [line] of result.output.matchAll(/^(skipped|note): .*/gm)) console.log(`     ${line}`);
+    else
+      for (const [line] of result.output.matchAll(/(?<=^(• )*)(skipped|note): .*/gm))
+        console.log(`     ${line}`);
   }
 }
 
