@@ -122,7 +122,7 @@ test("the gate passes once each hazard is fixed or accepted, and a saved report 
 });
 
 test("a component holds the gate until the project has a release of it that takes the target", () => {
-  const component = ["awsx:ec2:Vpc", "net", {}, { custom: false, provider: undefined }];
+  const component = ["awsx:ec2:Vpc", "net", {}, { custom: false, id: undefined, provider: undefined }];
   const { folder, on, read } = repository([
     component,
     ["awsx:ec2:Vpc$aws:ec2/eip:Eip", "nat", { vpc: true }],
