@@ -1,3 +1,4 @@
+import { deepEqual } from "node:assert/strict";
 import { test } from "uvu";
 import {
   expectEdits,
@@ -9,6 +10,7 @@ import {
   respell,
   retype,
   set,
+  statusesIn,
 } from "./support.mjs";
 
 const IMPORT = 'import * as acme from "@pulumi/acme";\n';
@@ -282,6 +284,9 @@ for (const change of [
   "const b = prod ? args : {}; b.enableExpress = true;",
   "for (const each of [args]) each.enableExpress = true;",
   "tweak({ args });",
+  "[args].find(isMain).enableExpress = true;",
+  "for (const each of [args].filter(isMain)) each.enableExpress = true;",
+  "const all = { args }; const copy = { ...all }; copy.args.enableExpress = true;",
 ]) {
   leaves(
     `an object that ${change} changes`,
@@ -290,5 +295,13 @@ for (const change of [
     hazard("enableExpress"),
   );
 }
+
+test("a change to a shallow copy leaves the original known to be fixed", async () => {
+  const body = `const args = { expressEnabled: true };
+const other = { ...args };
+other.enableExpress = true;
+new acme.bus.Queue("q", args);`;
+  deepEqual(await statusesIn({ "index.ts": IMPORT + body }, [express()]), ["done"]);
+});
 
 test.run();

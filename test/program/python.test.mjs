@@ -135,6 +135,12 @@ leaves(
   hazard("old"),
 );
 leaves(
+  "a dictionary that is changed through another",
+  'args = {}\nby_name = {"q": args}\nby_name.get("q")["old"] = 1\nacme.bus.Queue("q", **args)  # <-\n',
+  /spread/,
+  hazard("old"),
+);
+leaves(
   "a file that does not parse",
   'x = 1\nacme.bus.Queue("q", a=1 b=2)  # <-\n',
   /line 3, cannot be read/,

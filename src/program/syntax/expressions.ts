@@ -127,8 +127,8 @@ export interface Binding {
   /** The names in its declared type, if it has one. */
   annotation?: Name[];
   exported?: boolean;
-  /** The program may change the object or the list that it holds. */
-  mutated?: boolean;
+  /** The program may change the object or the list that it holds, or something inside that. */
+  mutated?: "itself" | "inside";
 }
 
 export class Scope {

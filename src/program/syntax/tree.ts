@@ -1,7 +1,7 @@
 // One file of a program. A reader collects its names and calls here, and links them once all its variables are known.
 
 import type { SourceFile } from "../source-file";
-import type { Access, Call, Dictionary, Expression, Import, Name, Span } from "./expressions";
+import type { Access, Binding, Call, Dictionary, Expression, Import, Name, Span } from "./expressions";
 import { isMember, lastNameOf, Scope, textOf, unknownAt } from "./expressions";
 import { pathOfImport, sdkPathOf } from "./sdk";
 
@@ -27,11 +27,13 @@ export class SyntaxProblem extends Error {
   }
 }
 
-/** Functions and methods that leave their arguments, and the object that they are called on, as they are. */
-const HARMLESS = new Set(
-  `map flatMap forEach filter find some every includes join concat slice entries keys values items get copy stringify
-  dumps log info print export len str dict list enumerate sorted zip secret output`.split(/\s+/),
-);
+// These functions and methods leave their arguments, and the object that they are called on, as they are.
+// The result is a part of one of those, a shallow copy, or neither.
+const PICKING = ["find", "get"];
+const COPYING = "filter concat slice entries values items copy dict list enumerate sorted zip".split(" ");
+const READING =
+  "map flatMap forEach some every includes join keys stringify dumps log info print export len str secret output";
+const HARMLESS = new Set([...PICKING, ...COPYING, ...READING.split(" ")]);
 
 export class Tree {
   /** In the order of their lines. */
@@ -49,6 +51,7 @@ export class Tree {
   /** Why the file cannot be read. The tree is then empty. */
   problem?: SyntaxProblem;
   private readonly assignments: [Name, Expression][] = [];
+  /** The objects and lists that are assigned into. */
   private readonly mutations: Expression[] = [];
 
   /** `text` is the file's own, or what its edits would make of it. */
@@ -86,7 +89,8 @@ export class Tree {
   /** Gives a value to a variable that is declared elsewhere, or to a part of one. */
   assign(target: Expression, value: Expression = unknownAt(target)): void {
     if (target.kind === "name") this.assignments.push([target, value]);
-    else this.mutations.push(target);
+    else if (target.kind === "access") this.mutations.push(target.object);
+    else this.mutations.push(target.kind === "element" ? target.list : target);
     if (target.kind === "access") this.writtenKeys.add(target.name);
   }
 
@@ -108,33 +112,47 @@ export class Tree {
       name.binding?.references.push(name);
     }
     for (const [name, value] of this.assignments) name.binding?.values.push(value);
-    this.mutations.forEach(markMutated);
+    for (const value of this.mutations) markMutated(value);
     for (const { callee, positional, keywords } of this.calls) {
       if (sdkPathOf(callee) || HARMLESS.has(lastNameOf(callee) ?? "")) continue;
       if (callee.kind === "access") markMutated(callee.object);
-      positional.forEach(markMutated);
+      for (const argument of positional) markMutated(argument);
       if (keywords) markMutated(keywords);
     }
   }
 }
 
-/** A change to a value may be a change to every variable that it stands for, is a part of, or holds. */
-function markMutated(value: Expression): void {
+/**
+ * A change to a value may be a change to every variable that it stands for, is a part of, or holds. Only a change
+ * `inside` one of its members reaches through a shallow copy, such as a spread.
+ */
+function markMutated(value: Expression, where: NonNullable<Binding["mutated"]> = "itself"): void {
+  const markAll = (values: readonly Expression[]): void => values.forEach((each) => markMutated(each, where));
   switch (value.kind) {
-    case "name":
-      if (!value.binding || value.binding.mutated) return;
-      value.binding.mutated = true;
-      return value.binding.values.forEach(markMutated);
+    case "name": {
+      const { binding } = value;
+      if (!binding || binding.mutated === where || binding.mutated === "inside") return;
+      binding.mutated = where;
+      return markAll(binding.values);
+    }
     case "access":
-      return markMutated(value.object);
+      return markMutated(value.object, "inside");
     case "element":
-      return markMutated(value.list);
+      return markMutated(value.list, "inside");
     case "choice":
-      return value.options.forEach(markMutated);
+      return markAll(value.options);
     case "list":
-      return value.items.forEach(markMutated);
+      return markAll(value.items);
     case "dictionary":
-      // A spread is a copy.
-      return value.entries.filter(isMember).forEach((member) => markMutated(member.value));
+      for (const entry of value.entries) {
+        if (isMember(entry)) markMutated(entry.value, where);
+        else if (where === "inside") markMutated(entry.spread, where);
+      }
+      return;
+    case "call": {
+      const name = lastNameOf(value.callee) ?? "";
+      if (PICKING.includes(name) || (COPYING.includes(name) && where === "inside"))
+        for (const source of [value.callee, ...value.positional]) markMutated(source, "inside");
+    }
   }
 }
