@@ -1,5 +1,5 @@
 /** The value of a text that need not be JSON. */
-export function parsedOr(text: string, fallback: unknown): unknown {
+export function parsedOr(text: string, fallback?: unknown): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -47,7 +47,7 @@ async function clientFor(scope: string): Promise<AuthClient> {
 
 function objectIn(saved: Buffer): Record<string, unknown> {
   // JSON.parse takes a repeated key, as Go does, but its message would quote the private key.
-  const credentials = parsedOr(new TextDecoder().decode(unwrap(saved).text), undefined);
+  const credentials = parsedOr(new TextDecoder().decode(unwrap(saved).text));
   if (isRecord(credentials)) return credentials;
   try {
     parseJson(saved);

@@ -29,7 +29,7 @@ export function recordToLine(record: { event: string; report?: StackReport }): s
 }
 
 function parsed(line: string): unknown {
-  const record = parsedOr(line, undefined);
+  const record = parsedOr(line);
   if (!isRecord(record) || typeof record.deflated !== "string") return record;
   return JSON.parse(inflateRawSync(Buffer.from(record.deflated, "base64")).toString());
 }

@@ -62,7 +62,7 @@ export async function ask(question: Question): Promise<unknown> {
     throw (account.failure = cannotOpen(`cannot ask ${url.host}: ${messageOf(error)}`));
   });
   const text = body.toString();
-  if (status === 200) return parsedOr(text, undefined);
+  if (status === 200) return parsedOr(text);
   // Only the error's code is shown, since its message may quote the request.
   const code = /"(?:__type|status|code)"\s*:\s*"(?:[\w.]+#)?([A-Za-z_]{1,60})"/.exec(text)?.[1];
   throw cannotOpen(`${url.host} answered ${status}${code ? ` (${code})` : ""}: ${cureFor(status, question)}`);

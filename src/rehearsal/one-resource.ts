@@ -1,12 +1,12 @@
 // Rehearses one resource: as stored, as migrated and, if it then fails or is replaced, as repaired.
 
-import { defined, isRecord } from "../base/objects";
+import { defined } from "../base/objects";
 import type { Cause, Edit } from "../judge/issue";
 import { curedInputs } from "../program/cured-inputs";
 import { withoutIndexes } from "../pulumi/property-paths";
 import { holds, isUnknown } from "../pulumi/special-values";
 import type { Catalog } from "../schema/catalog";
-import { mendedOutputs, mendsOf } from "../schema/mends";
+import { holdersOf, mendedOutputs, mendsOf } from "../schema/mends";
 import { type Answer, worst } from "./asking/answer";
 import type { Asker } from "./asking/asker";
 import type { Setup } from "./asking/pool";
@@ -141,10 +141,9 @@ async function askAsUnderExec(context: FamilyContext, resource: Resource): Promi
 
 /** Whether any object on the way lacks the path's last name. */
 function isMissing(value: unknown, path: string): boolean {
-  if (Array.isArray(value)) return value.some((element) => isMissing(element, path));
-  if (!isRecord(value)) return false;
-  const [first = "", ...rest] = path.split(".");
-  return rest.length > 0 ? isMissing(value[first], rest.join(".")) : value[first] == null;
+  const keys = path.split(".");
+  const last = keys.pop() ?? "";
+  return holdersOf(value, keys).some((holder) => holder[last] == null);
 }
 
 /** The engine refuses to replace a protected resource. */

@@ -4,9 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { usage } from "../base/errors";
 import { own } from "../base/objects";
 import { type Breaks, breaksBetween } from "./diff-breaks";
-import { isRetired } from "./gate";
 import { pulumiName } from "./names";
-import { declaredDefault, isOutputOnly } from "./resolve";
+import { isRetired, declaredDefault, isOutputOnly } from "./resolve";
 import type { Attributes, AttributeSchema, JsonValue, Schema } from "./types";
 import { type Follow, follower } from "./upgraded-paths";
 

@@ -2,8 +2,14 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { AttributeFlag } from "../wasm/abi";
-import { isRetired } from "./gate";
-import { declaredDefault, innermostBlock, isOutputOnly, type Resolved, type ResolvedBlock } from "./resolve";
+import {
+  isRetired,
+  declaredDefault,
+  innermostBlock,
+  isOutputOnly,
+  type Resolved,
+  type ResolvedBlock,
+} from "./resolve";
 import type { AttributeSchema } from "./types";
 
 export function flagsOf(resolved: Resolved, complete: boolean): number {

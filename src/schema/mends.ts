@@ -44,7 +44,8 @@ export function mendedOutputs(
   return copy;
 }
 
-function holdersOf(value: unknown, keys: readonly string[]): Record<string, unknown>[] {
+/** The objects that these keys lead to, through any lists on the way. */
+export function holdersOf(value: unknown, keys: readonly string[]): Record<string, unknown>[] {
   if (Array.isArray(value)) return value.flatMap((element) => holdersOf(element, keys));
   if (!isRecord(value)) return [];
   const [first, ...rest] = keys;

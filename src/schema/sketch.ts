@@ -1,6 +1,5 @@
 import { remembered } from "../base/remembered";
-import { isRetired } from "./gate";
-import { innermostBlock, type ResolvedAttribute, type ResolvedBlock } from "./resolve";
+import { isRetired, innermostBlock, type ResolvedAttribute, type ResolvedBlock } from "./resolve";
 
 export const ANY_VALUE = Symbol("any value");
 

@@ -328,7 +328,7 @@ export const enum ValueType {
 }
 
 export const enum AttributeFlag {
-  Retired = 1, // Check would never fill it in: see src/schema/gate.ts.
+  Retired = 1, // Check would never fill it in: see `isRetired` in src/schema/resolve.ts.
   Computed = 2,
   OutputOnly = 4, // Computed, and neither optional nor required.
   Removed = 8,

@@ -108,7 +108,7 @@ export function openGcs(url: BucketUrl): Bucket {
 }
 
 function jsonIn({ body }: HttpResponse): Record<string, unknown> {
-  const value = parsedOr(String(body), undefined);
+  const value = parsedOr(String(body));
   return isRecord(value) ? value : {};
 }
 

@@ -94,7 +94,7 @@ async function feed(stdin: Writable, makeInput: (() => Promise<Slices>) | undefi
 export async function listStackNames(url: string, organization: string | undefined): Promise<string[]> {
   const args = ["stack", "ls", "--all", "--json", "--fully-qualify-stack-names"];
   if (organization !== undefined) args.push(`--organization=${organization}`);
-  const listed = parsedOr((await askPulumi({ url, args })).toString(), undefined);
+  const listed = parsedOr((await askPulumi({ url, args })).toString());
   if (!Array.isArray(listed)) throw new DestaleError("unreadable", "pulumi stack ls did not print a list");
   return listed
     .flatMap((stack) => (isRecord(stack) && typeof stack.name === "string" ? [stack.name] : []))

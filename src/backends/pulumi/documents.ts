@@ -18,7 +18,7 @@ const DEPLOYMENT_KEY = '"deployment":';
 
 /** The deployment in an export. The parser's own message is dropped, since it quotes the text. */
 export function deploymentIn(slices: Slices): unknown {
-  const parsed = parsedOr(Buffer.concat(slices).toString(), undefined);
+  const parsed = parsedOr(Buffer.concat(slices).toString());
   if (parsed === undefined) throw new DestaleError("invalid-json", "the stack's export is not JSON");
   return structMember(parsed, "deployment");
 }

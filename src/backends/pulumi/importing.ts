@@ -161,7 +161,7 @@ export class ImportingStore extends ExportedStore {
     const answer =
       (await askCloud(this.url, this.name, count ? `updates?pageSize=${count}&page=1` : "updates")) ??
       (await askPulumi(this.call("history", "--json", `--page-size=${count}`)));
-    const parsed = parsedOr(answer.toString(), undefined);
+    const parsed = parsedOr(answer.toString());
     const updates: unknown = isRecord(parsed) ? (parsed.updates ?? []) : parsed;
     if (!Array.isArray(updates)) throw new DestaleError("unreadable", "the stack's history is not a list");
     return updates.filter(isRecord).map(({ version, kind, result, startTime, endTime }) => ({

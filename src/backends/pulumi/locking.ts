@@ -48,7 +48,7 @@ export class LockingStore extends ExportedStore {
   }
 
   private async isAsExported(checkpoint: Uint8Array): Promise<boolean> {
-    const stored = parsedOr(new TextDecoder().decode(checkpoint), undefined);
+    const stored = parsedOr(new TextDecoder().decode(checkpoint));
     // The oldest checkpoints have no wrapper.
     const latest = structMember(structMember(stored, "checkpoint") ?? stored, "latest");
     const exported = deploymentIn([this.exported]);

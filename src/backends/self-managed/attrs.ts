@@ -83,6 +83,6 @@ async function replacing(path: string, md5: string, writer: string): Promise<Pen
 }
 
 function parse(text: string): Record<string, unknown> | undefined {
-  const attrs = parsedOr(text, undefined);
+  const attrs = parsedOr(text);
   return isRecord(attrs) ? attrs : undefined;
 }

@@ -58,7 +58,7 @@ function parseConfig({ members }: Spec, config: WireObject): WireObject {
 function parseValue(spec: Spec | undefined, wire: Wire): Wire {
   const text = opened(wire);
   if (spec?.kind === "string" || typeof text !== "string" || isUnknown(text)) return wire;
-  const value = parsedOr(text, undefined) as Wire;
+  const value = parsedOr(text) as Wire;
   if (value === undefined) return wire;
   return isSecret(wire) ? secret(value) : value;
 }

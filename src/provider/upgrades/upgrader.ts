@@ -114,7 +114,7 @@ export class Upgrader {
 
   private versionOf(values: WireObject): number {
     const text = opened(own(values, META_KEY));
-    const meta = typeof text === "string" && parsedOr(text, undefined);
+    const meta = typeof text === "string" && parsedOr(text);
     if (!isRecord(meta) || meta.kit === undefined) return 0;
     const version = Number(meta.schema_version);
     if (meta.kit === FORMAT && Number.isInteger(version) && version >= 0 && version <= this.steps.length)
