@@ -1,6 +1,6 @@
 // The core's exports. docs/architecture.md describes the calls and their order.
 
-import { Header, Policy, Status } from "../src/wasm/abi";
+import { Header, Policy, CoreStatus } from "../src/wasm/abi";
 import "./abi/layouts";
 import { diffValue } from "./diff/diff";
 import { hashElements } from "./hash/codes";
@@ -53,12 +53,12 @@ export function keepCohort(key: usize, length: usize): Cohort | null {
 }
 
 /** Checks any JSON document, refusing duplicate keys at every depth. */
-export function checkJson(at: usize, length: usize): Status {
+export function checkJson(at: usize, length: usize): CoreStatus {
   expectDocumentEnd(skipStrictly(documentStart(at), 0), at + length);
   return jsonStatus(at + length);
 }
 
-export function readState(at: usize, length: usize, rulebook: u32): Status {
+export function readState(at: usize, length: usize, rulebook: u32): CoreStatus {
   job.rulebook = rulebook;
   readDocument(at, at + length);
   if (job.hasLateProvider) findCohortsAgain();
@@ -70,7 +70,7 @@ export function endOfJson(at: usize): usize {
   return skipValue(at, 0);
 }
 
-export function walkState(policy: Policy, vetoes: usize, plaintexts: usize, count: u32): Status {
+export function walkState(policy: Policy, vetoes: usize, plaintexts: usize, count: u32): CoreStatus {
   usePlaintexts(plaintexts, count);
   startFindings(policy, vetoes);
   startHazards();
@@ -85,7 +85,7 @@ export function walkMsgpack(
   ignoreChanges: usize,
   replaceOnChanges: usize,
   policy: Policy,
-): Status {
+): CoreStatus {
   startFindings(policy, 0);
   usePatterns(ignoreChanges, replaceOnChanges);
   if (isMsgpack(at, length)) walk(msgpack, at, type.block!, 0, 0);
@@ -99,11 +99,11 @@ export function diffMsgpack(
   length: usize,
   ignoreChanges: usize,
   oldsAreOutputs: bool,
-): Status {
+): CoreStatus {
   usePatterns(ignoreChanges, 0);
   job.oldsAreOutputs = oldsAreOutputs;
   if (!isMsgpack(at, length)) return job.status;
-  if (byteAt(at) != Tag.FixArray + 2) fail(Status.ExpectedValue, at);
+  if (byteAt(at) != Tag.FixArray + 2) fail(CoreStatus.ExpectedValue, at);
   if (failed()) return job.status;
   const olds = at + 1;
   const news = msgpack.end(olds);
@@ -114,7 +114,7 @@ export function diffMsgpack(
   return job.status;
 }
 
-export function hashSet(set: Attribute, at: usize, length: usize): Status {
+export function hashSet(set: Attribute, at: usize, length: usize): CoreStatus {
   if (!isMsgpack(at, length)) return job.status;
   startNodes();
   const elements = buildAsItIs(msgpack, at, set);
@@ -127,6 +127,6 @@ function isMsgpack(at: usize, length: usize): bool {
 }
 
 /** The readers stumble on the zero after a document like on any wrong byte. */
-function jsonStatus(end: usize): Status {
-  return failed() && headerWord(Header.ErrorAt) == end ? Status.Truncated : job.status;
+function jsonStatus(end: usize): CoreStatus {
+  return failed() && headerWord(Header.ErrorAt) == end ? CoreStatus.Truncated : job.status;
 }

@@ -1,4 +1,4 @@
-import { Status } from "../../src/wasm/abi";
+import { CoreStatus } from "../../src/wasm/abi";
 import { items } from "./cursor";
 import { fail, failed } from "../memory/header";
 import { hashText, sameText, spells } from "../memory/text";
@@ -14,7 +14,7 @@ const memberSlots = changetype<Vector<Word>>(scratch(Scratch.MemberSlots));
  */
 @inline export function indexMembers(first: u32, end: u32): bool {
   const repeat = firstRepeat(first, end);
-  if (repeat) fail(Status.DuplicateKey, repeat);
+  if (repeat) fail(CoreStatus.DuplicateKey, repeat);
   return !failed();
 }
 

@@ -4,7 +4,7 @@
 // Inputs and outputs order a set differently, so its elements cannot be paired. They are judged as a group
 // instead: a value in more outputs than there are inputs to account for it came from the provider.
 
-import { AttributeFlag, Check, Doubt, FindingFlag, HazardCode, HazardFlag } from "../../src/wasm/abi";
+import { AttributeFlag, HazardCheck, Doubt, FindingFlag, HazardCode, HazardFlag } from "../../src/wasm/abi";
 import { DataKind, Item, items } from "../document/cursor";
 import { json } from "../json/cursor";
 import { failed } from "../memory/header";
@@ -238,7 +238,7 @@ function opened(stored: usize): usize {
  */
 function valueToCome(object: u32, block: Block, attribute: Attribute): usize {
   const member = memberFor(object, block, attribute);
-  const isReplayed = attribute.defaultValue != 0 && !(job.checks & Check.Framework);
+  const isReplayed = attribute.defaultValue != 0 && !(job.checks & HazardCheck.Framework);
   return member && (isReplayed || !isListed(member)) ? member.value : 0;
 }
 

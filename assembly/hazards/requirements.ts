@@ -1,6 +1,6 @@
 // Inputs that the program will have to give: those that are required now, and the new names of renamed ones.
 
-import { Check, HazardCode, HazardFlag, ShapeFlag } from "../../src/wasm/abi";
+import { HazardCheck, HazardCode, HazardFlag, ShapeFlag } from "../../src/wasm/abi";
 import { DataKind, items } from "../document/cursor";
 import { json } from "../json/cursor";
 import { job } from "../memory/job";
@@ -53,7 +53,7 @@ function isSet(first: u32, end: u32, name: Text): bool {
     const member = items.at(index);
     if (!sameText(member.key, name)) continue;
     if (isListed(member) || json.kind(member.value) == DataKind.Null) return false;
-    if (!(job.checks & Check.Settings)) return true;
+    if (!(job.checks & HazardCheck.Settings)) return true;
     const value = peek(member.value);
     return !value || json.kind(value) != DataKind.String || !isZero(json, value);
   }

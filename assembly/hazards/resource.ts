@@ -2,7 +2,7 @@
 
 import {
   AttributeFlag,
-  Check,
+  HazardCheck,
   Doubt,
   HazardCode,
   HazardFlag,
@@ -42,21 +42,23 @@ export function findHazards(resource: Resource, cohort: Cohort, inputs: u32): vo
   const outputs = items.length;
   const hasOutputs = useResource(resource.inputs, resource.outputs);
   forgetRenames();
-  if (checks & Check.TypeRemoved) addHazard(HazardCode.TypeRemoved);
+  if (checks & HazardCheck.TypeRemoved) addHazard(HazardCode.TypeRemoved);
   if (resource.propertyDependencies) findMarks(resource.propertyDependencies);
-  if (checks & Check.Inputs) checkMembers(inputs, outputs, shapeOf(cohort, INPUTS), HazardFlag.InInputs);
+  if (checks & HazardCheck.Inputs)
+    checkMembers(inputs, outputs, shapeOf(cohort, INPUTS), HazardFlag.InInputs);
   if (failed() || !hasOutputs) return;
 
   const schema = cohort.schema;
   if (!hasTape()) expectContainers(resource.outputs, resource.outputsEnd);
-  if (checks & Check.Outputs) {
+  if (checks & HazardCheck.Outputs) {
     readSieved(resource.outputs, shapeOf(cohort, OUTPUTS), schema ? schema.block : null);
     checkMembers(outputs, items.length, shapeOf(cohort, OUTPUTS), 0);
   } else {
     json.read(resource.outputs);
   }
-  if (checks & Check.SchemaVersion) checkSchemaVersion(memberValue(outputs, "__meta"), cohort.schemaVersion);
-  if (checks & Check.Defaults && schema!.has(AttributeFlag.HoldsWatched)) {
+  if (checks & HazardCheck.SchemaVersion)
+    checkSchemaVersion(memberValue(outputs, "__meta"), cohort.schemaVersion);
+  if (checks & HazardCheck.Defaults && schema!.has(AttributeFlag.HoldsWatched)) {
     findReplacements(schema!.block!, inputs, outputs);
   }
 }

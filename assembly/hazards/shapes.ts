@@ -1,7 +1,7 @@
 // Holds stored inputs and outputs against the target's shapes, which src/schema/compile-shapes.ts lays out.
 // `side` is HazardFlag.InInputs or 0.
 
-import { Check, HazardCode, HazardFlag, ShapeFlag, ValueType } from "../../src/wasm/abi";
+import { HazardCheck, HazardCode, HazardFlag, ShapeFlag, ValueType } from "../../src/wasm/abi";
 import { DataKind, items } from "../document/cursor";
 import { json } from "../json/cursor";
 import { holdsOnlyStrings } from "../json/tape";
@@ -122,7 +122,7 @@ function checkValue(at: usize, type: Attribute, side: HazardFlag): void {
 function checkScalar(at: usize, kind: DataKind, type: Attribute, side: HazardFlag): void {
   if (kind == DataKind.String && isUnknownText(json.text(at))) return;
   if (type.type == valueTypeOf(kind)) return checkAllowed(at, type);
-  if (kind != DataKind.String || !(job.checks & Check.Settings) || path.length != 1) {
+  if (kind != DataKind.String || !(job.checks & HazardCheck.Settings) || path.length != 1) {
     return addMisfit(kind, type, side, kind == DataKind.String && spellsA(type.type, json.text(at)));
   }
   const depth = openSecrets.length;
@@ -135,7 +135,7 @@ function checkScalar(at: usize, kind: DataKind, type: Attribute, side: HazardFla
 function spellsA(type: ValueType, text: Text): bool {
   if (type == ValueType.Bool) return spells(text, "true") || spells(text, "false");
   if (type != ValueType.Float) return false;
-  if (!lengthOf(text)) return (job.checks & Check.Framework) != 0;
+  if (!lengthOf(text)) return (job.checks & HazardCheck.Framework) != 0;
   let at = startOf(text) + <usize>(byteAt(startOf(text)) == Char.Minus && lengthOf(text) > 1);
   while (at < endOf(text) && isDigit(byteAt(at))) at++;
   return at == endOf(text);

@@ -1,7 +1,7 @@
 // What a rule may want to know about the rest of the resource, once it has found something. That is rare,
 // so nothing here is worked out beforehand.
 
-import { Check, HAZARD_VERSION_SHIFT, HazardFlag } from "../../src/wasm/abi";
+import { HazardCheck, HAZARD_VERSION_SHIFT, HazardFlag } from "../../src/wasm/abi";
 import { DataKind, isContainer, items } from "../document/cursor";
 import { memberValue } from "../document/members";
 import { json } from "../json/cursor";
@@ -46,7 +46,7 @@ let outputs: usize = 0;
 /** Whether the provider takes this for no value. The SDK cannot tell a zero or an empty collection from none. */
 export function isAbsent(value: usize): bool {
   if (!value || json.kind(value) == DataKind.Null) return true;
-  if (job.checks & Check.Framework) return false;
+  if (job.checks & HazardCheck.Framework) return false;
   return isZero(json, value) || (isContainer(json.kind(value)) && isEmptyContainer(value));
 }
 

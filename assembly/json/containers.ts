@@ -1,4 +1,4 @@
-import { MAX_DEPTH, Status } from "../../src/wasm/abi";
+import { MAX_DEPTH, CoreStatus } from "../../src/wasm/abi";
 import { items, pushItem } from "../document/cursor";
 import { fail, failed } from "../memory/header";
 import { indexMembers } from "../document/members";
@@ -17,7 +17,7 @@ export interface ItemReader {
  * Returns the address after it.
  */
 export function readContainer<R extends ItemReader>(reader: R, at: usize, depth: u32): usize {
-  if (depth >= <u32>MAX_DEPTH) return fail(Status.TooDeep, at);
+  if (depth >= <u32>MAX_DEPTH) return fail(CoreStatus.TooDeep, at);
   const closer = closerOf(byteAt(at));
   at = skipSpace(at + 1);
   if (byteAt(at) == closer) return at + 1;
@@ -25,7 +25,7 @@ export function readContainer<R extends ItemReader>(reader: R, at: usize, depth:
     const start = at;
     let key: Text = 0;
     if (closer == Char.CloseBrace) {
-      if (byteAt(at) != Char.Quote) return fail(Status.ExpectedKey, at);
+      if (byteAt(at) != Char.Quote) return fail(CoreStatus.ExpectedKey, at);
       at = skipPlain(at + 1);
       if (byteAt(at) == Char.Quote) {
         key = textAt(start + 1, at++ - start - 1);
@@ -37,7 +37,7 @@ export function readContainer<R extends ItemReader>(reader: R, at: usize, depth:
     }
     at = skipSpace(reader.readItem(key, start, at, depth + 1));
     if (byteAt(at) == closer) return at + 1;
-    if (byteAt(at) != Char.Comma) return fail(Status.ExpectedComma, at);
+    if (byteAt(at) != Char.Comma) return fail(CoreStatus.ExpectedComma, at);
     at = skipSpace(at + 1);
   }
 }

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, Status } from "../../src/wasm/abi";
+import { MAX_DEPTH, CoreStatus } from "../../src/wasm/abi";
 import { fail } from "../memory/header";
 import { byteAt, Char } from "../memory/text";
 import { notedEnd, noteEnd } from "./ends";
@@ -36,14 +36,14 @@ function skipNotingEnds(at: usize, outerDepth: u32): usize {
   let closer = 0;
   while (true) {
     if (closer == Char.CloseBrace) {
-      if (byteAt(at) != Char.Quote) return fail(Status.ExpectedKey, at);
+      if (byteAt(at) != Char.Quote) return fail(CoreStatus.ExpectedKey, at);
       at = skipColon(skipString(at));
     }
     const char = byteAt(at);
     if (char == Char.Quote) {
       at = skipString(at);
     } else if (isOpener(char)) {
-      if (depth >= <u32>MAX_DEPTH) return fail(Status.TooDeep, at);
+      if (depth >= <u32>MAX_DEPTH) return fail(CoreStatus.TooDeep, at);
       if (notesEnds) store<usize>(STARTS + depth * 4, at);
       at = skipSpace(at + 1);
       if (byteAt(at) != closerOf(char)) {
@@ -60,7 +60,7 @@ function skipNotingEnds(at: usize, outerDepth: u32): usize {
       if (byteAt(at) == Char.Comma) break;
       at = skipSpace(at);
       if (byteAt(at) == Char.Comma) break;
-      if (byteAt(at) != closer) return fail(Status.ExpectedComma, at);
+      if (byteAt(at) != closer) return fail(CoreStatus.ExpectedComma, at);
       closer = byteAt(CLOSERS + --depth);
       at++;
       if (notesEnds) noteEnd(load<usize>(STARTS + depth * 4), at);
@@ -76,5 +76,5 @@ export function documentStart(at: usize): usize {
 
 export function expectDocumentEnd(valueEnd: usize, end: usize): void {
   const rest = skipSpace(valueEnd);
-  if (rest != end) fail(Status.TrailingData, rest);
+  if (rest != end) fail(CoreStatus.TrailingData, rest);
 }

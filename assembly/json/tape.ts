@@ -1,7 +1,7 @@
 // Where each value of a state's inputs and outputs lies. The first pass notes it while it checks them, so that
 // the second pass can list a container's items without reading its text again.
 
-import { MAX_DEPTH, Status } from "../../src/wasm/abi";
+import { MAX_DEPTH, CoreStatus } from "../../src/wasm/abi";
 import { allocate } from "../memory/arena";
 import { fail } from "../memory/header";
 import { job, Scratch, scratch } from "../memory/job";
@@ -70,7 +70,7 @@ export function recordValue(value: usize, outerDepth: u32): usize {
     entry.start = at;
     let key: Text = 0;
     if (closer == Char.CloseBrace) {
-      if (byteAt(at) != Char.Quote) return fail(Status.ExpectedKey, at);
+      if (byteAt(at) != Char.Quote) return fail(CoreStatus.ExpectedKey, at);
       const first = at + 1;
       at = skipPlain(first);
       if (byteAt(at) == Char.Quote) key = textAt(first, at++ - first);
@@ -85,7 +85,7 @@ export function recordValue(value: usize, outerDepth: u32): usize {
     if (char == Char.Quote) {
       at = skipString(at);
     } else if (isOpener(char)) {
-      if (depth >= <u32>MAX_DEPTH) return fail(Status.TooDeep, at);
+      if (depth >= <u32>MAX_DEPTH) return fail(CoreStatus.TooDeep, at);
       slotFor(at).value = lastNonString = index;
       at = skipSpace(at + 1);
       if (byteAt(at) != closerOf(char)) {
@@ -109,7 +109,7 @@ export function recordValue(value: usize, outerDepth: u32): usize {
       if (byteAt(at) == Char.Comma) break;
       at = skipSpace(at);
       if (byteAt(at) == Char.Comma) break;
-      if (byteAt(at) != closer) return fail(Status.ExpectedComma, at);
+      if (byteAt(at) != closer) return fail(CoreStatus.ExpectedComma, at);
       const closed = tape.at(container);
       const outer = closed.span;
       closed.end = ++at;

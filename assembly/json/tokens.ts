@@ -1,7 +1,7 @@
 // Each function takes the address of a token and returns the address after it, or fails the call.
 // A document ends in zero bytes, which no token holds, so nothing here checks a bound.
 
-import { Status } from "../../src/wasm/abi";
+import { CoreStatus } from "../../src/wasm/abi";
 import { fail } from "../memory/header";
 import { byteAt, Char, hexValue, isDigit, LOWER_CASE } from "../memory/text";
 
@@ -87,7 +87,7 @@ export function finishString(at: usize): usize {
     if (char == Char.Quote) return at + 1;
     if (char == Char.Backslash) at = skipEscape(at);
     else if (char >= 0x80) at = skipMultibyte(at);
-    else return fail(Status.ControlCharacter, at);
+    else return fail(CoreStatus.ControlCharacter, at);
   }
   return 0;
 }
@@ -95,9 +95,9 @@ export function finishString(at: usize): usize {
 @inline function skipEscape(at: usize): usize {
   const char = byteAt(at + 1);
   if (escapedByte(char)) return at + 2;
-  if (char != Char.U) return fail(Status.BadEscape, at + 1);
+  if (char != Char.U) return fail(CoreStatus.BadEscape, at + 1);
   for (let digit = at + 2; digit < at + 6; digit++) {
-    if (hexValue(byteAt(digit)) < 0) return fail(Status.BadEscape, digit);
+    if (hexValue(byteAt(digit)) < 0) return fail(CoreStatus.BadEscape, digit);
   }
   return at + 6;
 }
@@ -115,12 +115,12 @@ export function escapedByte(char: i32): i32 {
 /** The narrowed ranges of the second byte refuse overlong forms, surrogates and all past U+10FFFF. */
 function skipMultibyte(at: usize): usize {
   const lead = byteAt(at);
-  if (lead < 0xc2 || lead > 0xf4) return fail(Status.BadUtf8, at);
+  if (lead < 0xc2 || lead > 0xf4) return fail(CoreStatus.BadUtf8, at);
   const end = at + (lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
   let lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
   let highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
   for (at++; at < end; at++, lowest = 0x80, highest = 0xbf) {
-    if (byteAt(at) < lowest || byteAt(at) > highest) return fail(Status.BadUtf8, at);
+    if (byteAt(at) < lowest || byteAt(at) > highest) return fail(CoreStatus.BadUtf8, at);
   }
   return end;
 }
@@ -135,9 +135,9 @@ function skipMultibyte(at: usize): usize {
 
 function skipNumber(at: usize): usize {
   if (byteAt(at) == Char.Minus) at++;
-  else if (!isDigit(byteAt(at))) return fail(Status.ExpectedValue, at);
+  else if (!isDigit(byteAt(at))) return fail(CoreStatus.ExpectedValue, at);
   if (byteAt(at) != Char.Zero) at = skipDigits(at);
-  else if (isDigit(byteAt(++at))) return fail(Status.BadNumber, at);
+  else if (isDigit(byteAt(++at))) return fail(CoreStatus.BadNumber, at);
   if (byteAt(at) == Char.Dot) at = skipDigits(at + 1);
   if ((byteAt(at) | LOWER_CASE) != Char.E) return at;
   const sign = byteAt(at + 1);
@@ -145,7 +145,7 @@ function skipNumber(at: usize): usize {
 }
 
 function skipDigits(at: usize): usize {
-  if (!isDigit(byteAt(at))) return fail(Status.BadNumber, at);
+  if (!isDigit(byteAt(at))) return fail(CoreStatus.BadNumber, at);
   while (isDigit(byteAt(at))) at++;
   return at;
 }
@@ -159,7 +159,7 @@ function skipDigits(at: usize): usize {
 
 function skipSpacedColon(at: usize): usize {
   at = skipAnySpace(at);
-  return byteAt(at) == Char.Colon ? skipAnySpace(at + 1) : fail(Status.ExpectedColon, at);
+  return byteAt(at) == Char.Colon ? skipAnySpace(at + 1) : fail(CoreStatus.ExpectedColon, at);
 }
 
 /** `[` and `{` differ in one bit. */

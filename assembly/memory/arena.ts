@@ -1,4 +1,4 @@
-import { Status } from "../../src/wasm/abi";
+import { CoreStatus } from "../../src/wasm/abi";
 import { fail } from "./header";
 
 /** Zero bytes after each allocation: they end every text, and make a vector load at its end safe. */
@@ -15,7 +15,7 @@ let available: u64 = 0;
 export function allocate(size: u64): usize {
   const start = top;
   const end = (<u64>start + size + PADDING + 15) & ~15;
-  if (end > available && !growTo(end)) return fail(Status.OutOfMemory, 0);
+  if (end > available && !growTo(end)) return fail(CoreStatus.OutOfMemory, 0);
   top = <usize>end;
   terminate(start + <usize>size);
   return start;

@@ -1,4 +1,4 @@
-import { Header, Status } from "../../src/wasm/abi";
+import { Header, CoreStatus } from "../../src/wasm/abi";
 import { job } from "./job";
 
 export const HEADER = memory.data(Header.Words * 4, 4);
@@ -16,15 +16,15 @@ export const HEADER = memory.data(Header.Words * 4, 4);
 }
 
 @inline export function failed(): bool {
-  return job.status != Status.Ok;
+  return job.status != CoreStatus.Ok;
 }
 
 /**
  * Records the first failure of a call and returns address 0. The bytes there are zero, which no
  * reader accepts, so a reader that carries on from a failure stops at its next check.
  */
-export function fail(cause: Status, at: usize): usize {
-  if (job.status == Status.Ok) {
+export function fail(cause: CoreStatus, at: usize): usize {
+  if (job.status == CoreStatus.Ok) {
     job.status = cause;
     setHeaderWord(Header.ErrorAt, at);
   }
@@ -32,6 +32,6 @@ export function fail(cause: Status, at: usize): usize {
 }
 
 export function clearFailure(): void {
-  job.status = Status.Ok;
+  job.status = CoreStatus.Ok;
   setHeaderWord(Header.ErrorAt, 0);
 }

@@ -4,7 +4,7 @@
 //
 // A module's own `let` is only for scratch values that are always written before they are read.
 
-import { Check, Doubt, Policy, Status } from "../../src/wasm/abi";
+import { HazardCheck, Doubt, Policy, CoreStatus } from "../../src/wasm/abi";
 import { Text } from "./text";
 
 @unmanaged
@@ -16,10 +16,10 @@ class Job {
   ignoreChanges: usize;
   replaceOnChanges: usize;
   /** The hazards to look for in it. */
-  checks: Check;
+  checks: HazardCheck;
   doubts: Doubt;
 
-  status: Status;
+  status: CoreStatus;
   /** How many containers a recursion is inside, counted across secrets. */
   depth: u32;
   documentStart: usize;

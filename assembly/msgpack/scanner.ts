@@ -1,4 +1,4 @@
-import { MAX_DEPTH, Status } from "../../src/wasm/abi";
+import { MAX_DEPTH, CoreStatus } from "../../src/wasm/abi";
 import { isContainer, DataKind } from "../document/cursor";
 import { allocate } from "../memory/arena";
 import { fail } from "../memory/header";
@@ -32,9 +32,9 @@ export function checkMsgpack(at: usize, end: usize): usize {
       const count = kind == DataKind.Object ? size * 2 : size;
       // Each value takes at least a byte, so this bounds a container's count as well.
       if (<u64>content + count > <u64>end) break;
-      if (tag == Tag.Unused) return fail(Status.ExpectedValue, at);
+      if (tag == Tag.Unused) return fail(CoreStatus.ExpectedValue, at);
       if (isContainer(kind)) {
-        if (depth == MAX_DEPTH) return fail(Status.TooDeep, at);
+        if (depth == MAX_DEPTH) return fail(CoreStatus.TooDeep, at);
         store<usize>(OPEN + depth * 8, at);
         store<u32>(OPEN + depth++ * 8, remaining, 4);
         remaining = <u32>count;
@@ -46,12 +46,16 @@ export function checkMsgpack(at: usize, end: usize): usize {
     store<usize>(endSlot(origin, start), at);
     while (!remaining) {
       if (!depth)
-        return at == end ? at : at < end ? fail(Status.TrailingData, at) : fail(Status.Truncated, end);
+        return at == end
+          ? at
+          : at < end
+            ? fail(CoreStatus.TrailingData, at)
+            : fail(CoreStatus.Truncated, end);
       store<usize>(endSlot(origin, load<usize>(OPEN + --depth * 8)), at);
       remaining = load<u32>(OPEN + depth * 8, 4);
     }
   }
-  return fail(Status.Truncated, end);
+  return fail(CoreStatus.Truncated, end);
 }
 
 /** Returns the address after a value that has been checked. */

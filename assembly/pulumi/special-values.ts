@@ -1,6 +1,6 @@
 // Pulumi's special values: secrets and other signed objects, unknowns, and reserved keys.
 
-import { Header, MAX_SECRET_DEPTH, Status } from "../../src/wasm/abi";
+import { Header, MAX_SECRET_DEPTH, CoreStatus } from "../../src/wasm/abi";
 import { Cursor, items, DataKind } from "../document/cursor";
 import { clearFailure, fail, failed, setHeaderWord } from "../memory/header";
 import { json } from "../json/cursor";
@@ -77,7 +77,7 @@ export const openSecrets = changetype<Vector<OpenSecret>>(scratch(Scratch.OpenSe
 export function openSecret<C extends Cursor>(cursor: C, first: u32): usize {
   meetCiphertext(0);
   if (!indexMembers(first, items.length)) return 0;
-  if (openSecrets.length == <u32>MAX_SECRET_DEPTH) return fail(Status.TooDeep, items.at(first).start);
+  if (openSecrets.length == <u32>MAX_SECRET_DEPTH) return fail(CoreStatus.TooDeep, items.at(first).start);
   const value = memberValue(first, "value");
   if (value || !cursor.hasTextSecrets) {
     remember(0, 0);
@@ -114,10 +114,14 @@ function openJson(text: Text, source: usize, copy: usize, mustBeJson: bool): usi
     remember(source, copy);
     return value;
   }
-  if (job.status == Status.OutOfMemory) return 0;
-  const isTooDeep = job.status == Status.TooDeep;
+  if (job.status == CoreStatus.OutOfMemory) return 0;
+  const isTooDeep = job.status == CoreStatus.TooDeep;
   clearFailure();
-  return isTooDeep ? fail(Status.TooDeep, source) : mustBeJson ? fail(Status.BadPlaintext, source) : 0;
+  return isTooDeep
+    ? fail(CoreStatus.TooDeep, source)
+    : mustBeJson
+      ? fail(CoreStatus.BadPlaintext, source)
+      : 0;
 }
 
 function remember(source: usize, copy: usize): void {

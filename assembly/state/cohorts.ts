@@ -3,7 +3,7 @@
 //
 // The kept table changes only between jobs, at the host's call. No state can leave anything in it for the next.
 
-import { Check, Header, KeyField } from "../../src/wasm/abi";
+import { HazardCheck, Header, KeyField } from "../../src/wasm/abi";
 import { allocate } from "../memory/arena";
 import { failed, HEADER } from "../memory/header";
 import { job, Scratch, scratch } from "../memory/job";
@@ -21,7 +21,7 @@ export class Cohort {
   schema: Attribute | null;
   shapes: Block | null;
   schemaVersion: u32;
-  checks: Check;
+  checks: HazardCheck;
 }
 
 const kept = changetype<Vector<Cohort>>(memory.data(12, 4));

@@ -1,6 +1,6 @@
 // Turns a verdict into a finding: its risks, the host's policy, and the record.
 
-import { AttributeFlag, Check, Doubt, FindingFlag, Header, Policy, Reason } from "../../src/wasm/abi";
+import { AttributeFlag, HazardCheck, Doubt, FindingFlag, Header, Policy, Reason } from "../../src/wasm/abi";
 import { Cursor, Fate, DataKind, isContainer, items } from "../document/cursor";
 import { countInHeader, HEADER, setHeaderWord } from "../memory/header";
 import { job } from "../memory/job";
@@ -74,7 +74,7 @@ export function conclude<C extends Cursor>(
   }
   if (job.muted) return strip ? Fate.Removed : Fate.Kept;
   // The Framework's Check never looks at stored defaults, so one that cannot be judged does no harm there.
-  if (reason == Reason.Unknown && !(job.checks & Check.Framework)) {
+  if (reason == Reason.Unknown && !(job.checks & HazardCheck.Framework)) {
     countInHeader(Header.Unknown);
     job.doubts |= Doubt.UnknownEntry;
   }

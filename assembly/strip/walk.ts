@@ -1,6 +1,6 @@
 // The strip's walk: it follows a schema through inputs in either encoding, and leaves findings and edits.
 
-import { AttributeFlag, Check, FindingFlag, ValueType } from "../../src/wasm/abi";
+import { AttributeFlag, HazardCheck, FindingFlag, ValueType } from "../../src/wasm/abi";
 import { Cursor, Fate, isContainer, Item, items, DataKind } from "../document/cursor";
 import { judgeEntries, readEntries } from "./entries";
 import { concludeListInMap, findings, scopeInside } from "./findings";
@@ -79,7 +79,7 @@ export function walkObject<C extends Cursor>(
   const list = readEntries(cursor, first);
   if (failed()) return;
   const anyStripped = judgeEntries(cursor, end, block, scope);
-  if (job.ignoreChanges && job.checks & Check.Defaults) findIgnoredDefaults(first, end, block);
+  if (job.ignoreChanges && job.checks & HazardCheck.Defaults) findIgnoredDefaults(first, end, block);
   if (!anyStripped && !block.hasBlocks) return;
 
   // Members go in order, so that the edits come out sorted.

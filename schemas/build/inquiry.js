@@ -2,13 +2,13 @@
 
 const { learnAllowedValues } = require("../../dist/probe/allowed.js");
 const { MARK } = require("../../dist/probe/mark.js");
-const { Provider } = require("../../dist/probe/terraform/provider.js");
+const { TerraformProvider } = require("../../dist/probe/terraform/provider.js");
 const { build, marked, plain, read, UNSEEN } = require("../../dist/probe/terraform/values.js");
 
 /** Calls `ask` for each resource, or for those in `options.only`. The answers are by Terraform name. */
 function forEachResource(ask) {
   return async ({ path, options, questions }, { stub, progress }) => {
-    const provider = await Provider.open(path, options, stub);
+    const provider = await TerraformProvider.open(path, options, stub);
     const outline = provider.outline();
     const one = (resource) => ask(resource, outline[resource.name].schemaVersion, questions?.[resource.name]);
     return provider.askEach(one, progress);

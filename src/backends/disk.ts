@@ -6,7 +6,7 @@ import { BackgroundFile } from "../files/background";
 import { flushFolder } from "../files/flush";
 import { LARGE_FILE_BYTES, readState, type Room, type Watcher } from "../files/read";
 import * as write from "../files/write";
-import { moved, type Release, type Seal, type Writer } from "./store";
+import { moved, type Cleanup, type Seal, type Writer } from "./store";
 
 const SAME_FILE = ["dev", "ino", "size", "mtimeNs", "mode", "uid", "gid"] as const;
 
@@ -53,7 +53,7 @@ export class DiskFile {
   }
 
   /** This comes before the run's log names the file, so what a dead writer staged is found by looking. */
-  stage(slices: write.Slices, writer: Writer): Release | undefined {
+  stage(slices: write.Slices, writer: Writer): Cleanup | undefined {
     if (!this.stats?.isFile() || this.stats.size < LARGE_FILE_BYTES) return undefined;
     for (const name of fs.readdirSync(dirname(this.target))) {
       const id = name.split(".").at(-2) ?? "";

@@ -38,7 +38,7 @@ export interface Writer {
   isDead(id: string): boolean;
 }
 
-export type Release = () => Promise<void>;
+export type Cleanup = () => Promise<void>;
 
 /** Gives what is stored as the backup of a state that shows its secrets. It may not need the state's bytes. */
 export type Seal = (read: () => Uint8Array) => Slices;
@@ -52,7 +52,7 @@ export interface Backup {
 /** Both throw `locked` if someone else holds it. */
 export interface Lock {
   check(writer: Writer): Promise<void>;
-  take(writer: Writer): Promise<Release>;
+  take(writer: Writer): Promise<Cleanup>;
 }
 
 /** One state. A store remembers what it read, and replaces only that. */
@@ -67,7 +67,7 @@ export interface Store {
   /** For a store whose backups move with its backend. Any other's is the local file that the log names. */
   findBackup?(logged: string): Backup;
   /** Starts writing a large state to a hidden file, for `replace` to use. Release it in the end. */
-  stage?(slices: Slices, writer: Writer): Release | undefined;
+  stage?(slices: Slices, writer: Writer): Cleanup | undefined;
   /** Atomic and durable. Throws `moved` if the state is no longer the one that was read. */
   replace(slices: Slices, writer: Writer): Promise<void>;
   /** Clears up after a writer that died halfway. A store with locks does that as it clears the lock. */

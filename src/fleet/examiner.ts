@@ -9,7 +9,7 @@ import { Selection } from "../judge/selection";
 import { openKey, whyNoKey } from "../keys/keyring";
 import type { Cipher } from "../pulumi/stored-secrets";
 import type { Core } from "../wasm/core";
-import type { Note } from "./modes/mode";
+import type { Notify } from "./modes/mode";
 import { assumedIn, openCatalog } from "./schemas";
 import type { Rules, Usage } from "./types";
 import type { Visit } from "./visit";
@@ -20,18 +20,18 @@ export interface Draft extends Pick<Examination, "changesAnything" | "checkWrita
 }
 
 /** One part of deciding a state's edits. Every mode runs the same steps, so a scan shows what a migration writes. */
-export interface Step {
+export interface ExaminerStep {
   revise(examination: Examination, visit: Visit): Promise<Draft>;
   close(): Promise<void>;
 }
 
 export class Examiner {
   private readonly standard: Standard;
-  private readonly steps: Promise<Step[]>;
+  private readonly steps: Promise<ExaminerStep[]>;
 
   constructor(
     private readonly rules: Rules,
-    note: Note,
+    note: Notify,
   ) {
     const { schemas, options } = rules;
     const cohorts = new Cohorts(openCatalog(schemas), { ...options, assumed: assumedIn(schemas) });
@@ -91,9 +91,9 @@ export class Examiner {
   }
 
   /** In order: the one that calls off strips comes before the one that adds edits. */
-  private async stepsFor(note: Note): Promise<Step[]> {
+  private async stepsFor(note: Notify): Promise<ExaminerStep[]> {
     const { rules } = this;
-    const steps: Step[] = [];
+    const steps: ExaminerStep[] = [];
     if (rules.verify) steps.push((await import("./steps/verify")).verifyStep(rules, note));
     if (rules.rehearsal)
       steps.push((await import("./steps/rehearse")).rehearseStep(rules.rehearsal, this.standard, note));

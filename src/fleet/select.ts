@@ -8,7 +8,7 @@ import { unwrap } from "../files/saved-form";
 import { digest } from "../files/crypto";
 import type { Shard } from "../formats/report";
 
-export interface Choice {
+export interface StackChoice {
   /** Globs. */
   project?: readonly string[];
   stack?: readonly string[];
@@ -26,7 +26,7 @@ export function readNames(path: string): string[] {
   });
 }
 
-export function select<T extends Stack>(stacks: readonly T[], choice: Choice): T[] {
+export function select<T extends Stack>(stacks: readonly T[], choice: StackChoice): T[] {
   const { project = [], stack = [], names } = choice;
   if (project.length + stack.length === 0 && !names) return [...stacks];
   const file = stacks.find(({ address, error }) => !("name" in address) && !error);

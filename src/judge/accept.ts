@@ -28,14 +28,14 @@ const SELECTORS = {
   kind: ({ kind }) => [kind],
 } satisfies Record<string, (hazard: Acceptable) => string[]>;
 
-type Selector = keyof typeof SELECTORS;
+type SelectorName = keyof typeof SELECTORS;
 
 const FIELDS = [...Object.keys(SELECTORS), "reason"];
 
 export interface Acceptance {
   line: number;
   reason: string;
-  selectors: Partial<Record<Selector, string>>;
+  selectors: Partial<Record<SelectorName, string>>;
 }
 
 export function readAcceptances(path: string, kinds: readonly string[]): Acceptance[] {
@@ -47,7 +47,7 @@ export function acceptingBy(entries: readonly Acceptance[]): (hazard: Acceptable
   const compiled = entries.map((entry) => {
     const tests = Object.entries(entry.selectors).map(([selector, glob]) => {
       const matches = (selector === "path" ? compilePathGlob : compileGlob)(glob);
-      return (hazard: Acceptable): boolean => SELECTORS[selector as Selector](hazard).some(matches);
+      return (hazard: Acceptable): boolean => SELECTORS[selector as SelectorName](hazard).some(matches);
     });
     return { entry, tests };
   });

@@ -9,7 +9,7 @@ import type { Cohort } from "./cohorts";
 import { type Cause, causeOf, type Issue } from "./issue";
 import type { Examined, ProviderUse } from "./types";
 
-export type Outcome = "passed" | "failed" | "unknown" | "not-asked";
+export type PluginOutcome = "passed" | "failed" | "unknown" | "not-asked";
 
 const DOUBTS: [Doubt, Code][] = [
   [Doubt.Sealed, "sealed"],
@@ -36,7 +36,7 @@ export class Account {
   constructor(private readonly whySealed: string | undefined) {}
 
   /** `doubts` are the core's, and `outcome` is the plugin's if it was to be asked. */
-  add(cohort: Cohort, count: number, doubts: number, outcome: Outcome | undefined): void {
+  add(cohort: Cohort, count: number, doubts: number, outcome: PluginOutcome | undefined): void {
     const { release, isInScope, doubt } = cohort;
     if (cohort.mayBeOfComponent) this.ofComponents.push(cohort);
     if (cohort.isAffected) this.affected += count;

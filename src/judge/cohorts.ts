@@ -6,7 +6,7 @@ import type { Catalog, SchemaSource } from "../schema/catalog";
 import type { CompiledResource } from "../schema/compile";
 import type { TargetType } from "../schema/target";
 import { byVersion, isOlder, isVersion, majorOf } from "../schema/version";
-import { Check, ResourceFlag } from "../wasm/abi";
+import { HazardCheck, ResourceFlag } from "../wasm/abi";
 import type { CohortRules, Rulebook } from "../wasm/cohorts";
 import type { Code } from "./codes";
 import { isKnownComponent } from "./components";
@@ -61,7 +61,7 @@ export function indexesOf({ count }: Resources): number[] {
   return Array.from({ length: count }, (_, index) => index);
 }
 
-export interface Scope {
+export interface RunScope {
   /** Absent for every provider. */
   providers?: readonly string[] | undefined;
   /** Providers that are judged by their newest bundle, which nobody chose. */
@@ -72,10 +72,10 @@ export interface Scope {
 /** The engine's own provider and the dynamic ones have no version to move to. */
 const BUILT_IN = ["pulumi", "pulumi-nodejs", "pulumi-python"];
 
-type Choice = Partial<Pick<Cohort, "type" | "target" | "checks" | "isAffected" | "doubt" | "notes">>;
+type Treatment = Partial<Pick<Cohort, "type" | "target" | "checks" | "isAffected" | "doubt" | "notes">>;
 
 /** What is known of a cohort before its schema is asked about its type. */
-type Place = Pick<Cohort, "token" | "flags" | "standing" | "isPastProbe"> & { version: string | null };
+type CohortFacts = Pick<Cohort, "token" | "flags" | "standing" | "isPastProbe"> & { version: string | null };
 
 let rulebooks = 0;
 
@@ -87,7 +87,7 @@ export class Cohorts implements Rulebook<Cohort> {
 
   constructor(
     readonly catalog: Catalog,
-    readonly scope: Scope,
+    readonly scope: RunScope,
   ) {}
 
   cohortFor(token: string, version: string | null, flags: number): Cohort {
@@ -106,7 +106,7 @@ export class Cohorts implements Rulebook<Cohort> {
     const { probedVersion } = schema ?? {};
     const isPastProbe = standing !== "unrecorded" && !!probedVersion && isOlder(probedVersion, version ?? "");
     const place = { token, flags, standing, isPastProbe, version };
-    const choice: Choice = isInScope ? this.choose(place, schema) : { isAffected: false };
+    const choice: Treatment = isInScope ? this.choose(place, schema) : { isAffected: false };
     const { type, target, checks = 0, isAffected = true, doubt, notes = [] } = choice;
     const key = `${name} ${version ?? ""}`;
     if (isChosen && this.met.length < 100_000) this.met.push(token);
@@ -124,14 +124,14 @@ export class Cohorts implements Rulebook<Cohort> {
       doubt,
       release: remembered(this.releases, key, () => ({ name, version, key })),
       mayBeOfComponent: (isComponent || isProvider) && !BUILT_IN.includes(name),
-      shapes: checks & (Check.Inputs | Check.Outputs) ? target?.shapes : undefined,
+      shapes: checks & (HazardCheck.Inputs | HazardCheck.Outputs) ? target?.shapes : undefined,
       schemaVersion: target?.schemaVersion,
       notes,
       causes: new Memo(),
     };
   }
 
-  private choose(place: Place, schema: SchemaSource | undefined): Choice {
+  private choose(place: CohortFacts, schema: SchemaSource | undefined): Treatment {
     const { token, flags, standing } = place;
     const name = packageOf(token);
     const doubt = (code: Code, about = name): Cause => causeOf(code, about);
@@ -165,12 +165,14 @@ export class Cohorts implements Rulebook<Cohort> {
       };
     }
     const wanted =
-      checksFor(place, target, schema) | (stored.removed && standing !== "past" ? Check.TypeRemoved : 0);
-    const lacking = (target.shapes ? 0 : Check.Inputs | Check.Outputs) | (entry ? 0 : Check.Defaults);
+      checksFor(place, target, schema) |
+      (stored.removed && standing !== "past" ? HazardCheck.TypeRemoved : 0);
+    const lacking =
+      (target.shapes ? 0 : HazardCheck.Inputs | HazardCheck.Outputs) | (entry ? 0 : HazardCheck.Defaults);
     const hasNothingToDescribe =
       stored.removed || (isProviderType(token) && !(flags & ResourceFlag.HasSettings));
     const isDescribed = isBeyond || hasNothingToDescribe || !(wanted & lacking);
-    const checks = (wanted & ~lacking) | (target.builtOn === "framework" ? Check.Framework : 0);
+    const checks = (wanted & ~lacking) | (target.builtOn === "framework" ? HazardCheck.Framework : 0);
     return {
       type,
       target,
@@ -183,7 +185,7 @@ export class Cohorts implements Rulebook<Cohort> {
 }
 
 function notesFor(
-  { token, version, standing }: Place,
+  { token, version, standing }: CohortFacts,
   { removedIn }: TargetType,
   schema: SchemaSource,
 ): Cause[] {
@@ -193,24 +195,25 @@ function notesFor(
 }
 
 function checksFor(
-  { token, flags, standing, isPastProbe }: Place,
+  { token, flags, standing, isPastProbe }: CohortFacts,
   target: TargetType,
   schema: SchemaSource,
 ): number {
   const isVersionKnown = target.schemaVersion !== undefined;
   if (target.removed) return 0;
-  if (isProviderType(token)) return standing === "past" ? 0 : Check.Inputs | Check.Settings;
+  if (isProviderType(token)) return standing === "past" ? 0 : HazardCheck.Inputs | HazardCheck.Settings;
   // A resource that is only read has no inputs of the program's, and is never replaced.
   const ofProgram = (checks: number): number => (flags & ResourceFlag.External ? 0 : checks);
   if (standing === "older" || standing === "unrecorded") {
     // Moving forward, a type's own schema version does not fall, so there it is no loss not to know it.
-    const meta = (isVersionKnown && !isPastProbe) || standing === "unrecorded" ? Check.SchemaVersion : 0;
-    return meta | Check.Outputs | ofProgram(Check.Inputs | Check.Defaults);
+    const meta =
+      (isVersionKnown && !isPastProbe) || standing === "unrecorded" ? HazardCheck.SchemaVersion : 0;
+    return meta | HazardCheck.Outputs | ofProgram(HazardCheck.Inputs | HazardCheck.Defaults);
   }
   const isAhead = standing === "past" || (standing === "later" && !schema.standsForMajor);
-  const meta = isAhead && isVersionKnown ? Check.SchemaVersion : 0;
+  const meta = isAhead && isVersionKnown ? HazardCheck.SchemaVersion : 0;
   // An upgrade that failed halfway has recorded the new version, and left the old inputs.
-  return meta | (standing === "past" ? 0 : ofProgram(Check.Inputs));
+  return meta | (standing === "past" ? 0 : ofProgram(HazardCheck.Inputs));
 }
 
 function standingOf(version: string | null, schema: SchemaSource | undefined): Standing {

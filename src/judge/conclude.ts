@@ -6,7 +6,7 @@ import type { Catalog } from "../schema/catalog";
 import { FindingFlag, HazardCode, ResourceFlag } from "../wasm/abi";
 import type { RawFinding, RawHazard } from "../wasm/results";
 import type { Census, StateWalk } from "../wasm/state";
-import { Account, type Outcome } from "./account";
+import { Account, type PluginOutcome } from "./account";
 import { type Cohort, indexesOf, type Resources } from "./cohorts";
 import { causesOfFinding, describeFinding, findingAdder } from "./findings";
 import { causesOfHazard } from "./hazards/rules";
@@ -32,15 +32,15 @@ export interface Evidence {
 }
 
 /** What a rehearsal showed. */
-export interface PluginAnswers {
+export interface RehearsalEvidence {
   /** The providers whose plugins were to be asked. */
   providers: readonly string[];
   /** A resource that is absent was not asked about. */
-  outcomes: ReadonlyMap<number, Exclude<Outcome, "not-asked">>;
+  outcomes: ReadonlyMap<number, Exclude<PluginOutcome, "not-asked">>;
   issues: Issue[];
 }
 
-export function conclude(evidence: Evidence, plugin?: PluginAnswers): Judgement {
+export function conclude(evidence: Evidence, plugin?: RehearsalEvidence): Judgement {
   const { resources, walked } = evidence;
   const account = plugin ? accountWith(plugin, evidence) : accountOf(evidence);
   const providers = account.providers();
@@ -74,7 +74,7 @@ function accountOf({ census: { alike, counts, doubtful }, resources, whySealed }
 }
 
 function accountWith(
-  { outcomes, providers }: PluginAnswers,
+  { outcomes, providers }: RehearsalEvidence,
   { resources, census, whySealed }: Evidence,
 ): Account {
   const account = new Account(whySealed);
@@ -98,7 +98,7 @@ function inScope(resources: Resources, packages: Packages): Judgement["inScope"]
 function addFindings(
   issues: Issue[],
   { walked, resources, reprieves }: Evidence,
-  plugin?: PluginAnswers,
+  plugin?: RehearsalEvidence,
 ): number {
   const add = findingAdder(issues);
   let [excluded, last, urn] = [0, -1, ""];
@@ -139,7 +139,7 @@ function keyOf({ steps }: RawFinding | RawHazard): string {
 function hazardsOf(
   { catalog, resources, walked }: Evidence,
   packages: Packages,
-  plugin?: PluginAnswers,
+  plugin?: RehearsalEvidence,
 ): Issue[] {
   const foreseen = walked.findings.filter(foreseesReplacement);
   if (walked.hazards.length + foreseen.length === 0) return [];

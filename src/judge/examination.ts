@@ -9,7 +9,7 @@ import type { RawFinding } from "../wasm/results";
 import type { LoadedState } from "../wasm/state";
 import { accountingKey } from "./account";
 import { type Cohort, type Cohorts, indexesOf, type Resources } from "./cohorts";
-import { conclude, type Evidence, type PluginAnswers, type Reprieve, verdictOf } from "./conclude";
+import { conclude, type Evidence, type RehearsalEvidence, type Reprieve, verdictOf } from "./conclude";
 import { policyOf } from "./findings";
 import { type Cause, type Edit, type Judgement, noteOf } from "./issue";
 import { checkOutline } from "./outline";
@@ -122,7 +122,7 @@ export class Examination {
   }
 
   /** Copies what a judgement needs out of the core, for one that has to wait for a plugin's answers. */
-  judgeLater(): (answers?: PluginAnswers) => Judgement {
+  judgeLater(): (answers?: RehearsalEvidence) => Judgement {
     const { state } = this;
     const copies = indexesOf(state).map(
       (at) => [state.cohortOf(at), state.urnOf(at), state.positionOf(at)] as const,

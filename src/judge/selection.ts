@@ -1,7 +1,7 @@
 import { compileGlob, compilePathGlob, type Glob } from "../base/glob";
 import type { StateFinding } from "./types";
 
-type Place = Pick<StateFinding, "type" | "urn" | "path" | "attribute">;
+type Selectable = Pick<StateFinding, "type" | "urn" | "path" | "attribute">;
 
 interface Selector {
   text: string;
@@ -24,7 +24,7 @@ export class Selection {
     return this.only.length + this.exclude.length === 0;
   }
 
-  picks(finding: Place): boolean {
+  picks(finding: Selectable): boolean {
     const wanted = this.only.length === 0 || this.anyMatches(this.only, finding);
     return !this.anyMatches(this.exclude, finding) && wanted;
   }
@@ -33,7 +33,7 @@ export class Selection {
     return [...this.only, ...this.exclude].filter((glob) => !this.matched.has(glob)).map(({ text }) => text);
   }
 
-  private anyMatches(globs: Selector[], { type, urn, path, attribute }: Place): boolean {
+  private anyMatches(globs: Selector[], { type, urn, path, attribute }: Selectable): boolean {
     let found = false;
     for (const glob of globs) {
       if (glob.whole(type) || glob.whole(urn) || glob.path(path) || glob.path(attribute)) {

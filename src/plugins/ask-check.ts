@@ -14,7 +14,7 @@ import {
   withoutDefaults,
 } from "../pulumi/listed-defaults";
 import { Check } from "../pulumi/protocol/provider";
-import { type Code, RpcError } from "./grpc/status";
+import { type RpcCode, RpcError } from "./grpc/status";
 import type { Struct } from "../pulumi/protocol/struct";
 
 export interface AnsweredKey extends ListedKey {
@@ -25,7 +25,7 @@ export interface AnsweredKey extends ListedKey {
 export interface CheckAnswers {
   keys: AnsweredKey[];
   /** The status of a Check that failed, which leaves keys `unknown`. Its message may hold values. */
-  failure?: Code;
+  failure?: RpcCode;
 }
 
 /**

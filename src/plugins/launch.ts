@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { DestaleError, messageOf } from "../base/errors";
-import { type Address, LONGEST_TIMER_MS, RpcClient } from "./grpc/client";
+import { type Endpoint, LONGEST_TIMER_MS, RpcClient } from "./grpc/client";
 import { signal } from "./signal";
 
 export interface LaunchOptions {
@@ -20,7 +20,7 @@ export interface Greeting {
   kind: string;
   /** What to say of a program that runs on without one. */
   absence: string;
-  addressIn(line: string): Address | undefined;
+  addressIn(line: string): Endpoint | undefined;
 }
 
 export interface Running {

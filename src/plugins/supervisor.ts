@@ -3,7 +3,7 @@
 
 import { Semaphore } from "async-mutex";
 import type { RpcClient } from "./grpc/client";
-import { Code, RpcError } from "./grpc/status";
+import { RpcCode, RpcError } from "./grpc/status";
 import { launchPlugin, type Running } from "./launch";
 import type { Progress } from "./sandbox/jobs";
 
@@ -13,7 +13,7 @@ export class Mishap extends RpcError {
     readonly kind: "crashed" | "hung" | "wanted the network",
     readonly request?: string,
   ) {
-    super(kind === "hung" ? Code.DeadlineExceeded : Code.Unavailable, `the provider ${kind}`);
+    super(kind === "hung" ? RpcCode.DeadlineExceeded : RpcCode.Unavailable, `the provider ${kind}`);
   }
 }
 
@@ -126,9 +126,9 @@ export function supervisePlugin(path: string, timeoutMs: number): Supervisor {
 
 export function lossOf(error: unknown): "crashed" | "hung" | undefined {
   if (!(error instanceof RpcError)) return undefined;
-  if (error.status === Code.DeadlineExceeded) return "hung";
+  if (error.status === RpcCode.DeadlineExceeded) return "hung";
   // A bridge that runs Terraform's provider as a second process outlives it, and passes its loss on as text.
-  const isGone = error.status === Code.Unavailable || error.message.includes("code = Unavailable");
+  const isGone = error.status === RpcCode.Unavailable || error.message.includes("code = Unavailable");
   return isGone ? "crashed" : undefined;
 }
 

@@ -13,7 +13,7 @@ export type Given = ReadonlyMap<AttributeSchema, unknown>;
 /** The provider's errors for a configuration. */
 type Validate = (given: Given) => Promise<string[]>;
 
-interface Place {
+interface InputPlace {
   /** Terraform's names, joined by dots. */
   path: string;
   schema: AttributeSchema;
@@ -42,7 +42,7 @@ export async function learnAllowedValues(
     const present = places.filter(({ path }) => !without.some((outer) => isWithin(path, outer)));
     const given = new Map(present.map((place, index) => [place.schema, wrongValue(place, index)]));
     const complaints = await validate(given);
-    const found = new Map<Place, Finding>();
+    const found = new Map<InputPlace, LearntValues>();
     for (const [index, place] of present.entries()) {
       if (about && !isWithin(place.path, about)) continue;
       const finding = findingIn(complaintsAbout(place, index, complaints), place);
@@ -87,8 +87,8 @@ function isWithin(path: string, outer: string): boolean {
 }
 
 /** The outermost inputs, up to the size at which a probe stops. */
-function placesIn(attributes: Attributes): Place[] {
-  const inside = (block: Attributes, prefix: string): Place[] =>
+function placesIn(attributes: Attributes): InputPlace[] {
+  const inside = (block: Attributes, prefix: string): InputPlace[] =>
     Object.entries(block)
       .filter(([, schema]) => !isOutputOnly(schema) && !schema.removed)
       .map(([name, schema]) => ({ path: prefix + name, schema }));
@@ -100,7 +100,7 @@ function placesIn(attributes: Attributes): Place[] {
   return places;
 }
 
-function scalarOf({ schema }: Place): string {
+function scalarOf({ schema }: InputPlace): string {
   return (isSequence(schema) ? (schema.element ?? schema) : schema).type;
 }
 
@@ -108,18 +108,18 @@ function scalarOf({ schema }: Place): string {
 const markOf = (index: number): number => 900_000 + MARK_NUMBER + index;
 const MARKS = /\b90\d{4}\b/g;
 
-function wrongValue(place: Place, index: number): unknown {
+function wrongValue(place: InputPlace, index: number): unknown {
   const type = scalarOf(place);
   if (type === "string") return held(place, `${MARK}-${markOf(index)}`);
   if (type === "int" || type === "float") return held(place, markOf(index));
   return type === "bool" ? held(place, true) : null;
 }
 
-function held({ schema }: Place, value: unknown): unknown {
+function held({ schema }: InputPlace, value: unknown): unknown {
   return isSequence(schema) ? [value] : value;
 }
 
-function complaintsAbout({ path }: Place, index: number, complaints: readonly string[]): string[] {
+function complaintsAbout({ path }: InputPlace, index: number, complaints: readonly string[]): string[] {
   const mark = String(markOf(index));
   const name = path.slice(path.lastIndexOf(".") + 1);
   const namesIt = (text: string): boolean =>
@@ -133,14 +133,14 @@ function complaintsAbout({ path }: Place, index: number, complaints: readonly st
   return [...new Set(complaints.filter((text) => showsIt(text) || namesIt(text)))];
 }
 
-interface Finding {
+interface LearntValues {
   allowed: AllowedValues;
   /** Its values were printed without quotes, so one with a space in it has been taken for two. */
   isBare?: boolean;
 }
 
 /** A validator that accepts any of several forms complains once for each, and then no list is the whole truth. */
-function findingIn([complaint, ...others]: readonly string[], place: Place): Finding | undefined {
+function findingIn([complaint, ...others]: readonly string[], place: InputPlace): LearntValues | undefined {
   if (complaint === undefined || others.length > 0) return undefined;
   const isText = scalarOf(place) === "string";
   const list = LIST.exec(complaint)?.[1];
@@ -155,8 +155,14 @@ function findingIn([complaint, ...others]: readonly string[], place: Place): Fin
 }
 
 /** Asks whether each list takes another case, and withdraws one that refuses what seemed to be in it. */
-async function confirm(found: Map<Place, Finding>, given: Given, validate: Validate): Promise<void> {
-  async function refusing(valueOf: (finding: Finding) => string | undefined): Promise<Map<Place, boolean>> {
+async function confirm(
+  found: Map<InputPlace, LearntValues>,
+  given: Given,
+  validate: Validate,
+): Promise<void> {
+  async function refusing(
+    valueOf: (finding: LearntValues) => string | undefined,
+  ): Promise<Map<InputPlace, boolean>> {
     const asked = [...found].flatMap(([place, finding]) => {
       const value = valueOf(finding);
       return value === undefined ? [] : [{ place, value }];

@@ -8,12 +8,12 @@ import { pulumiName } from "../schema/names";
 import { isOutputOnly } from "../schema/resolve";
 import type { Attributes, AttributeSchema, JsonValue } from "../schema/types";
 import { attributeAt, everyAttribute } from "./survey";
-import type { Examined, Survey, SurveyedResource, Suspect } from "./survey";
+import type { ExaminedSuspect, Survey, SurveyedResource, Suspect } from "./survey";
 
-export type Resources = Record<string, SurveyedResource>;
+export type SurveyedResources = Record<string, SurveyedResource>;
 
 /** By Terraform name. `earlier` is oldest first. */
-export function merge(earlier: readonly Survey[], target: Survey): Resources {
+export function merge(earlier: readonly Survey[], target: Survey): SurveyedResources {
   return mapMembers(target.resources, (resource, name) => {
     const past = blocksOf(earlier.map(({ resources }) => own(resources, name)));
     return { ...resource, attributes: mergeBlock(past, resource.attributes, target.complete) };
@@ -101,7 +101,7 @@ export function withNames(attributes: Attributes, names: ReadonlyMap<string, str
 }
 
 /** The optional attributes whose default seems to have gone or changed. */
-export function suspectsIn(resources: Resources): Suspect[] {
+export function suspectsIn(resources: SurveyedResources): Suspect[] {
   return Object.entries(resources).flatMap(([resource, { attributes }]) =>
     [...everyAttribute(attributes)].flatMap(([path, attribute]) => {
       const { formerDefaults = [], default: seen, required } = attribute;
@@ -112,7 +112,7 @@ export function suspectsIn(resources: Resources): Suspect[] {
   );
 }
 
-export function settle(resources: Resources, examined: readonly Examined[]): void {
+export function settle(resources: SurveyedResources, examined: readonly ExaminedSuspect[]): void {
   for (const { resource, path, outcome, replaces, spared } of examined) {
     const attribute = attributeAt(own(resources, resource)?.attributes ?? {}, path);
     if (!attribute) continue;

@@ -12,8 +12,8 @@ import { hasNamespaces, inSandbox, NO_NAMESPACE } from "../plugins/sandbox/sandb
 import { addAllowedValues } from "./allowed";
 import type { jobs } from "./jobs";
 import { asSurvey, inherit } from "./known";
-import { merge, type Resources, settle, suspectsIn } from "./merge";
-import { type Examined, FRAMEWORK_GAP, type RunOptions, type Survey, type Suspect } from "./survey";
+import { merge, type SurveyedResources, settle, suspectsIn } from "./merge";
+import { type ExaminedSuspect, FRAMEWORK_GAP, type RunOptions, type Survey, type Suspect } from "./survey";
 
 const JOBS: JobsModule<typeof jobs> = "probe/jobs";
 
@@ -65,7 +65,7 @@ export async function examine(
   suspects: Suspect[],
   options: RunOptions,
   progress: Progress,
-): Promise<Examined[]> {
+): Promise<ExaminedSuspect[]> {
   // A plugin's Check has already said whether it would supply each default.
   if (kind !== "terraform" || suspects.length === 0) return [];
   return inSandbox(JOBS, (sandbox) => sandbox.run("examine", { path, options, suspects }, progress));
@@ -205,7 +205,7 @@ function checkKnown(known: Schema, provider: string, version: string | undefined
   }
 }
 
-function byToken(resources: Resources): Record<string, ResourceSchema> {
+function byToken(resources: SurveyedResources): Record<string, ResourceSchema> {
   const entries = Object.entries(resources).map(
     ([terraformName, { token = "", attributes }]) => [token, { terraformName, attributes }] as const,
   );

@@ -46,7 +46,7 @@ export interface Suspect {
   formerDefaults: JsonValue[];
 }
 
-export interface Examined extends Suspect {
+export interface ExaminedSuspect extends Suspect {
   /** `same`: the provider treats a former default just as it treats the present one. */
   outcome: "confirmed" | "same" | "doubtful";
   replaces?: boolean;

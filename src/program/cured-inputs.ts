@@ -4,13 +4,11 @@ import { isRecord, mapMembers, withMembers } from "../base/objects";
 import type { Cure, Shape } from "../judge/cure";
 import type { Cause } from "../judge/issue";
 import { parsePath, type Step } from "../pulumi/property-paths";
-import { isSecret } from "../pulumi/special-values";
+import { isSecret, type Values } from "../pulumi/special-values";
 import { splitPath } from "./paths";
 
-type Inputs = Record<string, unknown>;
-
 /** The same object if no hazard has an edit. A removed input that has no cure is left out. */
-export function curedInputs(inputs: Inputs, hazards: readonly Cause[]): Inputs {
+export function curedInputs(inputs: Values, hazards: readonly Cause[]): Values {
   const edits = hazards.flatMap(({ path, code, hazard }) => {
     const cure = hazard?.cure ?? (code === "input-removed" ? ({ edit: "remove" } as const) : undefined);
     return cure ? [{ ...splitPath(path), depth: parsePath(path).length, cure }] : [];
@@ -19,7 +17,7 @@ export function curedInputs(inputs: Inputs, hazards: readonly Cause[]): Inputs {
   edits.sort((a, b) => b.depth - a.depth);
   return edits.reduce((result, { parents, key, indexes, cure }) => {
     const change = (holder: unknown) => (isRecord(holder) ? cured(holder, key, indexes, cure) : holder);
-    return key === "" ? { ...result } : (changedAt(result, parents, change) as Inputs);
+    return key === "" ? { ...result } : (changedAt(result, parents, change) as Values);
   }, inputs);
 }
 
@@ -33,7 +31,7 @@ function changedAt(value: unknown, steps: readonly Step[], change: (value: unkno
   return isRecord(value) ? mapMembers(value, member) : value;
 }
 
-function cured(holder: Inputs, key: string, indexes: readonly Step[], cure: Cure): Inputs {
+function cured(holder: Values, key: string, indexes: readonly Step[], cure: Cure): Values {
   const others = withMembers(holder, (name) => name !== key);
   const changed = (change: (value: unknown) => unknown): unknown => changedAt(holder[key], indexes, change);
   switch (cure.edit) {

@@ -11,7 +11,7 @@ import { type Case, review } from "./review";
 import { leaveDisputed, leaveShared } from "./sharing";
 import type { SourceFile } from "./source-file";
 import type { Declaration, Tree } from "./syntax/tree";
-import type { ProgramStack, Upgrade } from "./types";
+import type { ProgramStack, TargetRelease } from "./types";
 import type { Workspace } from "./workspace";
 
 export interface Fix {
@@ -24,7 +24,7 @@ export interface Fix {
 export async function planFix(
   workspace: Workspace,
   stacks: readonly ProgramStack[],
-  upgrades: readonly Upgrade[],
+  upgrades: readonly TargetRelease[],
 ): Promise<Fix> {
   const { cases, projects } = await review(workspace, stacks, upgrades);
   for (const { runtime } of new Set(projects.values())) await workspace.prepare(runtime);

@@ -4,10 +4,10 @@ import { remembered } from "../base/remembered";
 import { packageOf, typeOfUrn } from "../pulumi/urn";
 import { type Change, Obstacle } from "./editing/change";
 import { changesFor } from "./editing/cures";
-import { Inputs } from "./editing/inputs";
+import { DeclaredInputs } from "./editing/inputs";
 import { NotSet } from "./editing/rename";
 import { placeInCompiled } from "./finding/compiled";
-import { findDeclarations, type Match } from "./finding/declarations";
+import { findDeclarations, type DeclarationMatch } from "./finding/declarations";
 import { isDefaultProvider, settingsIn } from "./finding/settings";
 import { instructionFor } from "./instructions";
 import { componentTask } from "./manifests/versions";
@@ -16,7 +16,7 @@ import type { Project } from "./project";
 import { valueAt } from "./syntax/expressions";
 import { pythonName } from "./syntax/sdk";
 import type { Declaration } from "./syntax/tree";
-import type { Place, ProgramHazard, ProgramStack, Task, Upgrade } from "./types";
+import type { Place, ProgramHazard, ProgramStack, ProgramTask, TargetRelease } from "./types";
 import type { Workspace } from "./workspace";
 
 export interface Review {
@@ -38,7 +38,7 @@ const TRANSFORM_WORDS = [
 export async function review(
   workspace: Workspace,
   stacks: readonly ProgramStack[],
-  upgrades: readonly Upgrade[],
+  upgrades: readonly TargetRelease[],
 ): Promise<Review> {
   const { cases, projects }: Review = { cases: [], projects: new Map() };
   for (const stack of stacks) {
@@ -69,8 +69,8 @@ function projectOf(workspace: Workspace, { project: name, stack }: ProgramStack)
 }
 
 /** A hazard, with the changes that would end it at each declaration that may make its resource. */
-export class Case implements Task {
-  status: Task["status"] = "manual";
+export class Case implements ProgramTask {
+  status: ProgramTask["status"] = "manual";
   place?: Place;
   obstacle?: string;
   readonly instruction: string;
@@ -134,7 +134,7 @@ export class Case implements Task {
 
   attempt(declaration: Declaration): Change[] | Obstacle {
     try {
-      return changesFor(new Inputs(declaration, this.hazard.path, this.others), this.hazard);
+      return changesFor(new DeclaredInputs(declaration, this.hazard.path, this.others), this.hazard);
     } catch (error) {
       if (error instanceof Obstacle) return error;
       throw error;
@@ -149,18 +149,18 @@ export class Case implements Task {
     if (message) this.obstacle = message;
   }
 
-  private findResource(project: Project): Match {
+  private findResource(project: Project): DeclarationMatch {
     const successors = this.others.flatMap(({ cure }) => (cure?.edit === "retype" ? [cure.to] : []));
     return findDeclarations(project, this.stack, this.hazard, [typeOfUrn(this.hazard.urn), ...successors]);
   }
 
   /** The stack's file, and the project's if that has the setting. */
-  private findSettings(project: Project): Match {
+  private findSettings(project: Project): DeclarationMatch {
     const path = project.stackFile(this.stack.stack);
     const trees = [...(path ? [project.workspace.parse(path)] : []), project.manifest];
     const all = trees.flatMap((tree) => settingsIn(tree, packageOf(this.hazard.type)) ?? []);
     const having = all.filter((settings) => {
-      const { spellings } = new Inputs(settings, keysOf(this.hazard.path)[0] ?? "", this.others);
+      const { spellings } = new DeclaredInputs(settings, keysOf(this.hazard.path)[0] ?? "", this.others);
       return spellings.some((key) => valueAt(settings.inputs, key));
     });
     const declarations = having.length > 0 ? having : all.filter(({ tree }) => tree !== project.manifest);

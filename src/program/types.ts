@@ -29,7 +29,7 @@ export interface ProgramStack {
 }
 
 /** The provider version that the programs move to. */
-export interface Upgrade {
+export interface TargetRelease {
   provider: string;
   /** The release to write into a program. */
   version: string;
@@ -44,7 +44,7 @@ export interface Place {
 }
 
 /** One thing that a program needs. */
-export interface Task {
+export interface ProgramTask {
   /** `done`: the source has it already. `edited`: the planned edits do it. `manual`: a person must. */
   status: "done" | "edited" | "manual";
   place?: Place;

@@ -7,7 +7,7 @@ import { withoutIndexes } from "../pulumi/property-paths";
 import { holds, isUnknown } from "../pulumi/special-values";
 import type { Catalog } from "../schema/catalog";
 import { holdersOf, mendedOutputs, mendsOf } from "../schema/mends";
-import { type Answer, worst } from "./asking/answer";
+import { type PluginAnswer, worst } from "./asking/answer";
 import type { Asker } from "./asking/asker";
 import type { Setup } from "./asking/pool";
 import { repairEdit } from "./judgement";
@@ -28,7 +28,7 @@ export interface FamilyContext {
   catalog: Catalog;
   setup: Setup;
   /** What the change of provider alone does to each of its resources. */
-  providerChange: Answer;
+  providerChange: PluginAnswer;
   /** The run edits the state, so it cannot count on what only `destale exec` would hide from the plugin. */
   writes: boolean;
   read: (text: Buffer) => Resource;
@@ -37,11 +37,11 @@ export interface FamilyContext {
   hazards: ReadonlyMap<string, Cause[]>;
 }
 
-const SEALED: Answer = {
+const SEALED: PluginAnswer = {
   outcome: "unknown",
   message: "it holds an encrypted value: set PULUMI_CONFIG_PASSPHRASE, or give access to the stack's key",
 };
-const UNSTEADY: Answer = {
+const UNSTEADY: PluginAnswer = {
   outcome: "unknown",
   message: "the plugin gave another answer when it was asked again",
 };
@@ -92,7 +92,7 @@ async function askCured(
   context: FamilyContext,
   entry: Entry,
   repairs: Splice[],
-): Promise<Answer | undefined> {
+): Promise<PluginAnswer | undefined> {
   const hazards = context.hazards.get(entry.urn);
   if (!hazards) return undefined;
   const resource = asRegistered(context, Buffer.concat(spliced(entry.migrated, repairs)));
@@ -115,7 +115,7 @@ function asRegistered({ read, catalog }: FamilyContext, text: Buffer): Resource 
 async function ask(
   { asker, catalog, setup, providerChange }: FamilyContext,
   resource: Resource,
-): Promise<Answer> {
+): Promise<PluginAnswer> {
   if (holds([resource.inputs, resource.outputs, setup.settings], isUnknown)) return SEALED;
   // The official plugin mends these outputs again, to no effect. A build of it without its state hooks would not.
   const type = catalog.targetOf(resource.type).pulumi;
@@ -128,12 +128,12 @@ async function ask(
   const isFalseAlarm =
     answer.outcome === "replace" &&
     answer.paths?.every((path) => computedByHooks.includes(withoutIndexes(path)));
-  const own: Answer = isFalseAlarm ? { outcome: "update", paths: answer.paths } : answer;
+  const own: PluginAnswer = isFalseAlarm ? { outcome: "update", paths: answer.paths } : answer;
   return resource.mark === undefined ? worst(own, providerChange) : own;
 }
 
 /** Without the stored defaults that the plugin's Check no longer supplies, if there are any. */
-async function askAsUnderExec(context: FamilyContext, resource: Resource): Promise<Answer | undefined> {
+async function askAsUnderExec(context: FamilyContext, resource: Resource): Promise<PluginAnswer | undefined> {
   const { asker, setup, writes } = context;
   const inputs = writes ? undefined : await asker.sandbox.run("withoutDropped", { setup, resource });
   return inputs && ask(context, { ...resource, inputs });
@@ -147,7 +147,7 @@ function isMissing(value: unknown, path: string): boolean {
 }
 
 /** The engine refuses to replace a protected resource. */
-function withProtection(answer: Answer, { isProtected, mark }: Resource): Answer {
+function withProtection(answer: PluginAnswer, { isProtected, mark }: Resource): PluginAnswer {
   const isReplaced =
     answer.outcome === "replace" || (mark === "pendingReplacement" && answer.outcome === "same");
   if (!isProtected || !isReplaced) return answer;
@@ -160,7 +160,7 @@ async function repair(
   context: FamilyContext,
   entry: Entry,
   resource: Resource,
-  failure: Answer,
+  failure: PluginAnswer,
 ): Promise<Proof | "unsteady" | undefined> {
   const { asker, catalog, setup, allows } = context;
   const attributes = await asker.attributesOf(setup, resource.type);

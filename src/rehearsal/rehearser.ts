@@ -2,13 +2,13 @@
 
 import { defined } from "../base/objects";
 import { remembered } from "../base/remembered";
-import type { PluginAnswers } from "../judge/conclude";
+import type { RehearsalEvidence } from "../judge/conclude";
 import type { StateTexts } from "../judge/examination";
 import type { Cause, Judgement } from "../judge/issue";
 import { Sandbox } from "../plugins/sandbox/sandbox";
 import { isProviderType } from "../pulumi/urn";
 import type { Catalog } from "../schema/catalog";
-import { type Answer, SAME, worst } from "./asking/answer";
+import { type PluginAnswer, SAME, worst } from "./asking/answer";
 import { Asker } from "./asking/asker";
 import { issuesOfRehearsal, pinIssue } from "./judgement";
 import { type EditFilter, type EntryResult, type FamilyContext, rehearseResource } from "./one-resource";
@@ -43,7 +43,7 @@ export class Rehearser {
   /** `splices` are the repairs and the pins to write, as edits to the migrated text. */
   async rehearse(
     texts: StateTexts,
-    judge: (answers?: PluginAnswers) => Judgement,
+    judge: (answers?: RehearsalEvidence) => Judgement,
     allows: EditFilter = () => true,
     progress?: (done: number, total: number) => void,
   ): Promise<{ judgement: Judgement & { rehearsal: Rehearsal }; splices: Splice[] }> {
@@ -171,7 +171,7 @@ function familiesOf(entries: readonly Entry[], plugins: readonly TargetPlugin[])
 }
 
 /** What DiffConfig's answer means for each of the provider's resources. */
-function effectOn({ outcome }: Answer): Answer {
+function effectOn({ outcome }: PluginAnswer): PluginAnswer {
   if (outcome === "same") return SAME;
   if (outcome === "replace") return { outcome, paths: ["provider"] };
   return {

@@ -36,7 +36,7 @@ export interface Group {
 }
 
 /** All the groups of one code. */
-export interface Notice {
+export interface ReportNotice {
   code: Code;
   /** What to do about all of them. */
   advice: string | undefined;
@@ -66,7 +66,7 @@ export class Groups {
   }
 
   /** Everything but the findings themselves, worst first. */
-  notices(): Notice[] {
+  notices(): ReportNotice[] {
     const byCode = new Map<Code, Group[]>();
     for (const group of this.byKey.values())
       if (!group.cause.finding) remembered(byCode, group.cause.code, () => []).push(group);

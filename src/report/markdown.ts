@@ -7,7 +7,7 @@ import { printable } from "../base/printable";
 import type { Report, StackReport } from "../formats/report";
 import { ANSWERS, CODES } from "../judge/codes";
 import { briefOf } from "./brief";
-import { detailOf, explain, type Group, largest, type Notice, subjectOf, totalOf } from "./groups";
+import { detailOf, explain, type Group, largest, type ReportNotice, subjectOf, totalOf } from "./groups";
 import { routeOf } from "./route";
 import * as say from "./sentences";
 import type { Summary } from "./summary";
@@ -96,7 +96,7 @@ function step({ text, command }: say.NextStep): string {
   return prose(text) + (command ? ` ${codeSpan(printable(clip(command, 4000)))}` : "");
 }
 
-function notice({ code: name, advice = "", groups }: Notice, summary: Summary, most: number): string[] {
+function notice({ code: name, advice = "", groups }: ReportNotice, summary: Summary, most: number): string[] {
   const items = largest(groups, most).map((group) => {
     const subject = subjectOf(group.cause);
     const line = [subject && code(subject), say.whereabouts(group, summary, code)].filter(Boolean).join(": ");

@@ -12,7 +12,7 @@ interface Output {
 }
 
 /** A bar on a terminal, and a plain line now and then elsewhere. A short job shows neither. */
-export class Progress {
+export class ProgressBar {
   private done = 0;
   private failed = 0;
   private drawn = false;

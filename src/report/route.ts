@@ -8,14 +8,14 @@ import { enclosingPackages } from "../judge/packages";
 import { packageOf } from "../pulumi/urn";
 import { isOlder, majorOf } from "../schema/version";
 import { Commands, type Goal } from "./commands";
-import { detailOf, type Group, Groups, largest, type Notice, subjectOf } from "./groups";
+import { detailOf, type Group, Groups, largest, type ReportNotice, subjectOf } from "./groups";
 import { outdatedIn } from "./versions";
 import { allOf, counted, inCode, number, resourcesIn, shellWord, someOf } from "./words";
 
 const STEPS_FOR_A_CODE = 25;
 const COME_BACK = "This command lists the steps for that. Come back once they are deployed.";
 
-export interface Step {
+export interface RouteStep {
   /** Backticks mark code. */
   text: string;
   command?: string | undefined;
@@ -26,7 +26,7 @@ export interface Step {
 }
 
 /** The upgrade of the component package with this name. */
-type Bump = Step & { name: string };
+type Bump = RouteStep & { name: string };
 
 /** Troubles of the state itself, with what clears each. That has to happen while the project is on the old version. */
 const TROUBLES: Partial<Record<Code, string>> = {
@@ -38,10 +38,10 @@ const TROUBLES: Partial<Record<Code, string>> = {
 /** The new version may not read what is stored. A version in between often can, and stores it anew. */
 const OLD_OUTPUTS: readonly Code[] = ["output-reshaped", "refused"];
 
-type Stage =
+type RouteStage =
   "trouble" | "pass" | "bump" | "doubt" | "read" | "edit" | "rehearse" | "refresh" | "expect" | "deploy";
 
-function stageOf(code: Code): Stage | undefined {
+function stageOf(code: Code): RouteStage | undefined {
   const { step, answer, table, advice = "" } = CODES[code];
   if (step) return step;
   if (code in TROUBLES) return "trouble";
@@ -53,7 +53,7 @@ function stageOf(code: Code): Stage | undefined {
   return advice ? "expect" : table === "NOTES" ? "read" : undefined;
 }
 
-export function routeOf(stack: StackReport, report: Report): Step[] {
+export function routeOf(stack: StackReport, report: Report): RouteStep[] {
   const answer = answerOf(stack);
   if (answer === "unaffected") return [];
   if (stack.error !== undefined)
@@ -61,9 +61,9 @@ export function routeOf(stack: StackReport, report: Report): Step[] {
 
   const commands = new Commands(stack, report);
   const notices = new Groups().add(withOwners(stack.issues), stack.source).notices();
-  const at = (stage: Stage): Notice[] => notices.filter(({ code }) => stageOf(code) === stage);
+  const at = (stage: RouteStage): ReportNotice[] => notices.filter(({ code }) => stageOf(code) === stage);
   const has = (wanted: Code): boolean => notices.some(({ code }) => code === wanted);
-  const ownSteps = (stage: Stage): Step[] =>
+  const ownSteps = (stage: RouteStage): RouteStep[] =>
     at(stage).flatMap((notice) => stepsOf(notice, notices, commands));
 
   const bumps = bumpsOf(at("bump"), [...at("edit"), ...at("refresh")]);
@@ -83,7 +83,7 @@ export function routeOf(stack: StackReport, report: Report): Step[] {
   }));
   const passes = [...passesOf(at("pass"), stack, commands), ...(stack.rehearsal ? detours : [])];
 
-  const steps: (Step | Step[] | false)[] = [
+  const steps: (RouteStep | RouteStep[] | false)[] = [
     troubles,
     passes.length > 0 && bumps.length > 0 && postponementOf(bumps),
     passes,
@@ -141,7 +141,7 @@ function isBelow({ provider, version: goal, schema }: Goal, stack: StackReport, 
 }
 
 /** The user cannot edit what a package makes, so the step for all of that is the package's upgrade. */
-function bumpsOf(notices: readonly Notice[], edits: readonly Notice[]): Bump[] {
+function bumpsOf(notices: readonly ReportNotice[], edits: readonly ReportNotice[]): Bump[] {
   const named = notices.flatMap(({ groups }) => groups.map(({ cause }) => cause));
   const owned = edits.flatMap(({ groups }) => groups.filter(({ owner }) => owner));
   const names = new Set([...named.map(({ type }) => type), ...owned.map(({ owner = "" }) => owner)]);
@@ -167,7 +167,7 @@ function bumpsOf(notices: readonly Notice[], edits: readonly Notice[]): Bump[] {
 }
 
 /** A route first names the packages that hold the provider back, even where their upgrade has to wait. */
-function postponementOf(bumps: readonly Bump[]): Step {
+function postponementOf(bumps: readonly Bump[]): RouteStep {
   const names = allOf(bumps.map(({ name }) => inCode(name)));
   return {
     answer: bumps.map(({ answer }) => answer).sort(byAnswer)[0] ?? "ready",
@@ -176,7 +176,7 @@ function postponementOf(bumps: readonly Bump[]): Step {
 }
 
 /** What the guides ask for on an older version. A step with no command of its own is a move to that version, so it leads. */
-function passesOf(notices: readonly Notice[], stack: StackReport, commands: Commands): Step[] {
+function passesOf(notices: readonly ReportNotice[], stack: StackReport, commands: Commands): RouteStep[] {
   const causes = notices.flatMap(({ groups }) => groups.map(({ cause }) => cause));
   return causes
     .toSorted((a, b) => Number(a.command !== undefined) - Number(b.command !== undefined))
@@ -190,7 +190,7 @@ function passesOf(notices: readonly Notice[], stack: StackReport, commands: Comm
 }
 
 /** The steps on an older version write the state. That outdates an export, and undoes a migration. */
-function restartOf(stack: StackReport, commands: Commands): Step | false {
+function restartOf(stack: StackReport, commands: Commands): RouteStep | false {
   if (isEdited(stack))
     return {
       answer: "ready",
@@ -214,7 +214,7 @@ function oldestMajor({ providers }: StackReport, provider: string): number {
 }
 
 /** Most stacks can skip a major version. It takes a sign of trouble to send one the long way. */
-function detoursOf(notices: readonly Notice[], stack: StackReport, commands: Commands): Step[] {
+function detoursOf(notices: readonly ReportNotice[], stack: StackReport, commands: Commands): RouteStep[] {
   const troubled = notices.filter(({ code }) => OLD_OUTPUTS.includes(code)).flatMap(({ groups }) => groups);
   return commands.goals.flatMap(({ provider, version: goal = "" }) => {
     const next = oldestMajor(stack, provider) + 1;
@@ -239,7 +239,11 @@ function detoursOf(notices: readonly Notice[], stack: StackReport, commands: Com
   });
 }
 
-function fixOf(moves: readonly Goal[], notices: readonly Notice[], commands: Commands): Step | false {
+function fixOf(
+  moves: readonly Goal[],
+  notices: readonly ReportNotice[],
+  commands: Commands,
+): RouteStep | false {
   const isCurable = ({ cause, owner }: Group): boolean =>
     cause.hazard?.cure !== undefined && !owner && !isReady(CODES[cause.code].answer);
   const hasCures = notices.some(({ groups }) => groups.some(isCurable));
@@ -256,7 +260,11 @@ function fixOf(moves: readonly Goal[], notices: readonly Notice[], commands: Com
 }
 
 /** One for each group that is the user's own to deal with. */
-function stepsOf({ code, advice, groups }: Notice, all: readonly Notice[], commands: Commands): Step[] {
+function stepsOf(
+  { code, advice, groups }: ReportNotice,
+  all: readonly ReportNotice[],
+  commands: Commands,
+): RouteStep[] {
   const { answer, title, table } = CODES[code];
   const isToldByHazard = ({ cause: { type, attribute } }: Group): boolean =>
     code === "guide-advice" &&
@@ -265,7 +273,7 @@ function stepsOf({ code, advice, groups }: Notice, all: readonly Notice[], comma
     );
   const own = groups.filter((group) => !group.owner && !isToldByHazard(group));
   const short = table === "NOTES" ? undefined : `${title}: see above.`;
-  const steps = largest(own, STEPS_FOR_A_CODE).map((group): Step => {
+  const steps = largest(own, STEPS_FOR_A_CODE).map((group): RouteStep => {
     const { type, attribute, detail, command: given } = group.cause;
     const command = given?.startsWith("pulumi ") ? commands.onStack(given) : given;
     if (table === "NOTES") return { answer, text: detail ?? `${title}. ${advice}`, command };
@@ -286,7 +294,7 @@ function stepsOf({ code, advice, groups }: Notice, all: readonly Notice[], comma
 }
 
 /** One step for all the groups of a code. */
-function summaryOf({ code, groups }: Notice): Step {
+function summaryOf({ code, groups }: ReportNotice): RouteStep {
   const { answer, title, advice, table } = CODES[code];
   const details = table === "HAZARDS" ? [] : [...new Set(groups.map(detailOf))].slice(0, 3);
   const subjects = subjectsIn(groups);
@@ -296,7 +304,7 @@ function summaryOf({ code, groups }: Notice): Step {
   };
 }
 
-function rehearsalOf(doubts: readonly Notice[], commands: Commands): Step {
+function rehearsalOf(doubts: readonly ReportNotice[], commands: Commands): RouteStep {
   const lead =
     "Ask the new plugin about what the schemas leave open, and go on with the steps that it gives.";
   const open = doubts.map(({ code, groups }) => `${CODES[code].title}: ${subjectsIn(groups)}.`);
@@ -312,7 +320,7 @@ function isEdited(stack: StackReport): boolean {
   return isWritten(stack) && hasEdits(stack);
 }
 
-function migrationOf(stack: StackReport, commands: Commands): Step[] {
+function migrationOf(stack: StackReport, commands: Commands): RouteStep[] {
   const { issues, source, name, out } = stack;
   const isOpen = ({ cause: { code, action } }: Issue): boolean =>
     CODES[code].answer === "needs-migrate" || (code === "input-repair" && !(action && isEdited(stack)));
@@ -322,7 +330,7 @@ function migrationOf(stack: StackReport, commands: Commands): Step[] {
       : [];
   const strips = issues.filter(({ cause }) => cause.code === "stale").length;
   const purpose = strips > 0 ? `, to strip ${counted(strips, "stale default")}` : "";
-  const migrate: Step = {
+  const migrate: RouteStep = {
     answer: "needs-migrate",
     text: `Migrate the state${purpose}. Do that right before you deploy, since a deployment with the old provider undoes it.`,
     command: commands.migrate(),
@@ -332,7 +340,7 @@ function migrationOf(stack: StackReport, commands: Commands): Step[] {
     : [migrate];
 }
 
-function importOf(file: string, commands: Commands): Step {
+function importOf(file: string, commands: Commands): RouteStep {
   return {
     answer: "ready",
     text: "Import the migrated state. That erases any deployment made since the export: if there may have been one, migrate the stack in its backend instead, with the target `pulumi:`.",

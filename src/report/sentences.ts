@@ -2,7 +2,7 @@
 
 import type { Report } from "../formats/report";
 import { type Answer, ANSWERS, CODES } from "../judge/codes";
-import type { Group, Notice } from "./groups";
+import type { Group, ReportNotice } from "./groups";
 import type { Summary, Totals } from "./summary";
 import { allOf, counted, number, resourcesIn, shellWord, someOf } from "./words";
 
@@ -138,7 +138,7 @@ export interface Chapter {
   title: string;
   /** The sentences that open it. */
   lead: string[];
-  notices: Notice[];
+  notices: ReportNotice[];
 }
 
 const CHAPTERS = {
@@ -151,7 +151,7 @@ const CHAPTERS = {
 
 /** Those that have something to say. Whatever leaves a stack unjudged is in one, wherever it came from. */
 export function chaptersOf(summary: Summary): Chapter[] {
-  const titleOf = ({ code }: Notice) =>
+  const titleOf = ({ code }: ReportNotice) =>
     CODES[code].answer === "unjudged" ? "Not judged" : CHAPTERS[CODES[code].table];
   return [...Object.values(CHAPTERS), "Not judged"]
     .map((title) => ({

@@ -3,7 +3,7 @@
 import { everyStack, type Report, type StackReport, STATUSES } from "../formats/report";
 import { answerOf, isReady } from "../judge/answer";
 import { type Answer, ANSWERS } from "../judge/codes";
-import { type Group, Groups, type Notice } from "./groups";
+import { type Group, Groups, type ReportNotice } from "./groups";
 import { bundlesBehind, type ProviderVersions, VersionTally } from "./versions";
 
 /** Of each answer, this many stacks are described. */
@@ -29,7 +29,7 @@ export interface Totals {
 }
 
 export interface Summary extends Totals {
-  notices: Notice[];
+  notices: ReportNotice[];
   strips: Group[];
   kept: Group[];
 }

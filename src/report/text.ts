@@ -4,7 +4,7 @@ import { printable } from "../base/printable";
 import { everyStack, type Report, type StackReport, STATUSES } from "../formats/report";
 import { type Answer, ANSWERS, CODES } from "../judge/codes";
 import { briefOf } from "./brief";
-import { detailOf, explain, type Group, largest, type Notice, subjectOf, totalOf } from "./groups";
+import { detailOf, explain, type Group, largest, type ReportNotice, subjectOf, totalOf } from "./groups";
 import { routeOf } from "./route";
 import * as say from "./sentences";
 import type { Color, Paint } from "./style";
@@ -87,7 +87,7 @@ function heading(summary: Summary, paint: Paint): string[] {
   ];
 }
 
-function notice({ code, advice, groups }: Notice, summary: Summary, paint: Paint): string[] {
+function notice({ code, advice, groups }: ReportNotice, summary: Summary, paint: Paint): string[] {
   const { answer, title } = CODES[code];
   const shown = largest(groups, MOST.concerns);
   const color = COLORS[answer] === "red" ? "red" : "yellow";

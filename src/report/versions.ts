@@ -48,7 +48,7 @@ function oldestFirst(uses: Iterable<VersionUse>): VersionUse[] {
   return [...uses].sort((a, b) => byVersion(a.version ?? "", b.version ?? ""));
 }
 
-interface Tally {
+interface ProviderTally {
   versions: Map<string | null, Counters>;
   majors: Map<number | null, VersionUse>;
   left: Sample;
@@ -62,7 +62,7 @@ interface Counters {
 }
 
 export class VersionTally {
-  private readonly byName = new Map<string, Tally>();
+  private readonly byName = new Map<string, ProviderTally>();
 
   constructor(private readonly schemas: Schemas) {}
 

@@ -22,13 +22,13 @@ export function layOutShapes(type: PulumiType): Layout {
   const layout = new Layout();
   const shared = new Map<Properties, number>();
   const root = layout.reserveBlock(2, true);
-  new Side(layout, objects, shared, type).layOut(recordIn(root, 0), inputs);
+  new SideCompiler(layout, objects, shared, type).layOut(recordIn(root, 0), inputs);
   // A copy, since the core sieves the outermost outputs by more than their shapes.
-  new Side(layout, objects, shared, { reshaped }).layOut(recordIn(root, 1), { ...outputs });
+  new SideCompiler(layout, objects, shared, { reshaped }).layOut(recordIn(root, 1), { ...outputs });
   return layout;
 }
 
-class Side {
+class SideCompiler {
   /** The paths that have a fact somewhere inside them, each with a dot after it. The top is the empty one. */
   private readonly prefixes = new Set<string>();
   /** Objects may hold each other, so a block's records are filled in after it has been reserved. */

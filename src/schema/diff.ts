@@ -53,7 +53,7 @@ export function diffSchemas(old: Schema, next: Schema): SchemaDiff {
     const [before, after] = [own(old.resources, type), own(next.resources, type)];
     if (!before || !after) continue;
     const { terraformName } = after;
-    const top: Place = { follow: follower(before, after), complete, names: [], oldNames: [], path: [] };
+    const top: BlockPlace = { follow: follower(before, after), complete, names: [], oldNames: [], path: [] };
     for (const change of changesIn(before.attributes, after.attributes, top))
       changes.push({ type, ...(terraformName && { terraformName }), ...change });
   }
@@ -63,7 +63,7 @@ export function diffSchemas(old: Schema, next: Schema): SchemaDiff {
 
 type Replaces = DefaultChange["replaces"];
 
-interface Place {
+interface BlockPlace {
   follow: Follow;
   /** Whether the new schema is complete. */
   complete: boolean;
@@ -80,7 +80,7 @@ interface Place {
 function* changesIn(
   before: Attributes,
   after: Attributes,
-  outer: Place,
+  outer: BlockPlace,
 ): Generator<Omit<DefaultChange, "type">> {
   const { follow, complete } = outer;
   const olds = byNewKey(before, after, outer);
@@ -123,7 +123,7 @@ function* changesIn(
 }
 
 /** The old attributes, each under the Terraform name that it has after any rename. */
-function byNewKey(before: Attributes, after: Attributes, { follow, oldNames }: Place) {
+function byNewKey(before: Attributes, after: Attributes, { follow, oldNames }: BlockPlace) {
   const keyOf = (name: string | undefined) =>
     Object.entries(after).find(([key, next]) => pulumiName(key, next, after) === name)?.[0];
   const entries = Object.entries(before).map(([key, old]) => {

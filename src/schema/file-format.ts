@@ -7,7 +7,7 @@ import { ATTRIBUTE_TYPES, MEND_ACTIONS } from "./types";
 import type { AllowedValues, AttributeSchema, Guide, GuideNote, InputChange, Mend } from "./types";
 import type { PropertyType, PulumiPackage, PulumiType, ResourceSchema, Schema } from "./types";
 
-type Shape = v.GenericSchema;
+type FileShape = v.GenericSchema;
 
 /** What is wrong, and the keys and indexes that lead to it. */
 interface Problem {
@@ -19,7 +19,7 @@ export function firstProblem(schema: unknown): Problem | undefined {
   return problemIn(wholeSchema, schema);
 }
 
-function problemIn(shape: Shape, value: unknown): Problem | undefined {
+function problemIn(shape: FileShape, value: unknown): Problem | undefined {
   const issue = v.safeParse(shape, value, { abortEarly: true }).issues?.[0];
   return issue && { steps: issue.path?.map(({ key }) => key as string | number) ?? [], cause: issue.message };
 }
@@ -48,22 +48,25 @@ function firstAmong<T>(record: Readonly<Record<string, T>>, find: (value: T) => 
   return undefined;
 }
 
-const expected = (what: string, holds: (value: unknown) => boolean): Shape =>
+const expected = (what: string, holds: (value: unknown) => boolean): FileShape =>
   v.custom(holds, `expected ${what}`);
 const anObject = expected("an object", isRecord);
-const listOf = (shape: Shape): Shape => v.array(shape, "expected an array");
-const oneOf = (values: readonly string[]): Shape =>
+const listOf = (shape: FileShape): FileShape => v.array(shape, "expected an array");
+const oneOf = (values: readonly string[]): FileShape =>
   v.picklist(values, `expected one of ${values.join(", ")}`);
 
 /** valibot's own `record` passes over keys such as `constructor`, and an attribute may have that name. */
-function recordOf(shape: Shape): Shape {
+function recordOf(shape: FileShape): FileShape {
   const members = (record: Record<string, unknown>) => firstAmong(record, (each) => problemIn(shape, each));
   return v.pipe(anObject, rule(members));
 }
 
 /** An object with only these fields. Any other is probably misspelt, and so is reported before a missing one. */
-function fields<T>(shapes: Record<keyof T, Shape>, required: readonly (keyof T & string)[] = []): Shape {
-  const byName = new Map<string, Shape>(Object.entries(shapes));
+function fields<T>(
+  shapes: Record<keyof T, FileShape>,
+  required: readonly (keyof T & string)[] = [],
+): FileShape {
+  const byName = new Map<string, FileShape>(Object.entries(shapes));
   // An attribute has a few of its many fields, so only those that are there are looked at.
   const members = (object: Record<string, unknown>): Problem | undefined => {
     for (const key of Object.keys(object)) {
@@ -82,7 +85,7 @@ function fields<T>(shapes: Record<keyof T, Shape>, required: readonly (keyof T &
 const MAX_DEPTH = 64;
 let depth = 0;
 
-function nested(shape: Shape): Shape {
+function nested(shape: FileShape): FileShape {
   const deeper = (value: unknown): Problem | undefined => {
     if (depth >= MAX_DEPTH)
       return { steps: [], cause: `nested deeper than the limit of ${MAX_DEPTH} levels` };
@@ -112,7 +115,7 @@ const jsonScalar = expected(
   (value) =>
     value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value),
 );
-const jsonValue: Shape = v.lazy((value) => {
+const jsonValue: FileShape = v.lazy((value) => {
   if (Array.isArray(value)) return jsonArray;
   return isRecord(value) && !("toJSON" in value) ? jsonObject : jsonScalar;
 });
@@ -133,9 +136,9 @@ function misplacedContents({ type, attributes, element }: AttributeSchema): Prob
   return { steps: [attributes ? "attributes" : "element"], cause: `not allowed on the type "${type}"` };
 }
 
-const attribute: Shape = nested(v.lazy(() => attributeFields));
+const attribute: FileShape = nested(v.lazy(() => attributeFields));
 const attributes = recordOf(attribute);
-const attributeFields: Shape = v.pipe(
+const attributeFields: FileShape = v.pipe(
   fields<AttributeSchema>(
     {
       type: oneOf(ATTRIBUTE_TYPES),
@@ -175,7 +178,7 @@ const resource = fields<ResourceSchema>({ terraformName: name, description: text
   "attributes",
 ]);
 
-const propertyType: Shape = v.lazy((value) => {
+const propertyType: FileShape = v.lazy((value) => {
   if (!isRecord(value)) return scalarType;
   return "list" in value ? listType : "map" in value ? mapType : "object" in value ? objectType : scalarType;
 });

@@ -10,7 +10,7 @@ export function recordIn(block: number, index: number): number {
 }
 
 /** No flag, count or link has such a value. A text's mark also holds the number of its field. */
-const enum Mark {
+const enum Placeholder {
   Text = 0x7fff0000,
   Length = 0x7fffff00,
   Id,
@@ -59,19 +59,19 @@ export class Layout {
 
   /** Points a field at a text, which will be UTF-8 and a zero. */
   linkText(record: number, field: number, text: string): void {
-    this.set(record, field, Mark.Text + field);
+    this.set(record, field, Placeholder.Text + field);
     this.texts.push([record / 4 + field, text]);
   }
 
   /** As `linkText`, where the next field holds the text's length in bytes. */
   linkName(record: number, field: number, name: string): void {
     this.linkText(record, field, name);
-    this.set(record, field + 1, Mark.Length);
+    this.set(record, field + 1, Placeholder.Length);
   }
 
   /** Records are numbered from 1, in the order in which they lie. */
   setId(record: number): void {
-    this.set(record, AttributeField.Id, Mark.Id);
+    this.set(record, AttributeField.Id, Placeholder.Id);
   }
 
   /** The number of words, the words, and then the texts in the order of the words that point at them. */
@@ -99,12 +99,12 @@ export function linked(unlinked: Uint8Array): CompiledType {
   let id = 0;
   let length = 0;
   for (let index = 0, text = count * 4; index < count; index++) {
-    const word = words[index] as Mark;
-    if (word < Mark.Text) continue;
-    if (word === Mark.Id) words[index] = ++id;
-    else if (word === Mark.Length) words[index] = length;
+    const word = words[index] as Placeholder;
+    if (word < Placeholder.Text) continue;
+    if (word === Placeholder.Id) words[index] = ++id;
+    else if (word === Placeholder.Length) words[index] = length;
     else {
-      words[index] = text - (index - (word - Mark.Text)) * 4;
+      words[index] = text - (index - (word - Placeholder.Text)) * 4;
       length = bytes.indexOf(TEXT_END, text) - text;
       text += length;
       bytes[text++] = 0;

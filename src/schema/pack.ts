@@ -27,14 +27,14 @@ export type Heading = Omit<Schema, "resources" | "pulumi"> & {
 /** `start` and `end` count from the end of the header. `size` is that of its entries. */
 type Chunk = [firstToken: string, start: number, end: number, size: number];
 
-interface Header {
+interface PackHeader {
   format: 3;
   /** Newest first. */
   schemas: Heading[];
   sections: Record<Section, Chunk[]>;
 }
 
-interface Entry {
+interface PackedEntry {
   token: string;
   majors: number;
   value: Buffer;
@@ -61,16 +61,16 @@ export function precompiledFrom(bytes: Buffer): Precompiled {
 
 export class Pack {
   readonly schemas: readonly Heading[];
-  private readonly sections: Header["sections"];
+  private readonly sections: PackHeader["sections"];
   private readonly body: Buffer;
-  private readonly opened = new Map<Chunk, Entry[]>();
+  private readonly opened = new Map<Chunk, PackedEntry[]>();
 
   constructor(provider: string) {
     const bytes = readFileSync(packageFile(`schemas/${provider}.bin`));
     const end = 4 + bytes.readUInt32LE(0);
     ({ schemas: this.schemas, sections: this.sections } = JSON.parse(
       bytes.toString("utf8", 4, end),
-    ) as Header);
+    ) as PackHeader);
     this.body = bytes.subarray(end);
   }
 
@@ -88,10 +88,10 @@ export class Pack {
     return Object.fromEntries(entries.map(({ token, value }) => [token, JSON.parse(value.toString()) as T]));
   }
 
-  private entriesOf([, start, end, size]: Chunk): Entry[] {
+  private entriesOf([, start, end, size]: Chunk): PackedEntry[] {
     // With room for all of it and a byte more, the output needs no second buffer.
     const bytes = brotliDecompressSync(this.body.subarray(start, end), { chunkSize: Math.max(size + 1, 64) });
-    const entries: Entry[] = [];
+    const entries: PackedEntry[] = [];
     for (let at = 0; at < bytes.length;) {
       const valueAt = at + 12 + bytes.readUInt32LE(at);
       const next = valueAt + bytes.readUInt32LE(at + 4);

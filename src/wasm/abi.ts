@@ -8,7 +8,7 @@ export const MAX_SECRET_DEPTH = 16;
 export const SIEVE_BYTES = 256;
 export const UNKNOWN_SCHEMA_VERSION = 2147483647;
 
-export const enum Status {
+export const enum CoreStatus {
   Ok,
   OutOfMemory,
   Truncated,
@@ -119,7 +119,7 @@ export const enum FindingField {
 }
 
 /** What to look for in one resource. */
-export const enum Check {
+export const enum HazardCheck {
   TypeRemoved = 1,
   Inputs = 2,
   Settings = 4, // With Inputs: they are a provider's settings, whose values are stored as JSON text.

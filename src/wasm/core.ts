@@ -1,9 +1,9 @@
-import { Header, Status } from "./abi";
+import { Header, CoreStatus } from "./abi";
 import type { CohortRules, Rulebook } from "./cohorts";
 import { editInPlace } from "./edits";
 import { msgpackFailure } from "./failures";
 import type { CompiledType } from "./compiled";
-import { CoreMemory, type Span } from "./memory";
+import { CoreMemory, type MemorySpan } from "./memory";
 import { type RawChange, type RawFinding, readChanges, readCodes, readFindings } from "./results";
 import { checkJsonStatus, LoadedState } from "./state";
 
@@ -92,11 +92,11 @@ export class Core {
     return readCodes(memory);
   }
 
-  private checkMsgpack(status: Status, input: Span): void {
-    if (status !== Status.Ok) throw msgpackFailure(status, this.memory.header(Header.ErrorAt) - input.at);
+  private checkMsgpack(status: CoreStatus, input: MemorySpan): void {
+    if (status !== CoreStatus.Ok) throw msgpackFailure(status, this.memory.header(Header.ErrorAt) - input.at);
   }
 
-  private load(bytes: Uint8Array): Span {
+  private load(bytes: Uint8Array): MemorySpan {
     this.memory.begin();
     return this.memory.copyIn(bytes);
   }

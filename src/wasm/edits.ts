@@ -1,5 +1,5 @@
 import { EditField, Header } from "./abi";
-import type { CoreMemory, Span } from "./memory";
+import type { CoreMemory, MemorySpan } from "./memory";
 
 /** What to cut from a JSON document: a start, an end, the next start and so on, in document order. */
 export type Edits = readonly number[];
@@ -18,7 +18,7 @@ export function editedSlices(input: Uint8Array, edits: Edits, from = 0, to = inp
 }
 
 /** Makes the last walk's edits in the core's own copy of a msgpack input, which they never lengthen. */
-export function editInPlace(memory: CoreMemory, input: Span): Buffer {
+export function editInPlace(memory: CoreMemory, input: MemorySpan): Buffer {
   const { bytes, words } = memory;
   const first = memory.firstWordOf(Header.Edits);
   const last = first + memory.countOf(Header.Edits) * EditField.Words;

@@ -5,7 +5,7 @@ import { outOfMemory } from "./failures";
 import { checkSize } from "./limits";
 import { type CoreExports, instantiateCore } from "./module";
 
-export interface Span {
+export interface MemorySpan {
   at: number;
   length: number;
 }
@@ -66,14 +66,14 @@ export class CoreMemory {
     return at;
   }
 
-  allocate(length: number): Span {
+  allocate(length: number): MemorySpan {
     checkSize(length);
     const at = this.call((core) => core.allocate(length)) >>> 0;
     if (at === 0) throw outOfMemory();
     return { at, length };
   }
 
-  copyIn(bytes: Uint8Array): Span {
+  copyIn(bytes: Uint8Array): MemorySpan {
     const span = this.allocate(bytes.length);
     this.bytes.set(bytes, span.at);
     return span;
@@ -84,7 +84,7 @@ export class CoreMemory {
     return list?.length ? this.copyIn(Buffer.from(JSON.stringify(list))).at : 0;
   }
 
-  view({ at, length }: Span): Buffer {
+  view({ at, length }: MemorySpan): Buffer {
     return this.bytes.subarray(at, at + length);
   }
 

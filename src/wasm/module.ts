@@ -1,5 +1,5 @@
 import { instantiateSync } from "@assemblyscript/loader";
-import type { Status } from "./abi";
+import type { CoreStatus } from "./abi";
 import binary from "./binary";
 import { noAddressSpace } from "./failures";
 
@@ -10,11 +10,11 @@ export type CoreExports = {
   reset(): void;
   allocate(size: number): number;
   keep(): void;
-  checkJson(at: number, length: number): Status;
+  checkJson(at: number, length: number): CoreStatus;
   keepCohort(key: number, length: number): number;
-  readState(at: number, length: number, rulebook: number): Status;
+  readState(at: number, length: number, rulebook: number): CoreStatus;
   endOfJson(at: number): number;
-  walkState(policy: number, vetoes: number, plaintexts: number, count: number): Status;
+  walkState(policy: number, vetoes: number, plaintexts: number, count: number): CoreStatus;
   walkMsgpack(
     type: number,
     at: number,
@@ -22,15 +22,15 @@ export type CoreExports = {
     ignoreChanges: number,
     replaceOnChanges: number,
     policy: number,
-  ): Status;
+  ): CoreStatus;
   diffMsgpack(
     type: number,
     at: number,
     length: number,
     ignoreChanges: number,
     oldsAreOutputs: boolean,
-  ): Status;
-  hashSet(set: number, at: number, length: number): Status;
+  ): CoreStatus;
+  hashSet(set: number, at: number, length: number): CoreStatus;
 };
 
 let compiled: WebAssembly.Module | undefined;

@@ -11,7 +11,7 @@ import {
   StepField,
 } from "./abi";
 import type { CompiledType } from "./compiled";
-import type { CoreMemory, Span } from "./memory";
+import type { CoreMemory, MemorySpan } from "./memory";
 
 /** Keys and array indexes. Secrets add no step. */
 export type Steps = (string | number)[];
@@ -103,7 +103,7 @@ export function readCodes(memory: CoreMemory): (number | null)[] {
 }
 
 /** The start and the end of each edit, as offsets into a JSON input, where edits only remove. */
-export function readEdits(memory: CoreMemory, input: Span): number[] {
+export function readEdits(memory: CoreMemory, input: MemorySpan): number[] {
   const edits: number[] = [];
   const first = memory.firstWordOf(Header.Edits);
   const end = first + memory.countOf(Header.Edits) * EditField.Words;

@@ -1,8 +1,8 @@
-import { type Flaw, Header, Mark, PlaintextField, ResourceField, Status } from "./abi";
+import { type Flaw, Header, Mark, PlaintextField, ResourceField, CoreStatus } from "./abi";
 import type { CohortRules, Rulebook } from "./cohorts";
 import { editedSlices } from "./edits";
 import { jsonFailure } from "./failures";
-import type { CoreMemory, Span } from "./memory";
+import type { CoreMemory, MemorySpan } from "./memory";
 import { type OpenedSecret, resealedSlices } from "./opened-secrets";
 import { type RawFinding, type RawHazard, readEdits, readFindings, readHazards } from "./results";
 
@@ -50,7 +50,7 @@ export class LoadedState<Cohort extends CohortRules> {
 
   constructor(
     private readonly memory: CoreMemory,
-    private readonly input: Span,
+    private readonly input: MemorySpan,
     rulebook: Rulebook<Cohort>,
   ) {
     const status = memory.call((core) => core.readState(input.at, input.length, rulebook.id));
@@ -238,7 +238,7 @@ export class LoadedState<Cohort extends CohortRules> {
   }
 }
 
-export function checkJsonStatus(memory: CoreMemory, input: Span, status: Status): void {
-  if (status === Status.Ok) return;
+export function checkJsonStatus(memory: CoreMemory, input: MemorySpan, status: CoreStatus): void {
+  if (status === CoreStatus.Ok) return;
   throw jsonFailure(status, memory.view(input), memory.header(Header.ErrorAt) - input.at);
 }

@@ -8,7 +8,7 @@ import { Tally } from "../../dist/exec/tally.js";
 import { frame, unframe } from "../../dist/exec/relay/bodies.js";
 import { message, string } from "../../dist/pulumi/protocol/messages.js";
 import { Check } from "../../dist/pulumi/protocol/provider.js";
-import { Code, RpcError } from "../../dist/plugins/grpc/status.js";
+import { RpcCode, RpcError } from "../../dist/plugins/grpc/status.js";
 import { struct } from "../../dist/pulumi/protocol/struct.js";
 import { mockCheck } from "../support/mock-check.mjs";
 import { SHARED_DATA, testWithSharedData } from "../support/places.mjs";
@@ -102,7 +102,7 @@ test("before any Check, a Diff with unknowns needs the provider to agree with th
 
 test("when Check fails, the request passes and the resource is named", async () => {
   const tally = new Tally();
-  const failing = { call: () => Promise.reject(new RpcError(Code.Unknown, "no")) };
+  const failing = { call: () => Promise.reject(new RpcError(RpcCode.Unknown, "no")) };
   const body = bodyOf(block());
   equal(await new Stripper(failing, tally).rewrite("Diff", body), body);
   deepStrictEqual([...tally.unanswered], [URN]);
@@ -111,7 +111,8 @@ test("when Check fails, the request passes and the resource is named", async () 
 /** As the Plugin Framework's Check, which writes no list and cannot read one in a map. */
 const FRAMEWORK = {
   call: async (_, { news }) => {
-    if (JSON.stringify(news.keepers ?? {}).includes("__defaults")) throw new RpcError(Code.Unknown, "encMap");
+    if (JSON.stringify(news.keepers ?? {}).includes("__defaults"))
+      throw new RpcError(RpcCode.Unknown, "encMap");
     return { inputs: news };
   },
 };
@@ -136,7 +137,7 @@ test("a list inside a map stays where Check takes it, or gives no answer", async
   const body = bodyOf(withMap({ __defaults: [] }));
   const onSdk = mockCheck({});
   const notBridged = { call: async (_, { news }) => ({ inputs: news }) };
-  const failing = { call: () => Promise.reject(new RpcError(Code.Unknown, "no")) };
+  const failing = { call: () => Promise.reject(new RpcError(RpcCode.Unknown, "no")) };
   for (const provider of [onSdk, notBridged, failing]) {
     const stripper = new Stripper(provider, new Tally());
     for (let count = 0; count < 3; count++) equal(await stripper.rewrite("Diff", body), body);
@@ -174,7 +175,10 @@ test("a schema of an earlier release does not strip a default that has come back
   deepStrictEqual(await through(mockCheck({ live: 1 })), clean());
   // A Plugin Framework resource's Check cannot tell, so there the schema decides.
   deepStrictEqual(await through({ call: async () => ({ inputs: {} }) }), clean());
-  deepStrictEqual(await through({ call: () => Promise.reject(new RpcError(Code.Unknown, "no")) }), block());
+  deepStrictEqual(
+    await through({ call: () => Promise.reject(new RpcError(RpcCode.Unknown, "no")) }),
+    block(),
+  );
 });
 
 test("two schemas may not cover one version", () => {

@@ -9,7 +9,7 @@ import { bytes, message, string } from "../../dist/pulumi/protocol/messages.js";
 import { method } from "../../dist/pulumi/protocol/method.js";
 import { launchPlugin } from "../../dist/plugins/launch.js";
 import { handle, serve } from "../../dist/plugins/grpc/server.js";
-import { Code, RpcError } from "../../dist/plugins/grpc/status.js";
+import { RpcCode, RpcError } from "../../dist/plugins/grpc/status.js";
 import { temporaryFolder } from "../support/places.mjs";
 import { until } from "../support/processes.mjs";
 
@@ -54,11 +54,13 @@ test("an error keeps its status, its text and its details", () => {
   };
   return withServer(answer, async (client) => {
     await rejects(client.call(Say, {}), sent);
-    await rejects(client.call(Say, { text: "plain" }), { status: Code.Unknown, message: "plain" });
-    await rejects(client.call(Say, { text: "\n".repeat(100_000) }), { status: Code.Unknown });
-    await rejects(client.call({ ...Say, path: "/test.Service/Other" }, {}), { status: Code.Unimplemented });
+    await rejects(client.call(Say, { text: "plain" }), { status: RpcCode.Unknown, message: "plain" });
+    await rejects(client.call(Say, { text: "\n".repeat(100_000) }), { status: RpcCode.Unknown });
+    await rejects(client.call({ ...Say, path: "/test.Service/Other" }, {}), {
+      status: RpcCode.Unimplemented,
+    });
     const cutShort = { ...Say, request: { encode: () => Buffer.from([10, 9]) } };
-    await rejects(client.call(cutShort, {}), { status: Code.InvalidArgument });
+    await rejects(client.call(cutShort, {}), { status: RpcCode.InvalidArgument });
   });
 });
 
@@ -66,15 +68,15 @@ const hang = () => new Promise(() => {});
 
 test("a hang meets its deadline", () =>
   withServer(hang, (client) =>
-    rejects(client.call(Say, {}, { timeoutMs: 20 }), { status: Code.DeadlineExceeded }),
+    rejects(client.call(Say, {}, { timeoutMs: 20 }), { status: RpcCode.DeadlineExceeded }),
   ));
 
 test("a peer that goes away, or was never there, is unavailable", async () => {
   const server = await serve([handle(Say, () => server.close().then(() => ({})))]);
   const client = new RpcClient({ port: server.port });
-  await rejects(client.call(Say, {}), { status: Code.Unavailable });
+  await rejects(client.call(Say, {}), { status: RpcCode.Unavailable });
   const nobody = new RpcClient({ path: join(temporaryFolder(), "socket") });
-  await rejects(nobody.call(Say, {}), { status: Code.Unavailable, message: /ENOENT/ });
+  await rejects(nobody.call(Say, {}), { status: RpcCode.Unavailable, message: /ENOENT/ });
 });
 
 const launch = (script, options) => launchPlugin(process.execPath, ["-e", script], { env: {}, ...options });

@@ -3,7 +3,7 @@
 import { deepStrictEqual, equal } from "node:assert/strict";
 import { test } from "uvu";
 import { askCheck } from "../../dist/plugins/ask-check.js";
-import { Code, RpcError } from "../../dist/plugins/grpc/status.js";
+import { RpcCode, RpcError } from "../../dist/plugins/grpc/status.js";
 import { listedKeys, withoutKeys } from "../../dist/pulumi/listed-defaults.js";
 import { mockCheck } from "../support/mock-check.mjs";
 import { secret, SIGNATURE_KEY } from "../support/wire.mjs";
@@ -73,14 +73,14 @@ test("a Check that fails, even the second, drops nothing and keeps its message t
   const { call } = mockCheck({ live: 1 });
   let calls = 0;
   const client = {
-    call: (...args) => (calls++ ? Promise.reject(new RpcError(Code.Internal, "hunter2")) : call(...args)),
+    call: (...args) => (calls++ ? Promise.reject(new RpcError(RpcCode.Internal, "hunter2")) : call(...args)),
   };
   const result = await askCheck(client, "urn", block());
   deepStrictEqual(
     result.keys.map(({ answer }) => answer),
     ["supplied", "unknown"],
   );
-  equal(result.failure, Code.Internal);
+  equal(result.failure, RpcCode.Internal);
   equal(JSON.stringify(result).includes("hunter2"), false);
 });
 

@@ -6,7 +6,7 @@ import { inPieces } from "../../dist/base/pieces.js";
 import { readStack } from "../../dist/formats/read.js";
 import { jsonParts } from "../../dist/report/json.js";
 import { htmlParts } from "../../dist/report/page/html.js";
-import { Progress } from "../../dist/report/progress.js";
+import { ProgressBar } from "../../dist/report/progress.js";
 import { summarize } from "../../dist/report/summary.js";
 import { textOf } from "../../dist/report/text.js";
 import { defaults, exported, Workspace } from "../support/stacks.mjs";
@@ -99,7 +99,7 @@ test("progress shows the rate and the time left: a bar on a terminal, and plain 
   process.env.TERM = "xterm";
   const shown = (isTTY) => {
     let text = "";
-    const progress = new Progress(2000, { isTTY, write: (more) => (text += more) });
+    const progress = new ProgressBar(2000, { isTTY, write: (more) => (text += more) });
     for (let done = 0; done < 500; done++) progress.advance(done === 0);
     progress.show(progress.started + 25_000);
     progress.stop();

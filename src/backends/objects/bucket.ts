@@ -5,7 +5,7 @@ import type { HttpClient, HttpHeaders, HttpRequest, HttpResponse } from "../../c
 import type { BlobInfo } from "../self-managed/storage";
 
 /** What a rewrite or a backup takes over from an object. Only its adapter knows what the names mean. */
-export interface Settings {
+export interface ObjectSettings {
   encryption?: Partial<HttpHeaders>;
   /** Its own access list, on a service that gives each object one. */
   acl?: { entity: string; role: string }[];
@@ -28,9 +28,9 @@ export interface Bucket {
   /** The header of that answer which changes with each write. */
   versionHeader: string;
   /** It may take a request of its own, so only what is about to be written asks for it. */
-  settingsOf(key: string, headers: HttpResponse["headers"]): Promise<Settings>;
+  settingsOf(key: string, headers: HttpResponse["headers"]): Promise<ObjectSettings>;
   /** With a `version`, the service refuses to replace any other. */
-  put(key: string, bytes: Uint8Array, settings: Settings, version?: string): Promise<void>;
+  put(key: string, bytes: Uint8Array, settings: ObjectSettings, version?: string): Promise<void>;
   /** A key that is not there is no error. */
   remove(key: string): Promise<unknown>;
 }

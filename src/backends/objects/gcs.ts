@@ -5,7 +5,7 @@ import { googleTokens } from "../../clouds/google";
 import { bearer, HttpClient, type HttpResponse } from "../../clouds/http";
 import { variable } from "../../clouds/variables";
 import { digest } from "../../files/crypto";
-import { type Bucket, ifMissing, Service, type Settings } from "./bucket";
+import { type Bucket, ifMissing, Service, type ObjectSettings } from "./bucket";
 import { type BucketUrl, endpointOf, queryOf } from "./url";
 
 /** Pulumi uses the last two for nothing that reads or writes a state. */
@@ -22,9 +22,9 @@ interface Listing {
   items?: { name: string; size?: string; updated: string }[];
 }
 
-interface Attributes extends Record<string, unknown> {
+interface ObjectMetadata extends Record<string, unknown> {
   kmsKeyName?: string;
-  acl?: Settings["acl"];
+  acl?: ObjectSettings["acl"];
 }
 
 export function openGcs(url: BucketUrl): Bucket {
@@ -61,7 +61,7 @@ export function openGcs(url: BucketUrl): Bucket {
     versionHeader: "x-goog-generation",
 
     async settingsOf(key) {
-      const attributes = jsonIn(await gcs.ask("read", at(key, "?projection=full"))) as Attributes;
+      const attributes = jsonIn(await gcs.ask("read", at(key, "?projection=full"))) as ObjectMetadata;
       const { name, kmsKeyName, acl, contentType, contentEncoding, cacheControl, metadata } = attributes;
       if (name !== key)
         throw new Error("cannot read on Google Cloud Storage: the answer is not the state's settings");

@@ -5,9 +5,9 @@ import { PRIVATE } from "../../files/access";
 import type { Slices } from "../../files/write";
 import { DOT_PULUMI } from "../inside";
 import { LOCKS, stateKeys } from "../self-managed/layout";
-import type { BlobInfo, BlobStorage, Names, StoredState } from "../self-managed/storage";
+import type { BlobInfo, BlobStorage, FolderEntries, StoredState } from "../self-managed/storage";
 import { moved } from "../store";
-import { type Bucket, type Page, RefusedRequest, type Settings } from "./bucket";
+import { type Bucket, type Page, RefusedRequest, type ObjectSettings } from "./bucket";
 import { BucketUrl } from "./url";
 
 const LOCK_LISTING_LASTS_MS = 2000;
@@ -30,12 +30,12 @@ async function openBucket(url: BucketUrl): Promise<Bucket> {
 
 /** An object as it was read. Its settings are asked for at most once. */
 interface ReadObject extends HttpResponse {
-  settings: () => Promise<Settings>;
+  settings: () => Promise<ObjectSettings>;
 }
 
 class ObjectStorage implements BlobStorage {
   /** The settings of each state that was read, which the records that tell of it take over. */
-  private readonly settings = new Map<string, () => Promise<Settings>>();
+  private readonly settings = new Map<string, () => Promise<ObjectSettings>>();
   /** Set once the server has refused a condition that held. */
   private refusesConditions = false;
   private allLocks: { page: Promise<Page | undefined>; until: number } | undefined;
@@ -51,7 +51,7 @@ class ObjectStorage implements BlobStorage {
     return (await this.allPages(folder, false)).objects.filter(({ key }) => wanted(key));
   }
 
-  async names(folder: string): Promise<Names> {
+  async names(folder: string): Promise<FolderEntries> {
     const { objects, folders } = await this.allPages(folder, true);
     // Some tools make an empty object that stands for the folder itself.
     const files = objects.map(({ key }) => key.slice(folder.length)).filter((name) => /^[^/]+$/.test(name));
@@ -115,9 +115,10 @@ class ObjectStorage implements BlobStorage {
     };
   }
 
-  private rememberSettings(key: string, headers: HttpResponse["headers"]): () => Promise<Settings> {
-    let asked: Promise<Settings> | undefined;
-    const settings = (): Promise<Settings> => (asked ??= this.bucket.settingsOf(this.prefix + key, headers));
+  private rememberSettings(key: string, headers: HttpResponse["headers"]): () => Promise<ObjectSettings> {
+    let asked: Promise<ObjectSettings> | undefined;
+    const settings = (): Promise<ObjectSettings> =>
+      (asked ??= this.bucket.settingsOf(this.prefix + key, headers));
     this.settings.set(key, settings);
     return settings;
   }
@@ -157,9 +158,9 @@ class ObjectStorage implements BlobStorage {
 }
 
 /** For a record that tells of several states: their strongest encryption, and only the readers that all have. */
-function strictest(all: readonly Settings[]): Settings {
+function strictest(all: readonly ObjectSettings[]): ObjectSettings {
   // One that names a key has more settings than one that does not.
-  const strength = ({ encryption = {} }: Settings): number => Object.keys(encryption).length;
+  const strength = ({ encryption = {} }: ObjectSettings): number => Object.keys(encryption).length;
   const { encryption } = all.reduce((best, each) => (strength(each) > strength(best) ? each : best), {});
   const lists = all.flatMap(({ acl }) => (acl ? [acl] : []));
   const acl = lists[0]?.filter(({ entity }) =>

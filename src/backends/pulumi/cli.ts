@@ -22,7 +22,7 @@ const LONGEST_MESSAGE = 400;
 /** More than a pipe holds, so that a program which has taken all of it must be reading. */
 const PIPE_FULL_OF_SPACE = 2 ** 20;
 
-export interface Call {
+export interface CliCall {
   /** The backend, or an empty text for the current login. */
   url: string;
   args: readonly string[];
@@ -31,7 +31,7 @@ export interface Call {
 }
 
 /** For a command that changes nothing, and so can be tried again. */
-export function askPulumi(call: Call): Promise<Buffer> {
+export function askPulumi(call: CliCall): Promise<Buffer> {
   return withRetries(
     () => despiteRateLimit(call, () => runPulumi(call)),
     (error) => PASSING.test(messageOf(error)),
@@ -39,18 +39,18 @@ export function askPulumi(call: Call): Promise<Buffer> {
 }
 
 /** Tries `work` again while it is this command that meets the limit. Any other has had its own attempts. */
-export function despiteRateLimit<T>(call: Call, work: () => Promise<T>): Promise<T> {
+export function despiteRateLimit<T>(call: CliCall, work: () => Promise<T>): Promise<T> {
   const isLimited = (message: string): boolean =>
     message.startsWith(nameOf(call)) && RATE_LIMITED.test(message);
   return withRetries(work, (error) => isLimited(messageOf(error)), RATE_LIMIT_ATTEMPTS);
 }
 
-function nameOf({ args: [group, action] }: Call): string {
+function nameOf({ args: [group, action] }: CliCall): string {
   return `pulumi ${group} ${action}`;
 }
 
 /** `makeInput` gives JSON. It is called only once the CLI has started up and is waiting to read it. */
-export async function runPulumi(call: Call, makeInput?: () => Promise<Slices>): Promise<Buffer> {
+export async function runPulumi(call: CliCall, makeInput?: () => Promise<Slices>): Promise<Buffer> {
   const { cwd, env } = surroundings(call.url);
   const child = spawn("pulumi", [...call.args, "--non-interactive", "--color=never"], {
     cwd,

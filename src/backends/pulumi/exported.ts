@@ -4,7 +4,7 @@ import { sha256 } from "../../files/crypto";
 import { keepFile, makeFolder, removeFile, type Slices, unfinishedPath } from "../../files/write";
 import { structMember } from "../../pulumi/member-names";
 import { BACKUP_FORMAT, type Store, type Writer } from "../store";
-import { askPulumi, type Call } from "./cli";
+import { askPulumi, type CliCall } from "./cli";
 import { askCloud } from "./cloud";
 import { deploymentIn, exportOf, likenessOf } from "./documents";
 
@@ -55,12 +55,12 @@ export abstract class ExportedStore implements Store {
     return answer ? exportOf(answer) : askPulumi(this.call("export", ...flags));
   }
 
-  protected call(action: string, ...flags: string[]): Call {
+  protected call(action: string, ...flags: string[]): CliCall {
     return { url: this.url, args: ["stack", action, `--stack=${this.name}`, ...flags] };
   }
 
   /** A command that opens the secrets of `state`. */
-  protected callOpening(state: Slices, action: string, ...flags: string[]): Call {
+  protected callOpening(state: Slices, action: string, ...flags: string[]): CliCall {
     const secretsProvider = structMember(deploymentIn(state), "secrets_providers");
     return { ...this.call(action, ...flags), secretsProvider };
   }

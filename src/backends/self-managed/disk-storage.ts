@@ -10,7 +10,7 @@ import { flushFolder } from "../../files/flush";
 import * as write from "../../files/write";
 import { DiskState } from "./disk-state";
 import { counterpartOf, STACKS, stateKeys } from "./layout";
-import type { BlobInfo, BlobStorage, Names, StoredState } from "./storage";
+import type { BlobInfo, BlobStorage, FolderEntries, StoredState } from "./storage";
 
 const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
 
@@ -37,7 +37,7 @@ export class DiskStorage implements BlobStorage {
     return found;
   }
 
-  async names(folder: string): Promise<Names> {
+  async names(folder: string): Promise<FolderEntries> {
     return this.entries(folder);
   }
 
@@ -106,7 +106,7 @@ export class DiskStorage implements BlobStorage {
     return this.folder(posix.dirname(key)).linked;
   }
 
-  private entries(folder: string): Names {
+  private entries(folder: string): FolderEntries {
     const path = this.pathOf(folder);
     const [files, folders]: [string[], string[]] = [[], []];
     for (const entry of attempt(() => fs.readdirSync(path, { withFileTypes: true }), "ENOENT") ?? []) {

@@ -3,7 +3,7 @@
 import { hostname, userInfo } from "node:os";
 import { DestaleError } from "../../base/errors";
 import { attempt } from "../../files/calls";
-import type { Lock, Release, Writer } from "../store";
+import type { Lock, Cleanup, Writer } from "../store";
 import type { BlobStorage } from "./storage";
 import { lockFolder } from "./layout";
 
@@ -30,7 +30,7 @@ export class StackLock implements Lock {
     await release();
   }
 
-  async take(writer: Writer): Promise<Release> {
+  async take(writer: Writer): Promise<Cleanup> {
     const key = this.keyOf(writer.id);
     const release = (): Promise<void> => this.storage.remove(key);
     // The first look only spares others a conflict. The second is what keeps two writers apart.

@@ -10,7 +10,7 @@ export interface BlobInfo {
   error?: string;
 }
 
-export interface Names {
+export interface FolderEntries {
   files: string[];
   folders: string[];
 }
@@ -22,7 +22,7 @@ export interface BlobStorage {
   /** The wanted keys in a folder and in its subfolders, in no order. */
   list(folder: string, wanted: (key: string) => boolean): Promise<BlobInfo[]>;
   /** What lies directly in a folder. */
-  names(folder: string): Promise<Names>;
+  names(folder: string): Promise<FolderEntries>;
   /** True if a folder of locks was empty a moment ago, where that is cheaper to tell than `names`. */
   wasUnlocked?(folder: string): Promise<boolean>;
   /** Those of some keys that exist. The first is a prefix of the others. */

@@ -10,7 +10,7 @@ import {
   type Backup,
   isObjectStore,
   moved,
-  type Release,
+  type Cleanup,
   type Seal,
   type Store,
   type Writer,
@@ -90,7 +90,7 @@ export class BackendStore implements Store {
     return { place: `${this.storage.root}/${key}`, read };
   }
 
-  stage(slices: Slices, writer: Writer): Release | undefined {
+  stage(slices: Slices, writer: Writer): Cleanup | undefined {
     return this.state.stage?.(slices, writer);
   }
 

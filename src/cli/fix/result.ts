@@ -6,7 +6,7 @@ import { printable } from "../../base/printable";
 import { remembered } from "../../base/remembered";
 import type { Report } from "../../formats/report";
 import type { Fix } from "../../program/fix";
-import type { Task } from "../../program/types";
+import type { ProgramTask } from "../../program/types";
 import { pathFrom } from "../../program/workspace";
 import { nameOfUrn } from "../../pulumi/urn";
 import type { Paint } from "../../report/style";
@@ -17,7 +17,7 @@ export type FixResult = ReturnType<typeof resultOf>;
 /** Paths are relative to the current folder. */
 export function resultOf({ files, hazards, versions }: Fix, report: Report) {
   const shown = (path: string): string => pathFrom(process.cwd(), path);
-  const itemOf = ({ status, place, instruction, obstacle }: Task) => {
+  const itemOf = ({ status, place, instruction, obstacle }: ProgramTask) => {
     return { status, file: place && shown(place.path), line: place?.line, instruction, obstacle };
   };
   const diffs = [...files].map(([{ path, mark, text }, edited]) => {

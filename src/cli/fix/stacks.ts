@@ -4,7 +4,7 @@ import type { Report, StackReport } from "../../formats/report";
 import { isReady } from "../../judge/answer";
 import { CODES } from "../../judge/codes";
 import type { Issue } from "../../judge/issue";
-import type { ProgramHazard, ProgramStack, Upgrade } from "../../program/types";
+import type { ProgramHazard, ProgramStack, TargetRelease } from "../../program/types";
 import type { Rules } from "../../fleet/types";
 import { majorOf, parseRelease } from "../../schema/version";
 
@@ -34,7 +34,7 @@ export function programStackOf(
   return stack && project && !isEmpty ? { project, stack, hazards, resources: inScope } : undefined;
 }
 
-export function upgradesOf({ schemas, flags = [] }: Report): Upgrade[] {
+export function upgradesOf({ schemas, flags = [] }: Report): TargetRelease[] {
   const asked = flags.filter((_, index) => flags[index - 1] === "--to").map(parseRelease);
   return schemas.flatMap(({ provider, version }) => {
     if (version === undefined) return [];

@@ -6,9 +6,9 @@ import { counted, number } from "../../report/words";
 import type { DefaultChange, DefaultState, SchemaDiff } from "../../schema/diff";
 import type { Break } from "../../schema/diff-breaks";
 
-type Row = DefaultChange | Break;
+type DiffRow = DefaultChange | Break;
 
-const SECTIONS: [change: Row["change"], title: string, meaning: string][] = [
+const SECTIONS: [change: DiffRow["change"], title: string, meaning: string][] = [
   [
     "removed",
     "Defaults removed",
@@ -98,7 +98,7 @@ function titleOf({ provider, from, to }: SchemaDiff): string {
 function bodyOf(
   diff: SchemaDiff,
   quote: Quote,
-  section: (title: string, meaning: string, rows: Row[]) => string[],
+  section: (title: string, meaning: string, rows: DiffRow[]) => string[],
 ) {
   const sections = SECTIONS.flatMap(([change, title, meaning]) => {
     const rows = [...diff.changes, ...diff.breaks].filter((row) => row.change === change);
@@ -118,7 +118,7 @@ export function asText(diff: SchemaDiff): string {
   return [titleOf(diff), ...body].map(printable).join("\n");
 }
 
-function linesOf(row: Row, previous: Row | undefined): string[] {
+function linesOf(row: DiffRow, previous: DiffRow | undefined): string[] {
   const heading = row.attribute && row.type !== previous?.type ? [`  ${row.type}`] : [];
   const subject = row.attribute ? `    ${row.attribute}` : `  ${row.type}`;
   if (!("replaces" in row)) return [...heading, [subject, detailOf(row, String)].filter(Boolean).join(": ")];
@@ -136,7 +136,7 @@ export function asMarkdown(diff: SchemaDiff): string {
   return [`# ${plainText(printable(titleOf(diff)))}`, ...body].join("\n");
 }
 
-function cellsOf(row: Row): string[] {
+function cellsOf(row: DiffRow): string[] {
   const place = [code(row.type), row.attribute && code(row.attribute)];
   if (!("replaces" in row)) return [...place, detailOf(row, code)];
   return [...place, wordsFor(row.from, code), wordsFor(row.to, code), riskOf(row)];

@@ -10,7 +10,7 @@ import { describeSchemas } from "../../fleet/schemas";
 import { inShard, missingStacks, readNames, select } from "../../fleet/select";
 import type { Job, Outcome, Rules, Task } from "../../fleet/types";
 import { packageOf } from "../../pulumi/urn";
-import { Progress } from "../../report/progress";
+import { ProgressBar } from "../../report/progress";
 import { counted } from "../../report/words";
 import { say } from "../terminal";
 import { type Flags, RULE_FLAGS, stateOptions, wordsOf } from "./flags";
@@ -86,7 +86,7 @@ export async function work(
   const rules = "rules" in job ? job.rules : undefined;
   const writes = job.mode === "copy" || job.mode === "migrate";
   const unchosen = rules && writes ? unchosenVersions(rules.schemas) : undefined;
-  const progress = tasks.length > 1 ? new Progress(tasks.length, process.stderr) : undefined;
+  const progress = tasks.length > 1 ? new ProgressBar(tasks.length, process.stderr) : undefined;
   const tell = (message: string): void => {
     progress?.clear();
     say(message);

@@ -1,6 +1,6 @@
 // Replacing one state in place, in an order that can be stopped anywhere.
 
-import type { Release, Seal, Store, Writer } from "../../backends/store";
+import type { Cleanup, Seal, Store, Writer } from "../../backends/store";
 import { hasCode, messageOf } from "../../base/errors";
 import { hashing, sha256 } from "../../files/crypto";
 import { ownRoom } from "../../files/read";
@@ -27,7 +27,7 @@ export function isResultOf(write: Write, store: Store, bytes: Uint8Array, hash: 
   return hash !== write.before && store.likeness([bytes]) === write.likeness;
 }
 
-export interface Change extends Pick<Intent, "before" | "backup" | "report"> {
+export interface StateChange extends Pick<Intent, "before" | "backup" | "report"> {
   slices: Slices;
   /**
    * For a state that shows its secrets, of which no second copy may stay. `patch` is what `patchBackTo` gives.
@@ -37,7 +37,7 @@ export interface Change extends Pick<Intent, "before" | "backup" | "report"> {
 }
 
 /** Once the state is replaced, trouble with the log is only a warning in the change's report. */
-export async function change(visit: Visit, journal: Journal, given: Change): Promise<Outcome> {
+export async function change(visit: Visit, journal: Journal, given: StateChange): Promise<Outcome> {
   // A large state goes to a hidden file while it is hashed and logged.
   const unstage = visit.store.stage?.(given.slices, journal);
   try {
@@ -48,14 +48,14 @@ export async function change(visit: Visit, journal: Journal, given: Change): Pro
   }
 }
 
-async function logAndReplace({ store, task }: Visit, journal: Journal, given: Change): Promise<Outcome> {
+async function logAndReplace({ store, task }: Visit, journal: Journal, given: StateChange): Promise<Outcome> {
   const { slices, before, backup, report, sealed } = given;
   const { address, size } = task;
   const likeness = store.likeness?.(slices);
   const hash = hashing("sha256", slices);
   const after = (sealed ? hash.copy() : hash).digest("hex");
   const seal: Seal = (read) => sealBackup(sealed?.patch ? [sealed.patch] : patchOfWhole(read()), hash);
-  let release: Release | undefined;
+  let release: Cleanup | undefined;
   let doing = "log" as "log" | "lock" | "backup" | "replace";
   try {
     // Before the lock, so that a rollback knows of every stack where one may have been left.

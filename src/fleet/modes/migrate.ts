@@ -9,16 +9,16 @@ import { Journal } from "../runs/journal";
 import { Follower } from "../saved-plans/follow";
 import type { MigrateJob } from "../types";
 import type { Visit } from "../visit";
-import { type Change, change, isResultOf, prepare } from "./change";
-import type { Handler } from "./mode";
+import { type StateChange, change, isResultOf, prepare } from "./change";
+import type { StackHandler } from "./mode";
 
 /** Changes each state in place. */
-export function migrator(examiner: Examiner, { log, request, allowMoved = false }: MigrateJob): Handler {
+export function migrator(examiner: Examiner, { log, request, allowMoved = false }: MigrateJob): StackHandler {
   const journal = new Journal(log);
   const debug = defaultDebug();
 
   /** Dozens of stacks wait for the disk at once, so nothing large that this makes may outlast it. */
-  async function decide(visit: Visit): Promise<Change | { report: StackReport }> {
+  async function decide(visit: Visit): Promise<StateChange | { report: StackReport }> {
     const { store, task } = visit;
     const { bytes: saved, hash: before } = await withSha256((watch) => visit.read(watch));
     // The log is believed only as far as the state bears it out.

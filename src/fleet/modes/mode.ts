@@ -9,19 +9,19 @@ import { Visit } from "../visit";
 import { copy, scan } from "./read-only";
 
 /** Whatever it throws ends in that stack's report. */
-export type Handler = (visit: Visit) => Promise<Outcome>;
+export type StackHandler = (visit: Visit) => Promise<Outcome>;
 
 /** Tells the user something that is about no one stack. */
-export type Note = (message: string) => void;
+export type Notify = (message: string) => void;
 
 export class Mode {
   private constructor(
-    private readonly handle: Handler,
+    private readonly handle: StackHandler,
     readonly examiner?: Examiner,
   ) {}
 
   /** The modes that change states load only when they are needed. */
-  static async open(job: Job, note: Note): Promise<Mode> {
+  static async open(job: Job, note: Notify): Promise<Mode> {
     if (job.mode === "rollback") return new Mode((await import("./rollback")).restorer(job.log));
     const examiner = new Examiner(job.rules, note);
     if (job.mode === "scan") return new Mode((visit) => scan(visit, examiner, job.hash), examiner);

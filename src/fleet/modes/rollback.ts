@@ -10,10 +10,10 @@ import { isUndone } from "../runs/run";
 import type { Outcome, Write } from "../types";
 import type { Visit } from "../visit";
 import { change, isResultOf, prepare } from "./change";
-import type { Handler } from "./mode";
+import type { StackHandler } from "./mode";
 
 /** Gives each stack back what it held before the run, unless anyone has changed it since. */
-export function restorer(log: string): Handler {
+export function restorer(log: string): StackHandler {
   const journal = new Journal(log);
   return (visit) => restore(visit, journal);
 }

@@ -3,7 +3,7 @@
 import { hostname } from "node:os";
 import { messageOf, usage } from "../../base/errors";
 import { byText } from "../../base/order";
-import type { Note } from "../modes/mode";
+import type { Notify } from "../modes/mode";
 import { hasEnded } from "../runs/processes";
 import type { Run } from "../runs/run";
 import type { Copy } from "./copies";
@@ -34,7 +34,7 @@ export interface RunChoice extends Remains {
 export async function chooseCopies(
   targets: readonly string[],
   criteria: Criteria,
-  note: Note,
+  note: Notify,
 ): Promise<RunChoice[]> {
   const { olderThan, run: names } = criteria;
   const isWanted = (name: string, time: string | undefined): boolean =>

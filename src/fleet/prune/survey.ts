@@ -6,7 +6,7 @@ import { listStackNames } from "../../backends/pulumi/cli";
 import type { Address } from "../../backends/store";
 import { messageOf, usage } from "../../base/errors";
 import { remembered } from "../../base/remembered";
-import type { Note } from "../modes/mode";
+import type { Notify } from "../modes/mode";
 import { backendArchive } from "../runs/in-backend";
 import { localArchive } from "../runs/local";
 import { Run } from "../runs/run";
@@ -33,7 +33,7 @@ export class CopySurvey {
   constructor(
     private readonly scope: PruneScope,
     private readonly hasTargets: boolean,
-    private readonly note: Note,
+    private readonly note: Notify,
   ) {}
 
   async take(isWanted: (run: Run) => boolean): Promise<Remains[]> {

@@ -12,7 +12,7 @@ import { PRIVATE } from "../../files/access";
 import { keepFile, makeFolder } from "../../files/write";
 import { FORMAT, type Report, type StackReport } from "../../formats/report";
 import type { Outcome, Task } from "../types";
-import type { Note } from "../modes/mode";
+import type { Notify } from "../modes/mode";
 import { Journal } from "./journal";
 import { localArchive, namesIn } from "./local";
 import { type End, LOG_ENDING, type Settled, type Start } from "./log";
@@ -79,7 +79,7 @@ export class Attempt {
   }
 
   /** A rollback needs none of what this writes, so a failure is only a warning. */
-  async end(outcomes: readonly Outcome[], report: Report, finished: boolean, note: Note): Promise<void> {
+  async end(outcomes: readonly Outcome[], report: Report, finished: boolean, note: Notify): Promise<void> {
     const { journal } = this;
     const warn = (error: unknown): void =>
       note(`warning: the run's end is not recorded: ${messageOf(error)}`);

@@ -7,10 +7,10 @@ import { sha256 } from "../../files/crypto";
 import { ownRoom } from "../../files/read";
 import type { LaterWrite, Write } from "../types";
 import { isResultOf } from "../modes/change";
-import type { Note } from "../modes/mode";
+import type { Notify } from "../modes/mode";
 import { backendArchive, rebased } from "./in-backend";
 import { localArchive } from "./local";
-import type { Archive, Log } from "./log";
+import type { RunArchive, Log } from "./log";
 import { isUndone, Run, type Writes } from "./run";
 
 export interface Listed {
@@ -29,12 +29,12 @@ export class History {
   private readonly unreadable: string[] = [];
 
   private constructor(
-    readonly archive: Archive,
+    readonly archive: RunArchive,
     private readonly url: string | undefined,
-    private readonly note: Note,
+    private readonly note: Notify,
   ) {}
 
-  static async open(url: string | undefined, note: Note): Promise<History> {
+  static async open(url: string | undefined, note: Notify): Promise<History> {
     return new History(url === undefined ? localArchive() : await backendArchive(url), url, note);
   }
 
@@ -119,11 +119,11 @@ export class History {
   }
 
   /** The other backends that a run wrote to. One that cannot be reached is left out: its stacks will say why. */
-  private async backendsOf(writes: Writes): Promise<Archive[]> {
+  private async backendsOf(writes: Writes): Promise<RunArchive[]> {
     const urls = new Set(
       [...writes.values()].flatMap(([first]) => (first?.address.kind === "backend" ? first.address.url : [])),
     );
-    const archives: Archive[] = [];
+    const archives: RunArchive[] = [];
     for (const url of urls) {
       const archive = url === this.url ? undefined : await backendArchive(url).catch(() => undefined);
       const names = await Promise.resolve(archive?.names()).catch(() => undefined);

@@ -18,7 +18,7 @@ import { linesOf } from "../../formats/lines";
 import { recordToLine } from "../../formats/log-records";
 import { emptyReport } from "../reports";
 import type { Intent } from "../types";
-import type { Archive, End, Log, LogRecord, Settled, Start } from "./log";
+import type { RunArchive, End, Log, LogRecord, Settled, Start } from "./log";
 import { isEnd, LOG_ENDING, recordsIn, startOf, WRITER_ID } from "./log";
 import { isRunName } from "./run";
 
@@ -72,7 +72,7 @@ export class BackendLog {
 }
 
 /** Its records are taken to be of the stacks that are at this URL now, wherever the backend was then. */
-export async function backendArchive(url: string): Promise<Archive> {
+export async function backendArchive(url: string): Promise<RunArchive> {
   const storage = await openStorage(url);
   const label = labelOf(url);
 

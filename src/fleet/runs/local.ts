@@ -5,13 +5,13 @@ import { basename, join } from "node:path";
 import { homeFolder } from "../../base/home";
 import { withFile } from "../../files/calls";
 import { chunksOf, linesOf } from "../../formats/lines";
-import { type Archive, type End, isEnd, type Log, LOG_ENDING, recordsIn, startOf, WRITER_ID } from "./log";
+import { type RunArchive, type End, isEnd, type Log, LOG_ENDING, recordsIn, startOf, WRITER_ID } from "./log";
 import { isRunName } from "./run";
 
 /** More than an `End` takes. */
 const TAIL_BYTES = 128;
 
-export function localArchive(): Archive {
+export function localArchive(): RunArchive {
   const label = homeFolder("runs");
   return {
     label,

@@ -56,7 +56,7 @@ export interface Log {
 }
 
 /** A place that keeps runs: this machine, or a backend. */
-export interface Archive {
+export interface RunArchive {
   label: string;
   /** Of its runs, sorted. */
   names(): string[] | Promise<string[]>;

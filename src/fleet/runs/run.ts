@@ -4,7 +4,7 @@ import { keyOf } from "../../backends/store";
 import { usage } from "../../base/errors";
 import type { Write } from "../types";
 import { emptyReport } from "../reports";
-import type { Archive, Log } from "./log";
+import type { RunArchive, Log } from "./log";
 
 /** What a run did to each stack, oldest first, by the key of the stack's address. */
 export type Writes = Map<string, Write[]>;
@@ -21,7 +21,7 @@ export class Run {
   ) {}
 
   /** Reads only how each log starts and ends. A run that is not there has no logs. */
-  static async open(name: string, archive: Archive): Promise<Run> {
+  static async open(name: string, archive: RunArchive): Promise<Run> {
     if (!isRunName(name))
       throw usage(`${name}: a run's name has only letters, digits, dots, hyphens and underscores`);
     const logs = await archive.logs(name);

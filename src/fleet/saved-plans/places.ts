@@ -6,10 +6,10 @@ import { findStacks } from "../../backends/targets";
 import { labelOf } from "../../backends/passwords";
 import { usage } from "../../base/errors";
 import { remembered } from "../../base/remembered";
-import type { Note } from "../modes/mode";
+import type { Notify } from "../modes/mode";
 
 /** Refuses a plan in which a name means, here and now, another state than the one that would change. */
-export async function checkPlaces(plan: string, stacks: readonly Stack[], note: Note): Promise<void> {
+export async function checkPlaces(plan: string, stacks: readonly Stack[], note: Notify): Promise<void> {
   const byTarget = new Map<string, Stack[]>();
   for (const stack of stacks) {
     const target = targetOf(stack);

@@ -7,14 +7,18 @@ import type { EditFilter } from "../../rehearsal/one-resource";
 import { Rehearser } from "../../rehearsal/rehearser";
 import { spliced } from "../../rehearsal/state/json-text";
 import type { RehearsalRules } from "../../rehearsal/types";
-import type { Step } from "../examiner";
-import type { Note } from "../modes/mode";
+import type { ExaminerStep } from "../examiner";
+import type { Notify } from "../modes/mode";
 
 /** A large state takes minutes, in which the count of stacks would stand still. */
 const RESOURCES_PER_NOTE = 1000;
 
 /** Adds the rehearsal to a state's judgement, and the repairs and pins that it proves to the state's edits. */
-export function rehearseStep(rules: RehearsalRules, { cohorts, selection }: Standard, note: Note): Step {
+export function rehearseStep(
+  rules: RehearsalRules,
+  { cohorts, selection }: Standard,
+  note: Notify,
+): ExaminerStep {
   const rehearser = new Rehearser(rules, cohorts.catalog, note);
   return {
     async revise(examination, visit) {

@@ -8,15 +8,15 @@ import type { Examination, Strip } from "../../judge/examination";
 import { cachedPlugin } from "../../plugins/binaries";
 import { Sandbox } from "../../plugins/sandbox/sandbox";
 import type { jobs } from "../../plugins/verifier-jobs";
-import type { Step } from "../examiner";
-import type { Note } from "../modes/mode";
+import type { ExaminerStep } from "../examiner";
+import type { Notify } from "../modes/mode";
 import { type SchemaChoice, schemasOf } from "../schemas";
 import type { Rules } from "../types";
 
 const QUESTIONS_AT_ONCE = 16;
 
 /** A stack fails if a plugin that it needs is not installed, or does not start. */
-export function verifyStep({ schemas }: Rules, note: Note): Step {
+export function verifyStep({ schemas }: Rules, note: Notify): ExaminerStep {
   const sandbox = new Sandbox<typeof jobs>("plugins/verifier-jobs", note);
   const paths = new Map<string, string>();
   const sought = new Set<string>();

@@ -1,7 +1,7 @@
 // Hands stacks to threads, within the limits on memory, failures and changes.
 
 import { hasEdits } from "../../judge/issue";
-import { Mode, type Note } from "../modes/mode";
+import { Mode, type Notify } from "../modes/mode";
 import type { Job, Outcome, Task } from "../types";
 import { startCore } from "../visit";
 import { type Pace, type PaceChoice, paceFor } from "./pace";
@@ -24,7 +24,7 @@ export interface Controls {
   /** Stacks in flight still finish. */
   signal?: AbortSignal;
   onOutcome?(outcome: Outcome, task: Task): void;
-  onNote: Note;
+  onNote: Notify;
 }
 
 /** An outcome for each of the first tasks, in their order. The rest were not reached. */

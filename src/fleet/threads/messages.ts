@@ -8,7 +8,7 @@ import type { Job, Outcome, Task } from "../types";
 import type { Sweep } from "./sweep";
 
 /** A worker is either sent the stacks of a job, or claims its own in a sweep. */
-export type Work = { job: Job; lanes: number } | { sweep: Sweep };
+export type WorkerOrders = { job: Job; lanes: number } | { sweep: Sweep };
 
 export type Assignment = [id: number, task: Task];
 export type Reply = [id: number, outcome: Outcome];

@@ -5,7 +5,7 @@ import { adoptCoreModule } from "../../wasm/module";
 import { Mode } from "../modes/mode";
 import type { Job } from "../types";
 import { startCore } from "../visit";
-import { type Assignment, assignments, replies, type Reply, type Work } from "./messages";
+import { type Assignment, assignments, replies, type Reply, type WorkerOrders } from "./messages";
 import { sweepInTurns } from "./sweep";
 
 /** Finished stacks wait no longer than this for others to share their message. */
@@ -42,7 +42,7 @@ async function serve(job: Job, lanes: number): Promise<void> {
   send();
 }
 
-const given = workerData as Work & { core: WebAssembly.Module };
+const given = workerData as WorkerOrders & { core: WebAssembly.Module };
 adoptCoreModule(given.core);
 if ("job" in given) void serve(given.job, given.lanes);
 else for (const batch of sweepInTurns(given.sweep)) parentPort?.postMessage(replies.encode(batch));

@@ -6,7 +6,7 @@ import { sharePassphrases } from "../../keys/passphrases";
 import { coreModule } from "../../wasm/module";
 import { errorReport } from "../reports";
 import type { Job, Outcome, Task } from "../types";
-import { type Assignment, assignments, replies, type Work } from "./messages";
+import { type Assignment, assignments, replies, type WorkerOrders } from "./messages";
 import type { Pace } from "./pace";
 
 export interface Thread {
@@ -15,7 +15,7 @@ export interface Thread {
   run(task: Task): Promise<Outcome>;
 }
 
-export function startWorker(work: Work): Worker {
+export function startWorker(work: WorkerOrders): Worker {
   return new Worker(packageFile("dist/cli/thread.js"), { workerData: { ...work, core: coreModule() } });
 }
 

@@ -8,7 +8,7 @@ export interface Bounds {
   max?: number;
 }
 
-type Scalar = string | number | boolean;
+type Primitive = string | number | boolean;
 
 /** `demand` completes "It must …". */
 function must<T>(demand: string, holds: (value: T) => boolean): Validator<T> {
@@ -31,7 +31,7 @@ function bounded<T>(verb: string, { min, max }: Bounds, unit: string, measure: (
   );
 }
 
-function listed(choices: readonly Scalar[]): string {
+function listed(choices: readonly Primitive[]): string {
   return choices.map((each) => JSON.stringify(each)).join(", ");
 }
 
@@ -50,10 +50,10 @@ export const validate = {
   /** `demand` completes "It must …", as in "be a DNS label". */
   matches: (pattern: RegExp, demand = `match ${String(pattern)}`) =>
     must<string>(demand, (text) => text.search(pattern) >= 0),
-  oneOf: (...choices: Scalar[]) =>
-    must<Scalar>(`be one of ${listed(choices)}`, (value) => choices.includes(value)),
-  noneOf: (...choices: Scalar[]) =>
-    must<Scalar>(`be none of ${listed(choices)}`, (value) => !choices.includes(value)),
+  oneOf: (...choices: Primitive[]) =>
+    must<Primitive>(`be one of ${listed(choices)}`, (value) => choices.includes(value)),
+  noneOf: (...choices: Primitive[]) =>
+    must<Primitive>(`be none of ${listed(choices)}`, (value) => !choices.includes(value)),
   unique: () =>
     must<readonly unknown[]>(
       "not repeat an element",

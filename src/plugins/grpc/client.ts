@@ -1,10 +1,10 @@
 import { Client, type ClientUnaryCall, credentials, type ServiceError } from "@grpc/grpc-js";
 import type { Method } from "../../pulumi/protocol/method";
 import { asIs, CHANNEL_OPTIONS, DETAILS_TRAILER, LOOPBACK } from "./options";
-import { Code, RpcError } from "./status";
+import { RpcCode, RpcError } from "./status";
 
 /** A TCP port on loopback, or a unix socket. */
-export type Address = { port: number } | { path: string };
+export type Endpoint = { port: number } | { path: string };
 
 export interface CallOptions {
   timeoutMs?: number;
@@ -19,7 +19,7 @@ export class RpcClient {
   private readonly inFlight = new Set<ClientUnaryCall>();
   private isClosed = false;
 
-  constructor(address: Address) {
+  constructor(address: Endpoint) {
     const target = "path" in address ? `unix:${address.path}` : `ipv4:${LOOPBACK}:${address.port}`;
     this.client = new Client(target, credentials.createInsecure(), CHANNEL_OPTIONS);
   }
@@ -34,7 +34,7 @@ export class RpcClient {
     try {
       return response.decode(answer);
     } catch {
-      throw new RpcError(Code.Internal, `the answer to ${path} is malformed`);
+      throw new RpcError(RpcCode.Internal, `the answer to ${path} is malformed`);
     }
   }
 
@@ -43,7 +43,7 @@ export class RpcClient {
       if (this.isClosed) throw this.failure();
       // The peer is not told the deadline. It would end the call first, and a hang would look like a crash.
       const expire = (): void => {
-        reject(new RpcError(Code.DeadlineExceeded, `${path} gave no answer in ${timeoutMs} ms`));
+        reject(new RpcError(RpcCode.DeadlineExceeded, `${path} gave no answer in ${timeoutMs} ms`));
         call.cancel();
       };
       const timer =
@@ -66,10 +66,10 @@ export class RpcClient {
   }
 
   private failure(error?: ServiceError | null): RpcError {
-    if (this.isClosed || !error) return new RpcError(Code.Unavailable, "the connection was closed");
+    if (this.isClosed || !error) return new RpcError(RpcCode.Unavailable, "the connection was closed");
     const [details] = error.metadata.get(DETAILS_TRAILER) as Buffer[];
-    const status: Code = Number(error.code);
+    const status: RpcCode = Number(error.code);
     // A peer that shuts down cancels the calls that it has in hand.
-    return new RpcError(status === Code.Cancelled ? Code.Unavailable : status, error.details, details);
+    return new RpcError(status === RpcCode.Cancelled ? RpcCode.Unavailable : status, error.details, details);
   }
 }

@@ -2,7 +2,7 @@ import { promisify } from "node:util";
 import { type handleUnaryCall, Metadata, Server, ServerCredentials, type StatusObject } from "@grpc/grpc-js";
 import type { Method } from "../../pulumi/protocol/method";
 import { asIs, CHANNEL_OPTIONS, DETAILS_TRAILER, LOOPBACK } from "./options";
-import { Code, RpcError } from "./status";
+import { RpcCode, RpcError } from "./status";
 
 export interface Handler {
   path: string;
@@ -24,7 +24,7 @@ export function handle<Out, In>(
     try {
       return request.decode(bytes);
     } catch {
-      throw new RpcError(Code.InvalidArgument, `the request to ${path} is malformed`);
+      throw new RpcError(RpcCode.InvalidArgument, `the request to ${path} is malformed`);
     }
   }
   return { path, answer: async (bytes) => response.encode(await answer(decode(bytes))) };
@@ -52,7 +52,7 @@ const MAX_ERROR_BYTES = 16_000;
 
 function statusOf(cause: unknown): StatusObject {
   const text = cause instanceof Error ? cause.message : String(cause);
-  const { status, details } = cause instanceof RpcError ? cause : new RpcError(Code.Unknown, text);
+  const { status, details } = cause instanceof RpcError ? cause : new RpcError(RpcCode.Unknown, text);
   const metadata = new Metadata();
   if (details) metadata.set(DETAILS_TRAILER, Buffer.from(details));
   return { code: Number(status), details: Buffer.from(text).toString("utf8", 0, MAX_ERROR_BYTES), metadata };

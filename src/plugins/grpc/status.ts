@@ -1,5 +1,5 @@
 /** The status codes in use. grpc-js has them too, but loading it takes 100 ms, which `exec` seldom needs to spend. */
-export enum Code {
+export enum RpcCode {
   Cancelled = 1,
   Unknown = 2,
   InvalidArgument = 3,
@@ -15,7 +15,7 @@ export class RpcError extends Error {
 
   /** `details` is an encoded google.rpc.Status. */
   constructor(
-    readonly status: Code,
+    readonly status: RpcCode,
     message: string,
     readonly details?: Uint8Array,
   ) {

@@ -16,7 +16,7 @@ import { isOutputOnly } from "../../schema/resolve";
 import type { Attributes, AttributeSchema, JsonValue, Schema } from "../../schema/types";
 import { validateSchema } from "../../schema/validate";
 import { bearsMark, MARK, MARK_NUMBER } from "../mark";
-import { Code, RpcError } from "../../plugins/grpc/status";
+import { RpcCode, RpcError } from "../../plugins/grpc/status";
 import type { Progress } from "../../plugins/sandbox/jobs";
 import { shareOut, type Supervisor, whyFailed, supervisePlugin } from "../../plugins/supervisor";
 import {
@@ -99,7 +99,7 @@ async function declarationsOf(
 }
 
 function isUnimplemented(error: unknown): boolean {
-  return error instanceof RpcError && error.status === Code.Unimplemented;
+  return error instanceof RpcError && error.status === RpcCode.Unimplemented;
 }
 
 function urnOf({ token = "" }: SurveyedResource): string {

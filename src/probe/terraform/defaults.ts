@@ -5,12 +5,12 @@ import type { AttributeSchema } from "../../schema/types";
 import { bearsMark, MARK } from "../mark";
 import { isWithin, type Scene } from "./explore";
 import type { Field } from "./fields";
-import type { DryRun, Resource } from "./provider";
+import type { DryRun, ProbedResource } from "./provider";
 import { build, marked, plain, read, type Recipe, UNKNOWN, UNSEEN } from "./values";
 
-type Default = NonNullable<AttributeSchema["default"]>;
+type SeenDefault = NonNullable<AttributeSchema["default"]>;
 
-export async function learnDefaults(resource: Resource, scene: Scene): Promise<void> {
+export async function learnDefaults(resource: ProbedResource, scene: Scene): Promise<void> {
   const { dryRun, shown } = scene;
   const rewritten = dryRun.legacy ? rewrittenBlocks(resource, scene.recipe, dryRun) : [];
   for (const leaf of shown) leaf.schema.default = onCreate(leaf, dryRun, rewritten);
@@ -22,7 +22,7 @@ export async function learnDefaults(resource: Resource, scene: Scene): Promise<v
   await confirm(resource, scene, doubtful, 3);
 }
 
-function onCreate(leaf: Field, { planned, legacy }: DryRun, rewritten: readonly Field[]): Default {
+function onCreate(leaf: Field, { planned, legacy }: DryRun, rewritten: readonly Field[]): SeenDefault {
   const { schema, set } = leaf;
   const seen = read(planned, leaf);
   if (seen === null || seen === UNKNOWN) return "none";
@@ -37,7 +37,7 @@ function onCreate(leaf: Field, { planned, legacy }: DryRun, rewritten: readonly 
 }
 
 /** Blocks that custom diff logic has replaced whole. Each unset value in them reads as zero, but is no default. */
-function rewrittenBlocks({ tree }: Resource, recipe: Recipe, dryRun: DryRun): Field[] {
+function rewrittenBlocks({ tree }: ProbedResource, recipe: Recipe, dryRun: DryRun): Field[] {
   const telltales = tree.leaves.filter((leaf) => {
     const seen = read(dryRun.planned, leaf);
     if (!leaf.parent || leaf.set || recipe.valueOf(leaf) !== null) return false;
@@ -47,7 +47,12 @@ function rewrittenBlocks({ tree }: Resource, recipe: Recipe, dryRun: DryRun): Fi
 }
 
 /** Checks each default with an update. If the marked values are refused, halves them up to `splits` times. */
-async function confirm(resource: Resource, scene: Scene, leaves: Field[], splits: number): Promise<void> {
+async function confirm(
+  resource: ProbedResource,
+  scene: Scene,
+  leaves: Field[],
+  splits: number,
+): Promise<void> {
   if (leaves.length === 0) return;
   const prior = new Map(leaves.map((leaf) => [leaf, otherThanDefault(leaf.schema)]));
   const dryRun = await dryRunUpdate(resource, scene.recipe, prior);
@@ -77,7 +82,7 @@ async function confirm(resource: Resource, scene: Scene, leaves: Field[], splits
   }
 }
 
-function onUpdate(schema: AttributeSchema, seen: unknown): Default {
+function onUpdate(schema: AttributeSchema, seen: unknown): SeenDefault {
   const created = schema.default ?? "unknown";
   const value = plain(seen, schema);
   if (created === "unknown" || value === undefined || bearsMark(value)) return "unknown";
@@ -88,7 +93,7 @@ function onUpdate(schema: AttributeSchema, seen: unknown): Default {
 
 /** Asks about an update to the recipe, from a state that differs from it in the given values. */
 export function dryRunUpdate(
-  resource: Resource,
+  resource: ProbedResource,
   recipe: Recipe,
   prior: ReadonlyMap<Field, unknown>,
 ): Promise<DryRun | undefined> {

@@ -4,25 +4,25 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { JsonValue } from "../../schema/types";
-import type { Examined, Suspect } from "../survey";
+import type { ExaminedSuspect, Suspect } from "../survey";
 import { dryRunUpdate } from "./defaults";
 import { explore, type Scene } from "./explore";
 import type { Field } from "./fields";
-import type { Resource } from "./provider";
+import type { ProbedResource } from "./provider";
 import { build, isKnown, read } from "./values";
 
-type Outcome = Pick<Examined, "outcome" | "replaces" | "spared">;
+type Conclusion = Pick<ExaminedSuspect, "outcome" | "replaces" | "spared">;
 
 /** Examines those of the suspects that are this resource's. */
-export async function examine(resource: Resource, suspects: Suspect[]): Promise<Examined[]> {
+export async function examine(resource: ProbedResource, suspects: Suspect[]): Promise<ExaminedSuspect[]> {
   const scenes = await explore(resource);
-  const examined: Examined[] = [];
+  const examined: ExaminedSuspect[] = [];
   for (const suspect of suspects.filter((each) => each.resource === resource.name))
     examined.push({ ...suspect, ...(await examineOne(resource, scenes, suspect)) });
   return examined;
 }
 
-async function examineOne(resource: Resource, scenes: Scene[], suspect: Suspect): Promise<Outcome> {
+async function examineOne(resource: ProbedResource, scenes: Scene[], suspect: Suspect): Promise<Conclusion> {
   const leaf = resource.tree.leaves.find(({ path }) => isDeepStrictEqual(path, suspect.path));
   const scene = leaf && scenes.find(({ shown }) => shown.includes(leaf));
   if (!leaf || !scene) return { outcome: "doubtful" };
@@ -54,7 +54,7 @@ async function examineOne(resource: Resource, scenes: Scene[], suspect: Suspect)
 
 /** Whether each former default can be dropped with no replacement. */
 async function isSpared(
-  resource: Resource,
+  resource: ProbedResource,
   scene: Scene,
   leaf: Field,
   formers: JsonValue[],
@@ -69,7 +69,7 @@ async function isSpared(
 }
 
 async function replacesInSet(
-  resource: Resource,
+  resource: ProbedResource,
   scene: Scene,
   leaf: Field,
   former: unknown,

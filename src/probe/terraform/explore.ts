@@ -2,7 +2,7 @@
 
 import type { Field } from "./fields";
 import { blamed, fillings } from "./fillings";
-import type { DryRun, Resource } from "./provider";
+import type { DryRun, ProbedResource } from "./provider";
 import { build, read, type Recipe, UNKNOWN, UNSEEN } from "./values";
 
 /** A made-up configuration that the provider accepted, and its answer. */
@@ -13,7 +13,7 @@ export interface Scene {
   shown: Field[];
 }
 
-export async function explore(resource: Resource): Promise<Scene[]> {
+export async function explore(resource: ProbedResource): Promise<Scene[]> {
   const { top, leaves, branches } = resource.tree;
   const waiting = new Set(leaves.filter(({ schema }) => !schema.required));
   const scenes: Scene[] = [];

@@ -21,7 +21,7 @@ export interface Field {
   set: Field | undefined;
 }
 
-export interface Tree {
+export interface FieldTree {
   top: Field[];
   /** The fields that hold no others, and can be given a value. */
   leaves: Field[];
@@ -35,17 +35,17 @@ export interface Tree {
 type WireAttribute = Decoded<Protocol["nestedType"]>["attributes"][number];
 type CtyType = string | [kind: string, inner: CtyType | Record<string, CtyType>];
 
-interface Member {
+interface BlockMember {
   name: string;
   schema: AttributeSchema;
   isBlock?: boolean;
-  open?: () => Member[];
+  open?: () => BlockMember[];
 }
 
 /** Opens blocks level by level, until there are too many fields. */
-export function treeOf(protocol: Protocol, block: Uint8Array): Tree {
-  const tree: Tree = { top: [], leaves: [], branches: [], attributes: {}, cut: false };
-  const waiting: [Field | undefined, () => Member[]][] = [[undefined, () => membersOf(protocol, block)]];
+export function treeOf(protocol: Protocol, block: Uint8Array): FieldTree {
+  const tree: FieldTree = { top: [], leaves: [], branches: [], attributes: {}, cut: false };
+  const waiting: [Field | undefined, () => BlockMember[]][] = [[undefined, () => membersOf(protocol, block)]];
   let count = 0;
   for (const [parent, open] of waiting) {
     if (count > MAX_FIELDS && parent && !(parent.isBlock && parent.schema.required)) {
@@ -72,7 +72,7 @@ export function treeOf(protocol: Protocol, block: Uint8Array): Tree {
   return tree;
 }
 
-function fieldOf({ name, schema, isBlock = false }: Member, parent: Field | undefined): Field {
+function fieldOf({ name, schema, isBlock = false }: BlockMember, parent: Field | undefined): Field {
   const set = parent?.set ?? (parent?.schema.type === "set" ? parent : undefined);
   const path = [...(parent?.path ?? []), name];
   const field = { name, path, schema, parent, isBlock, set, skipped: false };
@@ -87,9 +87,9 @@ function isImplicit({ name, parent, schema }: Field): boolean {
   );
 }
 
-function membersOf(protocol: Protocol, block: Uint8Array): Member[] {
+function membersOf(protocol: Protocol, block: Uint8Array): BlockMember[] {
   const { attributes, blocks } = protocol.block.decode(block);
-  const nested = blocks.map(({ name, block, nesting, minItems, maxItems }): Member => {
+  const nested = blocks.map(({ name, block, nesting, minItems, maxItems }): BlockMember => {
     const type = typeOfNesting(nesting);
     const required = minItems > 0 || nesting === Number(Nesting.Group);
     const schema = { type, ...flags({ required, ...protocol.blockFlags.decode(block) }) };
@@ -99,22 +99,25 @@ function membersOf(protocol: Protocol, block: Uint8Array): Member[] {
   return [...attributes.map((attribute) => memberOf(protocol, attribute)), ...nested];
 }
 
-function memberOf(protocol: Protocol, { name, type, nested, optional, ...given }: WireAttribute): Member {
+function memberOf(
+  protocol: Protocol,
+  { name, type, nested, optional, ...given }: WireAttribute,
+): BlockMember {
   const own = flags({ ...given, optional: optional && given.computed });
   if (!nested) {
     const member = typed(name, JSON.parse(type) as CtyType);
     return { ...member, schema: { ...member.schema, ...own } };
   }
   const { attributes, nesting } = protocol.nestedType.decode(nested);
-  const open = (): Member[] => attributes.map((attribute) => memberOf(protocol, attribute));
+  const open = (): BlockMember[] => attributes.map((attribute) => memberOf(protocol, attribute));
   return { name, schema: { type: typeOfNesting(nesting), ...own }, open };
 }
 
 /** The SDK sends some blocks as attributes with an object type. Their defaults still apply. */
-function typed(name: string, type: CtyType): Member {
+function typed(name: string, type: CtyType): BlockMember {
   const object = typeof type === "string" ? undefined : [type, type[1]].find(isObjectType);
   if (!object) return { name, schema: schemaOf(type) };
-  const open = (): Member[] => Object.entries(object[1]).map(([key, inner]) => typed(key, inner));
+  const open = (): BlockMember[] => Object.entries(object[1]).map(([key, inner]) => typed(key, inner));
   return { name, schema: { type: schemaOf(type).type }, open };
 }
 

@@ -1,7 +1,7 @@
 // Ways to fill in a made-up resource, for custom diff logic that refuses the plainest one.
 
 import type { Field } from "./fields";
-import type { Resource } from "./provider";
+import type { ProbedResource } from "./provider";
 import { build, marked, type Recipe, UNKNOWN } from "./values";
 
 type Filling = Recipe["valueOf"];
@@ -32,7 +32,7 @@ export function blamed(fields: readonly Field[], failure: string | undefined): F
 }
 
 /** Likelier values: small numbers, and for an enumeration the first that validation offers. */
-async function choices(resource: Resource, blocks: Recipe["blocks"]): Promise<Filling> {
+async function choices(resource: ProbedResource, blocks: Recipe["blocks"]): Promise<Filling> {
   const { top } = resource.tree;
   const chosen = new Map<string, string>();
   for (const complaint of await resource.validate(build(top, { blocks, valueOf: dummies }))) {
@@ -49,7 +49,7 @@ async function choices(resource: Resource, blocks: Recipe["blocks"]): Promise<Fi
 const MAX_HINTS = 3;
 
 /** The plainest comes first. Later ones use the errors that the earlier ones got. */
-export async function* fillings(resource: Resource, blocks: Recipe["blocks"]): AsyncGenerator<Filling> {
+export async function* fillings(resource: ProbedResource, blocks: Recipe["blocks"]): AsyncGenerator<Filling> {
   const { leaves } = resource.tree;
   yield* [unknowns, dummies, padded(0), padded(-1), crowded(0, leaves), crowded(1, leaves)];
   const valid = await choices(resource, blocks);

@@ -89,7 +89,7 @@ function protocol(version: 5 | 6) {
 
 export type Protocol = ReturnType<typeof protocol>;
 
-export interface RunningProvider extends Running {
+export interface RunningBinary extends Running {
   protocol: Protocol;
 }
 
@@ -111,7 +111,7 @@ const TERRAFORM: Greeting = {
   },
 };
 
-export async function launchProvider(path: string, timeoutMs: number): Promise<RunningProvider> {
+export async function launchProvider(path: string, timeoutMs: number): Promise<RunningBinary> {
   const env = { ...process.env, ...HANDSHAKE };
   const running = await launchPlugin(path, [], { env, timeoutMs }, TERRAFORM);
   return { ...running, protocol: protocol(running.line.startsWith("1|5|") ? 5 : 6) };

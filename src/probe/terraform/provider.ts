@@ -5,8 +5,8 @@ import { didYouMean } from "../../base/spelling";
 import type { Progress } from "../../plugins/sandbox/jobs";
 import { shareOut, Supervisor, whyFailed } from "../../plugins/supervisor";
 import type { RunOptions } from "../survey";
-import { type Tree, treeOf } from "./fields";
-import { ERROR_SEVERITY, launchProvider, type Protocol, type RunningProvider } from "./protocol";
+import { type FieldTree, treeOf } from "./fields";
+import { ERROR_SEVERITY, launchProvider, type Protocol, type RunningBinary } from "./protocol";
 import { madeUpSettings, providerConfig } from "./settings";
 import { decode, encode } from "./values";
 
@@ -19,7 +19,7 @@ export interface DryRun {
   legacy: boolean;
 }
 
-interface Diagnostic {
+interface Complaint {
   severity: number;
   summary: string;
   detail: string;
@@ -29,7 +29,7 @@ interface Diagnostic {
 const PATIENCE = 5;
 
 /** A Terraform provider binary: its schema, and copies of it to ask for dry runs. */
-export class Provider {
+export class TerraformProvider {
   readonly warnings = new Set<string>();
   private configurable = true;
 
@@ -39,10 +39,10 @@ export class Provider {
     readonly protocol: Protocol,
     private readonly schemas: ReadonlyMap<string, { version: number; block: Uint8Array }>,
     private readonly config: unknown,
-    private spare: RunningProvider | undefined,
+    private spare: RunningBinary | undefined,
   ) {}
 
-  static async open(path: string, options: RunOptions, stub: string): Promise<Provider> {
+  static async open(path: string, options: RunOptions, stub: string): Promise<TerraformProvider> {
     const timeoutMs = options.timeoutMs * PATIENCE;
     const first = await launchProvider(path, timeoutMs);
     const { client, protocol } = first;
@@ -56,7 +56,7 @@ export class Provider {
     if (stranger !== undefined)
       throw usage(`${path} has no setting "${stranger}"${didYouMean(stranger, names)}`);
     const settings = { ...madeUpSettings(firstName.split("_")[0] ?? "", stub), ...options.config };
-    return new Provider(path, options, protocol, schemas, providerConfig(top, settings), first);
+    return new TerraformProvider(path, options, protocol, schemas, providerConfig(top, settings), first);
   }
 
   /** By resource, what its schema says before any dry run. Equal digests in two releases mean the same attributes. */
@@ -74,7 +74,7 @@ export class Provider {
 
   /** Shares the resources out among the copies. The answers go by name. */
   async askEach<T>(
-    ask: (resource: Resource) => Promise<T>,
+    ask: (resource: ProbedResource) => Promise<T>,
     progress: Progress,
     names = this.wanted,
   ): Promise<Record<string, T>> {
@@ -88,12 +88,12 @@ export class Provider {
     return Array.from({ length: jobs }, () => new Supervisor(() => this.start(), timeoutMs));
   }
 
-  resource(name: string, copy: Supervisor): Resource {
+  resource(name: string, copy: Supervisor): ProbedResource {
     const tree = treeOf(this.protocol, this.schemas.get(name)?.block ?? new Uint8Array());
-    return new Resource(name, tree, this.protocol, copy);
+    return new ProbedResource(name, tree, this.protocol, copy);
   }
 
-  private async start(): Promise<RunningProvider> {
+  private async start(): Promise<RunningBinary> {
     const timeoutMs = this.options.timeoutMs * PATIENCE;
     const { spare } = this;
     this.spare = undefined;
@@ -110,13 +110,13 @@ export class Provider {
 }
 
 /** One resource type, on one copy of its provider. */
-export class Resource {
+export class ProbedResource {
   /** Why the last dry run that failed did so. */
   failure: string | undefined;
 
   constructor(
     readonly name: string,
-    readonly tree: Tree,
+    readonly tree: FieldTree,
     private readonly protocol: Protocol,
     private readonly copy: Supervisor,
   ) {
@@ -165,16 +165,16 @@ export class Resource {
 }
 
 /** The answer, or else why there is none, or its first error. */
-async function orFailure<T extends { diagnostics: Diagnostic[] }>(call: Promise<T>): Promise<T | string> {
+async function orFailure<T extends { diagnostics: Complaint[] }>(call: Promise<T>): Promise<T | string> {
   const answer = await call.catch(whyFailed);
   const error = typeof answer !== "string" && answer.diagnostics.find(isError);
   return error ? textOf(error).slice(0, 400) : answer;
 }
 
-function isError({ severity }: Diagnostic): boolean {
+function isError({ severity }: Complaint): boolean {
   return severity === ERROR_SEVERITY;
 }
 
-function textOf({ summary, detail }: Diagnostic): string {
+function textOf({ summary, detail }: Complaint): string {
   return (detail ? `${summary}: ${detail}` : summary).replace(/\s+/g, " ");
 }

@@ -1,11 +1,11 @@
 import { MAX_FIELDS, type SurveyedResource } from "../survey";
 import { learnDefaults } from "./defaults";
 import { explore } from "./explore";
-import type { Resource } from "./provider";
+import type { ProbedResource } from "./provider";
 import { learnForceNew, learnIntegers } from "./traits";
 
 /** An earlier version is asked only for its defaults. The target is also asked what forces a replacement. */
-export async function surveyResource(resource: Resource, isTarget: boolean): Promise<SurveyedResource> {
+export async function surveyResource(resource: ProbedResource, isTarget: boolean): Promise<SurveyedResource> {
   const { attributes, leaves, cut } = resource.tree;
   const optional = leaves.filter(({ schema }) => !schema.required);
   if (!isTarget && optional.length === 0) return { attributes };

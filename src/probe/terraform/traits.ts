@@ -3,10 +3,10 @@
 import { dryRunUpdate } from "./defaults";
 import { isWithin, type Scene } from "./explore";
 import type { Field } from "./fields";
-import type { DryRun, Resource } from "./provider";
+import type { DryRun, ProbedResource } from "./provider";
 import { build, isKnown, marked, read, UNKNOWN } from "./values";
 
-export async function learnForceNew(resource: Resource, { recipe, dryRun }: Scene): Promise<void> {
+export async function learnForceNew(resource: ProbedResource, { recipe, dryRun }: Scene): Promise<void> {
   const { top, leaves } = resource.tree;
   const { blocks } = recipe;
   const present = leaves.filter(({ parent }) => !parent || blocks.has(parent));
@@ -47,7 +47,7 @@ function record(
 }
 
 /** Repeats until nothing more is learnt, since the Framework complains of only one number at a time. */
-export async function learnIntegers(resource: Resource): Promise<void> {
+export async function learnIntegers(resource: ProbedResource): Promise<void> {
   for (;;) {
     const numbers = resource.tree.leaves.filter(({ schema }) => (schema.element ?? schema).type === "float");
     const whole = numbers.length > 0 ? await refusingFractions(resource, numbers) : [];
@@ -57,7 +57,7 @@ export async function learnIntegers(resource: Resource): Promise<void> {
 }
 
 /** Gives each number a fraction of its own, and reads which of them the provider objects to. */
-async function refusingFractions(resource: Resource, numbers: readonly Field[]): Promise<Field[]> {
+async function refusingFractions(resource: ProbedResource, numbers: readonly Field[]): Promise<Field[]> {
   const { top, branches } = resource.tree;
   const valueOf = (leaf: Field): unknown => {
     const index = numbers.indexOf(leaf);

@@ -8,7 +8,7 @@ import { splitPath } from "../paths";
 import { type Expression, isMember, isNothing, type Literal } from "../syntax/expressions";
 import type { ProgramHazard } from "../types";
 import { type Change, Obstacle } from "./change";
-import type { Inputs } from "./inputs";
+import type { DeclaredInputs } from "./inputs";
 import { rename } from "./rename";
 import { computed, presentOrigins, reshape, rewriteLiterals } from "./reshape";
 import { retype } from "./retype";
@@ -16,7 +16,7 @@ import { retype } from "./retype";
 /** The kinds that end when the program no longer sets the input. */
 const ENDED_BY_ABSENCE = ["input-removed", "value-refused"];
 
-export function changesFor(inputs: Inputs, { cure, kind, type, path }: ProgramHazard): Change[] {
+export function changesFor(inputs: DeclaredInputs, { cure, kind, type, path }: ProgramHazard): Change[] {
   const { writer } = inputs;
   const members = () => inputs.holders().flatMap((holder) => inputs.decided(holder).found);
   switch (cure?.edit) {
@@ -57,7 +57,7 @@ export function changesFor(inputs: Inputs, { cure, kind, type, path }: ProgramHa
 }
 
 /** Only a person can make the edit, but the source may show that one did. The obstacle then only gives the place. */
-function checkCuredByHand(inputs: Inputs, kind: string): void {
+function checkCuredByHand(inputs: DeclaredInputs, kind: string): void {
   if (inputs.path === "") throw new Obstacle("");
   if (kind === "input-required") {
     for (const holder of inputs.holders()) {
@@ -79,7 +79,7 @@ function respelt(literal: Literal, allowed: readonly string[]): JsonValue {
   return twin;
 }
 
-function set(inputs: Inputs, wanted: JsonValue, takesAny: boolean): Change[] {
+function set(inputs: DeclaredInputs, wanted: JsonValue, takesAny: boolean): Change[] {
   const { writer, key } = inputs;
   const holders = inputs.holders(true);
   if (holders.length === 0) throw new Obstacle("The program does not have the object that it belongs in.");

@@ -1,12 +1,12 @@
 // Rewrites references to classes of an SDK, and the imports that they go through.
 
 import { remembered } from "../../base/remembered";
-import type { Access, Binding, Expression, Import, Name } from "../syntax/expressions";
+import type { PropertyAccess, Binding, Expression, Import, Name } from "../syntax/expressions";
 import { rootOf } from "../syntax/expressions";
 import { capitalized, packageOfImport, pythonName, sdkPathOf, typeKey } from "../syntax/sdk";
 import type { Tree } from "../syntax/tree";
 import { Obstacle, type Relocation } from "./change";
-import { insertion, Layout, replacement, type TextEdit } from "./text-edits";
+import { insertion, TextLayout, replacement, type TextEdit } from "./text-edits";
 
 /** Throws if `relocate` could not rewrite the reference. */
 export function relocationOf(reference: Expression, to: string[]): Relocation {
@@ -61,7 +61,7 @@ export function relocate(tree: Tree, asked: readonly Relocation[]): TextEdit[] {
   }
   const gone = freed.flatMap(({ imported }) => imported?.start ?? []);
   for (const [statement, lines] of statements)
-    edits.push(...replaceImports(new Layout(tree.text), statement, lines, gone));
+    edits.push(...replaceImports(new TextLayout(tree.text), statement, lines, gone));
   return edits;
 }
 
@@ -75,7 +75,7 @@ function annotationsOf(tree: Tree, asked: readonly Relocation[]): Relocation[] {
       continue;
     successors.set(type, to).set(`${type}Args`, to.with(-1, `${to.at(-1)}Args`));
   }
-  const mentionIn = (reference: Name | Access | undefined): Relocation[] => {
+  const mentionIn = (reference: Name | PropertyAccess | undefined): Relocation[] => {
     if (!reference) return [];
     const to = successors.get(typeKey(sdkPathOf(reference) ?? []));
     return to && !targets.has(reference) ? [{ reference, to }] : mentionIn(reference.parent);
@@ -123,7 +123,7 @@ function importOf(tree: Tree, old: Import, path: string[], local: string, isClas
 }
 
 /** Adds statements beside an import, and takes out of it what is no longer used, which the new SDK may lack. */
-function replaceImports(layout: Layout, statement: Import["statement"], lines: string[], gone: number[]) {
+function replaceImports(layout: TextLayout, statement: Import["statement"], lines: string[], gone: number[]) {
   const indentation = layout.indentationBefore(statement.start);
   const separator = indentation === undefined ? "; " : layout.lineBreakAt(statement.end) + indentation;
   const last = statement.specifiers.findLast(({ start }) => !gone.includes(start));

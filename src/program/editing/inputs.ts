@@ -11,13 +11,13 @@ import type { Declaration } from "../syntax/tree";
 import type { ProgramHazard } from "../types";
 import { Obstacle } from "./change";
 import type { TextEdit } from "./text-edits";
-import { Writer } from "./writer";
+import { SourceWriter } from "./writer";
 import { YamlWriter } from "./yaml-writer";
 
 export type Holder = Origin & { value: Dictionary };
 
-export class Inputs {
-  readonly writer: Writer;
+export class DeclaredInputs {
+  readonly writer: SourceWriter;
   /** The last key of the path. */
   readonly key: string;
   private readonly parents: Step[];
@@ -28,7 +28,7 @@ export class Inputs {
     readonly path: string,
     private readonly others: readonly ProgramHazard[],
   ) {
-    this.writer = new (declaration.tree.language === "yaml" ? YamlWriter : Writer)(declaration.tree);
+    this.writer = new (declaration.tree.language === "yaml" ? YamlWriter : SourceWriter)(declaration.tree);
     ({ key: this.key, parents: this.parents } = splitPath(path));
   }
 

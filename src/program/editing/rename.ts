@@ -9,7 +9,7 @@ import { isKey, keysOf, splitPath } from "../paths";
 import { isMember, type Literal, textOf } from "../syntax/expressions";
 import { capitalized, sdkPathOf } from "../syntax/sdk";
 import { type Change, Obstacle } from "./change";
-import { dictionariesIn, type Holder, type Inputs } from "./inputs";
+import { dictionariesIn, type Holder, type DeclaredInputs } from "./inputs";
 import { presentOrigins, reshape, rewriteLiterals } from "./reshape";
 import { renameClasses } from "./retype";
 import { replacement } from "./text-edits";
@@ -22,7 +22,7 @@ const OPTIONS_WITH_PATHS = ["ignoreChanges", "replaceOnChanges", "additionalSecr
 /** The program sets neither the old key nor the new one. Another of its declarations may. */
 export class NotSet extends Obstacle {}
 
-export function rename(inputs: Inputs, cure: Rename): Change[] {
+export function rename(inputs: DeclaredInputs, cure: Rename): Change[] {
   const hasRival = inputs.siblings.some(
     ({ path, cure: other }) =>
       other?.edit === "rename" && other.to === cure.to && splitPath(path).key !== inputs.key,
@@ -45,14 +45,14 @@ export function rename(inputs: Inputs, cure: Rename): Change[] {
   return [...changes, ...renameInOptions(inputs, cure)];
 }
 
-function membersAt(inputs: Inputs, holder: Holder, path: string): Found[] {
+function membersAt(inputs: DeclaredInputs, holder: Holder, path: string): Found[] {
   const [key = "", ...rest] = path.split(".");
   const { found } = lookUp(holder.value, inputs.writer.spellingsOf(key), holder.trail);
   if (rest.length === 0) return found;
   return dictionariesIn(valuesOf(found)).flatMap((inner) => membersAt(inputs, inner, rest.join(".")));
 }
 
-function renameInPlace({ writer, key }: Inputs, found: Found, cure: Rename): Change[] {
+function renameInPlace({ writer, key }: DeclaredInputs, found: Found, cure: Rename): Change[] {
   const { to, reshape: shape, values } = cure;
   const { member, trail } = found;
   const [usual] = writer.spellingsOf(to);
@@ -93,7 +93,7 @@ function singularOf(key: string): string {
 }
 
 /** Moves a value into an object beside it, which is made if the program lacks it. */
-function move(inputs: Inputs, holder: Holder, found: Found, cure: Rename): Change[] {
+function move(inputs: DeclaredInputs, holder: Holder, found: Found, cure: Rename): Change[] {
   const { writer } = inputs;
   const { member, trail } = found;
   const [parent = "", key = "", ...deeper] = cure.to.split(".");
@@ -122,7 +122,7 @@ function move(inputs: Inputs, holder: Holder, found: Found, cure: Rename): Chang
   return [{ ...removal, edits }];
 }
 
-function renameInOptions({ declaration, path, writer }: Inputs, cure: Rename): Change[] {
+function renameInOptions({ declaration, path, writer }: DeclaredInputs, cure: Rename): Change[] {
   const keys = keysOf(path);
   const spellings = OPTIONS_WITH_PATHS.flatMap((option) => writer.spellingsOf(option));
   const listed = optionValuesOf(declaration, spellings).flatMap((list) => elementsOf(list));

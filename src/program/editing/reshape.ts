@@ -7,7 +7,7 @@ import { type Expression, isNothing, type Literal, rootOf, textOf } from "../syn
 import { resourceTypeOf } from "../syntax/sdk";
 import type { Tree } from "../syntax/tree";
 import { type Change, Obstacle } from "./change";
-import type { Writer } from "./writer";
+import type { SourceWriter } from "./writer";
 
 export function computed(value: Expression): Obstacle {
   return new Obstacle("The value is computed, or comes from outside this file.", value);
@@ -21,7 +21,7 @@ export function presentOrigins({ member, trail }: Found, ofElements = false): Or
 
 /** Each value must be a literal. `convert` gives the same value where there is nothing to do. */
 export function rewriteLiterals(
-  writer: Writer,
+  writer: SourceWriter,
   origins: Origin[],
   convert: (literal: Literal) => JsonValue,
 ): Change[] {
@@ -40,7 +40,12 @@ function typeOf(value: Expression): string | undefined {
 }
 
 /** `isOld` says that the value surely has the former shape, as it does under a key that is gone. */
-export function reshape(writer: Writer, found: Found, to: Shape, { ofElements = false, isOld = false }) {
+export function reshape(
+  writer: SourceWriter,
+  found: Found,
+  to: Shape,
+  { ofElements = false, isOld = false },
+) {
   const { member, trail } = found;
   const origins = presentOrigins(found, ofElements);
   const mayBeMissing = originsOf(member.value, trail).some(({ value }) => isNothing(value));
@@ -85,7 +90,7 @@ function isOutputOfResource(value: Expression, { language }: Tree): boolean {
   return made?.kind === "call" && others.length === 0 && !!resourceTypeOf(made.callee);
 }
 
-function unwrap(writer: Writer, { value, trail }: Origin, isOld: boolean): Change[] {
+function unwrap(writer: SourceWriter, { value, trail }: Origin, isOld: boolean): Change[] {
   if (!typeOf(value)) throw computed(value);
   if (value.kind !== "list") return [];
   const [item, ...others] = value.items;

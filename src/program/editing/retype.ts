@@ -5,9 +5,9 @@ import { isMember, textOf } from "../syntax/expressions";
 import { classOf, pathOfToken, sdkPathOf, typeKey } from "../syntax/sdk";
 import { type Change, Obstacle } from "./change";
 import { relocationOf } from "./imports";
-import type { Inputs } from "./inputs";
+import type { DeclaredInputs } from "./inputs";
 
-export function retype({ declaration, writer }: Inputs, from: string, token: string): Change[] {
+export function retype({ declaration, writer }: DeclaredInputs, from: string, token: string): Change[] {
   const { tree, type, typeExpression, inputs } = declaration;
   const to = pathOfToken(token);
   if (type === typeKey(to)) return [];

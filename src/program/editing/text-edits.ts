@@ -48,7 +48,7 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
 }
 
 /** The lines, indentation and commas of a text, which an edit must fit into. */
-export class Layout {
+export class TextLayout {
   constructor(readonly text: string) {}
 
   lineStartOf(at: number): number {

@@ -7,9 +7,9 @@ import type { Dictionary, Expression, List, Member } from "../syntax/expressions
 import { pythonName } from "../syntax/sdk";
 import type { Tree } from "../syntax/tree";
 import { type Change, Obstacle } from "./change";
-import { insertion, Layout, replacement, surrounding, type TextEdit } from "./text-edits";
+import { insertion, TextLayout, replacement, surrounding, type TextEdit } from "./text-edits";
 
-export class Writer extends Layout {
+export class SourceWriter extends TextLayout {
   constructor(readonly tree: Tree) {
     super(tree.text);
   }

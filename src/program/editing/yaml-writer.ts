@@ -6,12 +6,12 @@ import type { Dictionary, Expression, List, Member } from "../syntax/expressions
 import { isMember, textOf } from "../syntax/expressions";
 import { Obstacle } from "./change";
 import { insertion, replacement, type TextEdit } from "./text-edits";
-import { Writer } from "./writer";
+import { SourceWriter } from "./writer";
 
 /** What a string without quotes may not hold, once it is between brackets. */
 const NEEDS_QUOTES_IN_FLOW = /[,[\]{}\n]/;
 
-export class YamlWriter extends Writer {
+export class YamlWriter extends SourceWriter {
   /** Pulumi also reads JSON, which must stay JSON. */
   private readonly isJson = this.text.trimStart().startsWith("{");
 

@@ -9,7 +9,7 @@ import type { Declaration, Tree } from "../syntax/tree";
 import type { ProgramStack, RecordedResource } from "../types";
 import { type Callers, originsOf, type Trail } from "./values";
 
-export interface Match {
+export interface DeclarationMatch {
   /** More than one where the source does not tell which makes the resource. */
   declarations: Declaration[];
   /** A file that may make the resource, and that cannot be read. */
@@ -31,7 +31,7 @@ export function findDeclarations(
   stack: ProgramStack,
   resource: RecordedResource,
   tokens: string[],
-): Match {
+): DeclarationMatch {
   const trees = [
     ...new Set(
       tokens.flatMap((token) => project.mentioning(project.runtime === "yaml" ? "" : classOf(token))),

@@ -9,11 +9,11 @@ import { replacement, type TextEdit } from "../editing/text-edits";
 import type { Project } from "../project";
 import type { SourceFile } from "../source-file";
 import { capitalized } from "../syntax/sdk";
-import type { ProgramHazard, ProgramStack, Task, Upgrade } from "../types";
+import type { ProgramHazard, ProgramStack, ProgramTask, TargetRelease } from "../types";
 import type { Workspace } from "../workspace";
 import { listedRequirements, pinnedRequirements, type Requirement } from "./requirements";
 
-export interface VersionTask extends Task {
+export interface VersionTask extends ProgramTask {
   edit?: TextEdit & { file: SourceFile };
   install?: Requirement["install"];
 }
@@ -21,7 +21,7 @@ export interface VersionTask extends Task {
 export function planVersions(
   workspace: Workspace,
   projects: Map<ProgramStack, Project>,
-  upgrades: readonly Upgrade[],
+  upgrades: readonly TargetRelease[],
 ): VersionTask[] {
   const providers = new Map<Project, Set<string>>();
   for (const [stack, project] of projects) {
@@ -42,7 +42,7 @@ export function planVersions(
 
 function tasksOf(
   project: Project,
-  { provider, version, least }: Upgrade,
+  { provider, version, least }: TargetRelease,
   unexamined: Project[],
 ): VersionTask[] {
   const listed = listedRequirements(project, provider);
@@ -97,7 +97,7 @@ function commandFor({ workspace, runtime, programFolder }: Project, name: string
 }
 
 /** Whether the project asks for a release of a component package that takes the new provider. */
-export function takesUpgrade(project: Project, owner: string, { provider, version }: Upgrade): boolean {
+export function takesUpgrade(project: Project, owner: string, { provider, version }: TargetRelease): boolean {
   const least = listedRequirements(project, owner)[0]?.least;
   return least !== undefined && !!majorsTakenBy(owner, least, provider)?.includes(majorOf(version));
 }
@@ -106,8 +106,8 @@ export function takesUpgrade(project: Project, owner: string, { provider, versio
 export function componentTask(
   project: Project,
   { owner = "", type, advice }: ProgramHazard,
-  upgrades: readonly Upgrade[],
-): Task {
+  upgrades: readonly TargetRelease[],
+): ProgramTask {
   const provider = packageOf(type);
   const target = upgrades.find((upgrade) => upgrade.provider === provider);
   const major = target ? majorOf(target.version) : NaN;

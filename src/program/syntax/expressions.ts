@@ -60,15 +60,15 @@ export interface Name extends Span {
   name: string;
   scope: Scope;
   binding?: Binding;
-  parent?: Access;
+  parent?: PropertyAccess;
 }
 
 /** `object.name` */
-export interface Access extends Span {
+export interface PropertyAccess extends Span {
   kind: "access";
   object: Expression;
   name: string;
-  parent?: Access;
+  parent?: PropertyAccess;
   isCalled?: boolean;
 }
 
@@ -92,13 +92,22 @@ export interface Element extends Span {
   list: Expression;
 }
 
-export interface Unknown extends Span {
+export interface UnknownExpression extends Span {
   kind: "unknown";
   type?: "string" | "number";
 }
 
 export type Expression =
-  Literal | Template | List | Dictionary | Name | Access | Call | Choice | Element | Unknown;
+  | Literal
+  | Template
+  | List
+  | Dictionary
+  | Name
+  | PropertyAccess
+  | Call
+  | Choice
+  | Element
+  | UnknownExpression;
 
 /** One name that a statement imports. */
 export interface Specifier extends Span {
@@ -149,7 +158,7 @@ export function literalAt({ start, end }: Span, value: Scalar): Literal {
   return { kind: "literal", start, end, value };
 }
 
-export function unknownAt({ start, end }: Span, type?: Unknown["type"]): Unknown {
+export function unknownAt({ start, end }: Span, type?: UnknownExpression["type"]): UnknownExpression {
   return { kind: "unknown", start, end, type };
 }
 

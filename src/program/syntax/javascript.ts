@@ -16,7 +16,7 @@ const ARITHMETIC = ["-", "*", "/", "%", "**"];
 const SCOPED = ["BlockStatement", "ForStatement", "ForInStatement", "SwitchStatement", "TSModuleBlock"];
 
 export function readJavaScript(tree: Tree): void {
-  new Reader(tree).read(parseProgram(tree), tree.scope);
+  new JavaScriptReader(tree).read(parseProgram(tree), tree.scope);
   tree.link();
   tree.declarations = tree.calls
     .flatMap((call) => declarationOf(tree, call))
@@ -86,7 +86,7 @@ function isNode(value: unknown): value is Node {
   return isRecord(value) && typeof value.type === "string";
 }
 
-class Reader {
+class JavaScriptReader {
   /** The class that is being read. */
   private enclosing: { name?: string; parent?: Expression } = {};
 

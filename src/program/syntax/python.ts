@@ -6,9 +6,9 @@ import { isMember, lastNameOf, literalAt, Scope, sumOf, textOf, unknownAt, value
 import { resourceTypeOf } from "./sdk";
 import { type Declaration, SyntaxProblem, type Tree } from "./tree";
 
-type Node = ReturnType<typeof parser.parse>["topNode"];
+type PythonNode = ReturnType<typeof parser.parse>["topNode"];
 /** The parser gives a node's children as one flat row, punctuation included. A group is a run of them. */
-type Group = [Node, ...Node[]];
+type NodeRun = [PythonNode, ...PythonNode[]];
 
 const ARITHMETIC = ["-", "*", "//", "**"];
 /** The arguments of a resource's class that are not its inputs. */
@@ -21,7 +21,7 @@ export function readPython(tree: Tree): void {
       if (type.isError) throw new SyntaxProblem("invalid syntax", from);
     },
   });
-  new Reader(tree).read(parsed.topNode, tree.scope);
+  new PythonReader(tree).read(parsed.topNode, tree.scope);
   tree.link();
   tree.declarations = tree.calls
     .flatMap((call) => declarationOf(tree, call))
@@ -44,43 +44,43 @@ function declarationOf(tree: Tree, { start, end, callee, positional, keywords }:
   return [{ tree, start, end, type, typeExpression: callee, name, inputs, options }];
 }
 
-function spanOf(first: Node, last: Node = first): Span {
+function spanOf(first: PythonNode, last: PythonNode = first): Span {
   return { start: first.from, end: last.to };
 }
 
-function childrenOf(node: Node): Node[] {
-  const children: Node[] = [];
+function childrenOf(node: PythonNode): PythonNode[] {
+  const children: PythonNode[] = [];
   for (let child = node.firstChild; child; child = child.nextSibling) {
     if (child.name !== "Comment") children.push(child);
   }
   return children;
 }
 
-function split(nodes: Node[], separator: string): Group[] {
-  const groups: Node[][] = [[]];
+function split(nodes: PythonNode[], separator: string): NodeRun[] {
+  const groups: PythonNode[][] = [[]];
   for (const node of nodes) {
     if (node.name === separator) groups.push([]);
     else groups.at(-1)?.push(node);
   }
-  return groups.filter((group): group is Group => group.length > 0);
+  return groups.filter((group): group is NodeRun => group.length > 0);
 }
 
 /** What the commas separate between a node's brackets. */
-function itemsOf(node: Node): Group[] {
+function itemsOf(node: PythonNode): NodeRun[] {
   return split(childrenOf(node).slice(1, -1), ",");
 }
 
-class Reader {
+class PythonReader {
   /** The class that is being read, and the scope around it, which is the one that its methods see. */
   private enclosing: { name: string; parent: Expression | undefined; body: Scope } | undefined;
 
   constructor(private readonly tree: Tree) {}
 
-  private source(node?: Node | null): string {
+  private source(node?: PythonNode | null): string {
     return node ? this.tree.text.slice(node.from, node.to) : "";
   }
 
-  read(node: Node, scope: Scope): Expression {
+  read(node: PythonNode, scope: Scope): Expression {
     const span = spanOf(node);
     const children = childrenOf(node);
     const [first, second, third] = children;
@@ -143,12 +143,12 @@ class Reader {
     return unknownAt(span);
   }
 
-  private readAll(nodes: Node[], scope: Scope): Expression[] {
+  private readAll(nodes: PythonNode[], scope: Scope): Expression[] {
     return nodes.map((node) => this.read(node, scope));
   }
 
   /** Anything whose value is not followed. It may still declare variables, or use them. */
-  private statement(node: Node, children: Node[], scope: Scope): void {
+  private statement(node: PythonNode, children: PythonNode[], scope: Scope): void {
     switch (node.name) {
       case "ImportStatement":
         return this.imports(node, children, scope);
@@ -193,7 +193,7 @@ class Reader {
   }
 
   /** Where a string's own characters lie, between its prefix and quotes. */
-  private contentOf(node: Node): Span {
+  private contentOf(node: PythonNode): Span {
     const source = this.source(node);
     const quote = source.at(-1) ?? "";
     const opening = source.indexOf(quote);
@@ -202,14 +202,14 @@ class Reader {
     return { start: node.from + opening + width, end: node.to - width };
   }
 
-  private string(node: Node): Expression {
+  private string(node: PythonNode): Expression {
     const { start, end } = this.contentOf(node);
     const value = this.tree.text.slice(start, end);
     // No name or allowed value needs an escape, so escapes are not decoded.
     return value.includes("\\") ? unknownAt(spanOf(node), "string") : literalAt(spanOf(node), value);
   }
 
-  private formatString(node: Node, scope: Scope): Template {
+  private formatString(node: PythonNode, scope: Scope): Template {
     const content = this.contentOf(node);
     const parts: Template["parts"] = [];
     let from = content.start;
@@ -222,7 +222,7 @@ class Reader {
     return { kind: "template", ...spanOf(node), parts: [...parts, this.tree.text.slice(from, content.end)] };
   }
 
-  private number(node: Node): Expression {
+  private number(node: PythonNode): Expression {
     const value = Number(this.source(node).replaceAll("_", ""));
     return Number.isNaN(value) ? unknownAt(spanOf(node)) : literalAt(spanOf(node), value);
   }
@@ -237,7 +237,7 @@ class Reader {
   }
 
   /** An element of a list, or a positional argument. */
-  private item(nodes: Group, scope: Scope): Expression {
+  private item(nodes: NodeRun, scope: Scope): Expression {
     const span = spanOf(nodes[0], nodes.at(-1));
     if (nodes.some(({ name }) => name === "for")) {
       this.comprehension([nodes[0], ...nodes], scope);
@@ -249,7 +249,7 @@ class Reader {
   }
 
   /** `"key": value`, `key=value` or `**others`. */
-  private entry([first, second, third]: Group, scope: Scope): Member | Spread {
+  private entry([first, second, third]: NodeRun, scope: Scope): Member | Spread {
     const span = spanOf(first, third ?? second);
     if (!third) return { ...span, spread: second ? this.read(second, scope) : unknownAt(span) };
     const value = this.read(third, scope);
@@ -259,7 +259,7 @@ class Reader {
     return { ...span, key, keyStart: this.contentOf(first).start, value };
   }
 
-  private call(span: Span, called: Node, list: Node, scope: Scope): Expression {
+  private call(span: Span, called: PythonNode, list: PythonNode, scope: Scope): Expression {
     const parent = this.source(called) === "super().__init__" ? this.enclosing?.parent : undefined;
     const callee = parent ?? this.read(called, scope);
     const positional: Expression[] = [];
@@ -276,7 +276,7 @@ class Reader {
   }
 
   /** Declares the variables of the first `for` among these nodes, and gives the nodes after its list. */
-  private loop(nodes: Node[], scope: Scope): Node[] {
+  private loop(nodes: PythonNode[], scope: Scope): PythonNode[] {
     const start = nodes.findIndex(({ name }) => name === "for");
     const end = nodes.findIndex(({ name }) => name === "in");
     const list = nodes[end + 1];
@@ -288,7 +288,7 @@ class Reader {
   }
 
   /** Gives the expression that a comprehension makes its elements with. The first node is its bracket. */
-  private comprehension(nodes: Node[], outer: Scope): Expression {
+  private comprehension(nodes: PythonNode[], outer: Scope): Expression {
     const scope = new Scope(outer);
     const clauses = nodes.findIndex(({ name }) => name === "for");
     let rest = nodes.slice(clauses);
@@ -299,7 +299,7 @@ class Reader {
     return this.readAll(nodes.slice(1, clauses), scope)[0] ?? unknownAt({ start: 0, end: 0 });
   }
 
-  private assignment(nodes: Node[], scope: Scope): void {
+  private assignment(nodes: PythonNode[], scope: Scope): void {
     const sides = split(nodes, "AssignOp");
     const right = sides.length > 1 ? sides.pop() : undefined;
     const value = right && this.item(right, scope);
@@ -316,7 +316,7 @@ class Reader {
   }
 
   /** Gives a value to a target. Several targets take it apart, and each part is unknown. */
-  private bind(targets: Node[], whole: Expression, scope: Scope): void {
+  private bind(targets: PythonNode[], whole: Expression, scope: Scope): void {
     const value = targets.length === 1 ? whole : unknownAt(whole);
     for (const target of targets) {
       if (target.name === "VariableName") scope.declare(this.source(target)).values.push(value);
@@ -325,7 +325,7 @@ class Reader {
     }
   }
 
-  private callable(node: Node, children: Node[], outer: Scope): void {
+  private callable(node: PythonNode, children: PythonNode[], outer: Scope): void {
     const isMethod = outer === this.enclosing?.body;
     const scope = new Scope(isMethod ? outer.parent : outer);
     const isLambda = node.name === "LambdaExpression";
@@ -347,8 +347,8 @@ class Reader {
     this.readAll(children.slice(at + 1), scope);
   }
 
-  private imports(node: Node, children: Node[], scope: Scope): void {
-    const dotted = (nodes: Node[]): string => nodes.map((each) => this.source(each)).join("");
+  private imports(node: PythonNode, children: PythonNode[], scope: Scope): void {
+    const dotted = (nodes: PythonNode[]): string => nodes.map((each) => this.source(each)).join("");
     const keyword = children.findIndex(({ name }) => name === "import");
     const from = keyword > 0 ? dotted(children.slice(1, keyword)) : undefined;
     const listed = children.slice(keyword + 1).filter(({ name }) => name !== "(" && name !== ")");

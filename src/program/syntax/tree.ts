@@ -1,7 +1,16 @@
 // One file of a program. A reader collects its names and calls here, and links them once all its variables are known.
 
 import type { SourceFile } from "../source-file";
-import type { Access, Binding, Call, Dictionary, Expression, Import, Name, Span } from "./expressions";
+import type {
+  PropertyAccess,
+  Binding,
+  Call,
+  Dictionary,
+  Expression,
+  Import,
+  Name,
+  Span,
+} from "./expressions";
 import { isMember, lastNameOf, Scope, textOf, unknownAt } from "./expressions";
 import { pathOfImport, sdkPathOf } from "./sdk";
 
@@ -67,8 +76,8 @@ export class Tree {
     return node;
   }
 
-  access({ start, end }: Span, object: Expression, name: string): Access {
-    const node: Access = { kind: "access", start, end, object, name };
+  access({ start, end }: Span, object: Expression, name: string): PropertyAccess {
+    const node: PropertyAccess = { kind: "access", start, end, object, name };
     if (object.kind === "name" || object.kind === "access") object.parent = node;
     return node;
   }

@@ -10,7 +10,7 @@ export function readYaml(tree: Tree): void {
   const document = parseDocument(tree.text, { prettyErrors: false });
   const [error] = document.errors;
   if (error) throw new SyntaxProblem(error.message, error.pos[0]);
-  tree.root = new Reader(tree).read(document.contents, 0);
+  tree.root = new YamlReader(tree).read(document.contents, 0);
   for (const { key, value } of membersOf(valueAt(tree.root, "variables")))
     tree.scope.declare(key).values.push(value);
   tree.link();
@@ -40,7 +40,7 @@ function declarationOf(tree: Tree, { start, end, key, value }: Member): Declarat
   return [{ tree, start, end, type, typeExpression, name, inputs, options: part("options") }];
 }
 
-class Reader {
+class YamlReader {
   /** A later anchor of the same name hides an earlier one, so each anchor opens a scope. */
   private anchors = new Scope();
 

@@ -6,7 +6,7 @@ import type { Awaitable } from "../../planning/types";
 import type { Method } from "../../pulumi/protocol/method";
 import * as protocol from "../../pulumi/protocol/provider";
 import { handle as handleAny, type Handler, serve } from "../../plugins/grpc/server";
-import { Code, RpcError } from "../../plugins/grpc/status";
+import { RpcCode, RpcError } from "../../plugins/grpc/status";
 import { SCHEMA_MAPPING_KEY } from "../../schema/package/declarations";
 import { schemaOf } from "../define";
 import { InitFailure } from "../failure";
@@ -112,7 +112,7 @@ function withState(inputs: Values): (error: unknown) => never {
     if (!(error instanceof InitFailure)) throw error;
     const { id, properties, reasons, message } = error;
     const detail = { type: protocol.INIT_FAILED_TYPE, value: { id, properties, reasons, inputs } };
-    const status = protocol.initFailedStatus.encode({ code: Code.Unknown, message, detail });
-    throw new RpcError(Code.Unknown, message, status);
+    const status = protocol.initFailedStatus.encode({ code: RpcCode.Unknown, message, detail });
+    throw new RpcError(RpcCode.Unknown, message, status);
   };
 }

@@ -1,7 +1,7 @@
 // What a plugin's replies mean to the engine.
 
 import { isDeepStrictEqual } from "node:util";
-import { Code, RpcError } from "../../plugins/grpc/status";
+import { RpcCode, RpcError } from "../../plugins/grpc/status";
 import { Mishap } from "../../plugins/supervisor";
 import { coversPath, formatPath, parsePath } from "../../pulumi/property-paths";
 import type { Decoded } from "../../pulumi/protocol/messages";
@@ -10,7 +10,7 @@ import type { Struct } from "../../pulumi/protocol/struct";
 import { OUTCOMES, type RehearsalOutcome, type RehearsedResource } from "../types";
 
 /** `paths`, `said` and `request` are the plugin's, and may quote values. They reach a report only through masking/. */
-export interface Answer {
+export interface PluginAnswer {
   outcome: RehearsalOutcome;
   cause?: RehearsedResource["cause"];
   paths?: string[] | undefined;
@@ -25,14 +25,14 @@ export interface Answer {
 
 export type DiffReply = Decoded<typeof Diff.response>;
 
-export const SAME: Answer = { outcome: "same" };
+export const SAME: PluginAnswer = { outcome: "same" };
 
 const LACKS_SETTINGS = /nil pointer dereference|interface \{} is nil|not (been )?configured|unconfigured/i;
 const LACKS_SURROUNDINGS = /dial (tcp|udp)|no such host|network is unreachable|no such file or directory/i;
 const LACKS_TYPE = /(unrecognized|unknown) resource (type|token)|resource type \S+ not found/i;
 
-export function worst(...answers: Answer[]): Answer {
-  const rank = ({ outcome }: Answer): number => OUTCOMES.indexOf(outcome);
+export function worst(...answers: PluginAnswer[]): PluginAnswer {
+  const rank = ({ outcome }: PluginAnswer): number => OUTCOMES.indexOf(outcome);
   return answers.reduce((found, answer) => (rank(answer) < rank(found) ? answer : found), SAME);
 }
 
@@ -41,7 +41,7 @@ export function ofDiff(
   olds: Struct,
   news: Struct,
   replaceOnChanges: readonly string[],
-): Answer {
+): PluginAnswer {
   const changes = DIFF_CHANGES[reply.changes];
   // A plugin that cannot tell leaves it to the engine, which compares the inputs.
   const keys = changes === "unknown" ? differingInputs(olds, news) : reply.diffs;
@@ -63,11 +63,11 @@ export function ofDiff(
 export function checkedInputs({ inputs = {}, failures }: Decoded<typeof Check.response>): Struct {
   if (failures.length === 0) return inputs;
   const reasons = failures.map(({ property, reason }) => (property ? `${property}: ${reason}` : reason));
-  throw new RpcError(Code.InvalidArgument, reasons.sort().join("\n"));
+  throw new RpcError(RpcCode.InvalidArgument, reasons.sort().join("\n"));
 }
 
 /** A failure that comes from what the sandbox lacks says nothing about the upgrade. Rethrows a mishap. */
-export function ofError(error: unknown): Answer {
+export function ofError(error: unknown): PluginAnswer {
   if (!(error instanceof RpcError) || error instanceof Mishap) throw error;
   const said = error.message;
   if (LACKS_SETTINGS.test(said))

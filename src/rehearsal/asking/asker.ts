@@ -11,7 +11,7 @@ import { Mask } from "../masking/mask";
 import { holdsSecret, type SchemaWords, schemaWordsOf } from "../masking/words";
 import type { Resource } from "../state/resources";
 import type { RehearsedResource } from "../types";
-import type { Answer } from "./answer";
+import type { PluginAnswer } from "./answer";
 import type { jobs, SettingsAnswers } from "./jobs";
 import type { Setup } from "./pool";
 import type { StoredSettings } from "./question";
@@ -69,7 +69,7 @@ export class Asker {
     });
   }
 
-  about(setup: Setup, resource: Resource): Promise<Answer> {
+  about(setup: Setup, resource: Resource): Promise<PluginAnswer> {
     if (holdsSecret([resource.inputs, resource.outputs])) this.pluginsWithSecrets.add(setup.path);
     return this.sandbox.run("ask", { setup, resource });
   }
@@ -85,7 +85,7 @@ export class Asker {
   async masked(
     setup: Setup,
     resource: Resource,
-    { paths = [], message, said, request, isBeforeSecrets }: Answer,
+    { paths = [], message, said, request, isBeforeSecrets }: PluginAnswer,
   ): Promise<Pick<RehearsedResource, "paths" | "message">> {
     if (paths.length === 0 && !said && !request) return { message };
     const { type } = resource;

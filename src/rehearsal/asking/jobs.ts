@@ -10,7 +10,7 @@ import type { Struct } from "../../pulumi/protocol/struct";
 import { typeOfUrn } from "../../pulumi/urn";
 import type { Attributes } from "../../schema/types";
 import type { Resource } from "../state/resources";
-import type { Answer } from "./answer";
+import type { PluginAnswer } from "./answer";
 import { Unanswered } from "./patience";
 import { type AskedPlugin, Pool, type Setup } from "./pool";
 import { askAbout, asSent, checkSettings, diffSettings, type StoredSettings } from "./question";
@@ -20,7 +20,7 @@ interface AskedResource {
   resource: Resource;
 }
 
-export type SettingsAnswers = Record<"checked" | "diffed", Answer>;
+export type SettingsAnswers = Record<"checked" | "diffed", PluginAnswer>;
 
 /** By type token. */
 type Shapes = Map<string | undefined, Attributes>;
@@ -45,13 +45,13 @@ async function shapesOf(plugin: AskedPlugin): Promise<Shapes> {
 }
 
 export const jobs = {
-  ask({ setup, resource }: AskedResource): Promise<Answer> {
+  ask({ setup, resource }: AskedResource): Promise<PluginAnswer> {
     return poolOf(setup).ask(setup, resource.type, (plugin) => askAbout(plugin, resource));
   },
 
   async askAboutSettings(question: StoredSettings & { setup: Setup }): Promise<SettingsAnswers> {
     const { setup, urn } = question;
-    const ask = (work: typeof checkSettings): Promise<Answer> =>
+    const ask = (work: typeof checkSettings): Promise<PluginAnswer> =>
       poolOf(setup).ask(setup, typeOfUrn(urn), (plugin) => work(plugin, question));
     return { checked: await ask(checkSettings), diffed: await ask(diffSettings) };
   },

@@ -1,11 +1,11 @@
 import type { CallRecord, Mishap } from "../../plugins/supervisor";
-import type { Answer } from "./answer";
+import type { PluginAnswer } from "./answer";
 
 /** Ends a question without the plugin's answer, and says why. */
 export class Unanswered extends Error {
-  readonly answer: Answer;
+  readonly answer: PluginAnswer;
 
-  constructor(message: string, quoted?: Pick<Answer, "said" | "request">) {
+  constructor(message: string, quoted?: Pick<PluginAnswer, "said" | "request">) {
     super(message);
     this.answer = { outcome: "unknown", message, ...quoted };
   }

@@ -16,7 +16,7 @@ import { opened } from "../../pulumi/special-values";
 import { isProviderType } from "../../pulumi/urn";
 import { hasBuiltInSettings, STUB } from "../settings";
 import type { TargetPlugin } from "../types";
-import type { Answer } from "./answer";
+import type { PluginAnswer } from "./answer";
 import { HANGS_OF_A_PLUGIN, Patience, Unanswered } from "./patience";
 
 /** A plugin and its settings. Without any, it is not configured. */
@@ -94,7 +94,11 @@ export class Pool {
     }
   }
 
-  async ask(setup: Setup, type: string, work: (plugin: AskedPlugin) => Promise<Answer>): Promise<Answer> {
+  async ask(
+    setup: Setup,
+    type: string,
+    work: (plugin: AskedPlugin) => Promise<PluginAnswer>,
+  ): Promise<PluginAnswer> {
     const answer = await this.use(setup, type, work).catch((error: unknown) => {
       if (error instanceof Unanswered) return error.answer;
       throw error;

@@ -3,7 +3,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { isRecord, mapMembers, withMembers } from "../../base/objects";
-import { Code, RpcError } from "../../plugins/grpc/status";
+import { RpcCode, RpcError } from "../../plugins/grpc/status";
 import { withoutDefaults } from "../../pulumi/listed-defaults";
 import { coversPath, parsePath, type Path } from "../../pulumi/property-paths";
 import { Check, CheckConfig, Diff, DiffConfig } from "../../pulumi/protocol/provider";
@@ -12,13 +12,13 @@ import { isFile, isSecret, isUnknown, SIGNATURE_KEY } from "../../pulumi/special
 import { nameOfUrn, typeOfUrn } from "../../pulumi/urn";
 import { notSetByPrograms } from "../../schema/target";
 import type { Resource } from "../state/resources";
-import { type Answer, checkedInputs, type DiffReply, ofDiff, ofError, SAME, worst } from "./answer";
+import { type PluginAnswer, checkedInputs, type DiffReply, ofDiff, ofError, SAME, worst } from "./answer";
 import type { AskedPlugin } from "./pool";
 
 const RESOURCE_REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e";
 const MISSING_SETTING = /missing (a )?required|required (configuration|argument|field)|is required/i;
 
-export async function askAbout(plugin: AskedPlugin, stored: Resource): Promise<Answer> {
+export async function askAbout(plugin: AskedPlugin, stored: Resource): Promise<PluginAnswer> {
   const { urn, type, id, ignoreChanges, mark } = stored;
   const named = { urn, type, name: nameOfUrn(urn) };
   const inputs = asSent(stored.inputs, plugin);
@@ -38,7 +38,7 @@ export async function askAbout(plugin: AskedPlugin, stored: Resource): Promise<A
   if (mark === "taint")
     return worst(refreshed, await errorIn(check({}, [])), { outcome: "replace", cause: "tainted" });
 
-  const up = async (): Promise<Answer> => {
+  const up = async (): Promise<PluginAnswer> => {
     const checked = await check(inputs, ignoreChanges);
     const reply = await (asStored && isDeepStrictEqual(checked, inputs) ? asStored : diff(checked));
     // It is created again on any version, whatever the diff says, and nothing is lost by that.
@@ -56,7 +56,7 @@ async function askAboutExternal(
   diff: (news: Struct, olds?: Struct) => Promise<DiffReply>,
   inputs: Struct,
   outputs: Struct,
-): Promise<Answer> {
+): Promise<PluginAnswer> {
   const answer = await errorIn(diff(inputs));
   if (answer.outcome !== "error" || answer.cause) return answer;
   if ((await errorIn(diff(withMembers(outputs, (key) => key !== "id" && !key.startsWith("__"))))) === SAME)
@@ -70,7 +70,7 @@ async function askAboutExternal(
   };
 }
 
-function errorIn(reply: Promise<unknown>): Promise<Answer> {
+function errorIn(reply: Promise<unknown>): Promise<PluginAnswer> {
   return reply.then(() => SAME, ofError);
 }
 
@@ -106,7 +106,10 @@ export interface StoredSettings {
   settings: Struct;
 }
 
-export async function checkSettings(plugin: AskedPlugin, { urn, settings }: StoredSettings): Promise<Answer> {
+export async function checkSettings(
+  plugin: AskedPlugin,
+  { urn, settings }: StoredSettings,
+): Promise<PluginAnswer> {
   const request = { ...namesOf(urn), olds: known(settings), news: onTarget(plugin, urn, settings) };
   const answer = await plugin
     .call(CheckConfig, request)
@@ -119,7 +122,7 @@ export async function checkSettings(plugin: AskedPlugin, { urn, settings }: Stor
 }
 
 /** `replace` means that the new version counts as another provider, which replaces all of its resources. */
-export function diffSettings(plugin: AskedPlugin, { urn, settings }: StoredSettings): Promise<Answer> {
+export function diffSettings(plugin: AskedPlugin, { urn, settings }: StoredSettings): Promise<PluginAnswer> {
   const olds = known(settings);
   const request = { ...namesOf(urn), olds, oldInputs: olds, news: onTarget(plugin, urn, olds) };
   return plugin.call(DiffConfig, request).then((reply) => {
@@ -143,6 +146,6 @@ function namesOf(urn: string): { urn: string; type: string; name: string } {
 }
 
 /** The engine goes on where a plugin lacks either method. */
-function unlessUnimplemented(error: unknown): Answer {
-  return error instanceof RpcError && error.status === Code.Unimplemented ? SAME : ofError(error);
+function unlessUnimplemented(error: unknown): PluginAnswer {
+  return error instanceof RpcError && error.status === RpcCode.Unimplemented ? SAME : ofError(error);
 }

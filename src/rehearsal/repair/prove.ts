@@ -1,7 +1,7 @@
 // A repair is made only on the plugin's word, and the plugin is asked about the very bytes that would be written.
 
 import { coversPath } from "../../pulumi/property-paths";
-import type { Answer } from "../asking/answer";
+import type { PluginAnswer } from "../asking/answer";
 import { JsonText, type Splice, spliced } from "../state/json-text";
 import { passes, type Repair } from "../types";
 import { type Proposal, repairOf } from "./proposal";
@@ -27,12 +27,12 @@ export interface Proposals {
  */
 export async function prove(
   text: Buffer,
-  failure: Answer,
+  failure: PluginAnswer,
   { misfits, zeros }: Proposals,
-  ask: (text: Buffer) => Promise<Answer>,
+  ask: (text: Buffer) => Promise<PluginAnswer>,
 ): Promise<Proof | "unsteady" | undefined> {
   const json = new JsonText(text);
-  const askWith = (proposals: readonly Proposal[]): Promise<Answer> =>
+  const askWith = (proposals: readonly Proposal[]): Promise<PluginAnswer> =>
     ask(Buffer.concat(spliced(text, splicesFor(json, proposals))));
 
   let chosen: Proposal[] = [];

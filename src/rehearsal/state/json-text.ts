@@ -6,12 +6,12 @@ import { remembered } from "../../base/remembered";
 import { foldedName } from "../../pulumi/member-names";
 import type { Path, Step } from "../../pulumi/property-paths";
 
-interface Span {
+interface ByteSpan {
   start: number;
   end: number;
 }
 
-export interface Splice extends Span {
+export interface Splice extends ByteSpan {
   text: string;
 }
 
@@ -52,7 +52,7 @@ export class JsonText {
   }
 }
 
-export function spanOf({ offset, length }: Node): Span {
+export function spanOf({ offset, length }: Node): ByteSpan {
   return { start: offset, end: offset + length };
 }
 

@@ -3,7 +3,7 @@
 import { digest } from "../../files/crypto";
 import { isReady } from "../../judge/answer";
 import { type Answer, ANSWERS, CODES } from "../../judge/codes";
-import { detailOf, explain, type Group, largest, type Notice, subjectOf, totalOf } from "../groups";
+import { detailOf, explain, type Group, largest, type ReportNotice, subjectOf, totalOf } from "../groups";
 import * as say from "../sentences";
 import type { Summary } from "../summary";
 import type { ProviderVersions } from "../versions";
@@ -112,7 +112,7 @@ function answers({ answers }: Summary): Markup {
 }
 
 // prettier-ignore
-function notice({ code, advice, groups }: Notice, summary: Summary): Markup {
+function notice({ code, advice, groups }: ReportNotice, summary: Summary): Markup {
   const { answer, title } = CODES[code];
   const shown = largest(groups, MOST.concerns);
   const holdsBack = !isReady(answer);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import { findBinary } from "../../../dist/plugins/binaries.js";
 import { environment, startStub } from "../../../dist/plugins/sandbox/environment.js";
-import { Provider } from "../../../dist/probe/terraform/provider.js";
+import { TerraformProvider } from "../../../dist/probe/terraform/provider.js";
 import { build } from "../../../dist/probe/terraform/values.js";
 import { pulumiName } from "../../../dist/schema/names.js";
 import { condaPrefix } from "../../support/conda.mjs";
@@ -39,7 +39,11 @@ testWithSharedData(
 
     const stub = await startStub();
     Object.assign(process.env, environment(temporaryFolder(), stub));
-    const provider = await Provider.open(findBinary(AWS).path, { jobs: 1, timeoutMs: 100_000 }, stub);
+    const provider = await TerraformProvider.open(
+      findBinary(AWS).path,
+      { jobs: 1, timeoutMs: 100_000 },
+      stub,
+    );
     const [copy] = provider.copies();
     try {
       const group = provider.resource("aws_elasticache_replication_group", copy);
