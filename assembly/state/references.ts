@@ -22,8 +22,12 @@ class Urn {
 const urns = changetype<Vector<Urn>>(scratch(Scratch.Urns));
 const slots = changetype<Vector<Word>>(scratch(Scratch.UrnSlots));
 
+/** The last dependency that was found. A property's is mostly the one that its resource has just named. */
+let knownDependency: Text = 0;
+
 export function checkReferences(): void {
   urns.length = slots.length = 0;
+  knownDependency = 0;
   let knownParent: Text = 0;
   for (let index: u32 = 0; index < resources.length && !failed(); index++) {
     const resource = resources.at(index);
@@ -70,7 +74,11 @@ function namesMissing(at: usize): bool {
     at = skipSpace(char == Char.Quote ? skipString(at) : at + 1);
     if (isOpener(char)) depth++;
     else if (char == Char.CloseBracket || char == Char.CloseBrace) depth--;
-    else if (char == Char.Quote && byteAt(at) != Char.Colon && isMissing(json.text(start))) return true;
+    else if (char == Char.Quote && byteAt(at) != Char.Colon) {
+      const urn = json.text(start);
+      if (!sameText(urn, knownDependency) && isMissing(urn)) return true;
+      knownDependency = urn;
+    }
     if (!depth) break;
   }
   return false;

@@ -14,14 +14,9 @@ const POSITION = /^project:\/\/\/(.+)#(\d+)(?:,(\d+))?$/s;
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\/((?:@[^/]+\/)?[^/]+)/;
 const OUTSIDE = /^\/|(^|\/)\.\.(\/|$)/;
 
-/** A URN has its parents' types, outermost first, and then its own. */
-function packagesIn(urn: string): string[] {
-  return urn.split("::", 3)[2]?.split("$").map(packageOf) ?? [];
-}
-
-/** The packages of the components around a resource, outermost first. */
+/** The packages of the components around a resource, outermost first. A URN has all its parents' types. */
 export function enclosingPackages(urn: string): string[] {
-  return packagesIn(urn).slice(0, -1);
+  return (urn.split("::", 3)[2]?.split("$").slice(0, -1) ?? []).map(packageOf);
 }
 
 type Language = "nodejs" | "python" | undefined;
@@ -147,9 +142,10 @@ export class Packages {
     return undefined;
   }
 
-  /** Whether it is a package's component, or lies inside one. */
+  /** Whether it is a package's component, or lies inside one. It runs for most resources, and so does not take the types apart. */
   private isInPackage(urn: string): boolean {
-    return packagesIn(urn).some((name) => this.names.includes(name));
+    const types = `$${urn.split("::", 3)[2]}`;
+    return this.names.some((name) => types.includes(`$${name}:`));
   }
 
   /** One that has a plugin is no part of the program. */
