@@ -1,15 +1,34 @@
-import { deepEqual, throws } from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { deepEqual, equal, match } from "node:assert/strict";
 import { test } from "uvu";
-import { acceptingBy, readAcceptances } from "../../dist/judge/accept.js";
-import { temporaryFolder } from "../support/places.mjs";
-import { hazard } from "./support.mjs";
+import { hazard, report, stack } from "../report/saved.mjs";
+import { Workspace } from "../support/stacks.mjs";
 
-function read(content) {
-  const path = join(temporaryFolder(), "accepted.yaml");
-  writeFileSync(path, content);
-  return readAcceptances(path, ["input-removed", "replacement"]);
+const TYPE = "acme:bus/queue:Queue";
+
+function hazardAt(path, { stack = "dev", project = "shop", name = "q", kind = "input-removed" }) {
+  return hazard(kind, true, { urn: `urn:pulumi:${stack}::${project}::${TYPE}::${name}`, type: TYPE, path });
+}
+
+/** Each with whether FILE accepts it. */
+const HAZARDS = [
+  [hazardAt("rules[3].port", { stack: "2024" }), true],
+  [hazardAt("rules[3].port", { stack: "prod" }), false],
+  [hazardAt("rules[3].portRange", { stack: "2024" }), false],
+  [hazardAt("sku", { name: "log-a", kind: "replacement" }), true],
+  [hazardAt("sku", { name: "log-a" }), false],
+  [hazardAt("sku", { name: "log-a", kind: "replacement", project: "blog" }), false],
+];
+
+const SAVED = report(HAZARDS.map(([each], index) => stack(`s${index}`, { hazards: [each] })));
+
+function reportWith(content) {
+  const space = new Workspace({ "saved.json": JSON.stringify(SAVED), "accepted.yaml": content });
+  return space.run(["report", "saved.json", "--accept", "accepted.yaml", "--json"]);
+}
+
+async function reasonsBy(content) {
+  const { stdout } = await reportWith(content);
+  return JSON.parse(stdout).stacks.map(({ hazards: [{ code, reason }] }) => code === "accepted" && reason);
 }
 
 const FILE = `format: 1
@@ -21,25 +40,30 @@ accept:
   - { name: "log-*", kind: replacement, project: shop, reason: *why }
 `;
 
-test("an entry accepts the hazards that match all its fields", () => {
-  const accepting = acceptingBy(read(FILE));
-  const lines = (path, more) => accepting(hazard(path, undefined, more)).map(({ line }) => line);
-  deepEqual(lines("rules[3].port", { stack: "2024" }), [3]);
-  deepEqual(lines("rules[3].port", { stack: "prod" }), []);
-  deepEqual(lines("rules[3].portRange", { stack: "2024" }), []);
-  deepEqual(lines("sku", { name: "log-a", kind: "replacement" }), [7]);
-  deepEqual(lines("sku", { name: "log-a" }), []);
-  deepEqual(lines("sku", { name: "log-a", kind: "replacement", project: "blog" }), []);
+const REASONS = HAZARDS.map(([, isAccepted]) => isAccepted && "The rule is unused.");
+
+test("an entry accepts the hazards that match all its fields", async () => {
+  deepEqual(await reasonsBy(FILE), REASONS);
 });
 
-test("the file reads the same as Windows saves it, and may be empty", () => {
+test("an entry that matches nothing is named by its line", async () => {
+  match(
+    (await reportWith(FILE.replace("log-*", "none"))).stderr,
+    /^[^\n]*line 7: this entry matches no hazard.*\n$/,
+  );
+});
+
+test("the file reads the same as Windows saves it, and may be empty", async () => {
   const windows = `\ufeff${FILE.replaceAll("\n", "\r\n")}`;
-  deepEqual(read(windows), read(FILE));
-  deepEqual(read(Buffer.from(windows, "utf16le")), read(FILE));
-  for (const empty of ["", "# nothing yet\n", "accept:\n", "accept: []"]) deepEqual(read(empty), []);
+  for (const saved of [windows, Buffer.from(windows, "utf16le")]) deepEqual(await reasonsBy(saved), REASONS);
+  for (const empty of ["", "# nothing yet\n", "accept:\n", "accept: []"])
+    deepEqual(
+      await reasonsBy(empty),
+      HAZARDS.map(() => false),
+    );
 });
 
-test("an error names the file, the place and the cause", () => {
+test("an error names the file, the place and the cause", async () => {
   const entry = (fields) => `accept:\n  - ${fields.join("\n    ")}\n`;
   const cases = [
     [entry(["type: a", "path: b"]), /accepted.yaml: line 2, column 5: the entry has no "reason"/],
@@ -57,7 +81,11 @@ test("an error names the file, the place and the cause", () => {
     ["accept:\n  type: a\n", /line 2, .*expected a list/],
     ["- type: a\n", /line 1, .*expected the fields format, accept/],
   ];
-  for (const [content, message] of cases) throws(() => read(content), message);
+  for (const [content, message] of cases) {
+    const { status, stderr } = await reportWith(content);
+    equal(status, 1);
+    match(stderr, message);
+  }
 });
 
 test.run();

@@ -1,12 +1,6 @@
 // One resource of a provider that is one major version behind its schema.
 
 import { createEngine } from "destale";
-import { Cohorts } from "../../dist/judge/cohorts.js";
-import { Examination } from "../../dist/judge/examination.js";
-import { resultOf } from "../../dist/judge/result.js";
-import { Selection } from "../../dist/judge/selection.js";
-import { Catalog } from "../../dist/schema/catalog.js";
-import { Core } from "../../dist/wasm/core.js";
 import { bytesOf, documentOf, schemaOf, toStored } from "./values.mjs";
 
 export const PROVIDER_TYPE = "pulumi:providers:acme";
@@ -39,16 +33,3 @@ export const linesOf = ({ hazards }) =>
 
 /** Such as `sealed acme:index:Thing`. */
 export const unjudgedOf = ({ unjudged }) => unjudged.map(({ code, name }) => `${code} ${name}`);
-
-/** As the command examines a state, which unlike the library takes bundles as they ship, and a cipher. */
-export function examine(schemas, state, cipher) {
-  const options = { hazards: true };
-  const cohorts = new Cohorts(new Catalog(schemas), options);
-  const examination = new Examination(
-    new Core(),
-    { cohorts, options, selection: new Selection() },
-    state,
-    cipher,
-  );
-  return { result: resultOf(examination.judge()), examination };
-}

@@ -1,18 +1,11 @@
 // Which resources are judged, which providers are in use, and what is said to be unjudged.
 
-import { createEngine } from "destale";
+import { bundledSchema, createEngine } from "destale";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { bundledSources } from "../../../dist/schema/bundled.js";
-import {
-  examine,
-  linesOf,
-  PROVIDER_TYPE,
-  providerAt,
-  scanOf,
-  stateWith,
-  unjudgedOf,
-} from "../../support/hazards.mjs";
+import { linesOf, PROVIDER_TYPE, providerAt, scanOf, stateWith, unjudgedOf } from "../../support/hazards.mjs";
+import { opened, PASSPHRASE, sealedAs, SECRETS_PROVIDER } from "../../support/passphrase.mjs";
+import { Workspace } from "../../support/stacks.mjs";
 import { bytesOf, documentOf, schemaOf, sealed, TYPE } from "../../support/values.mjs";
 
 const text = { type: "string" };
@@ -93,63 +86,63 @@ test("`only` and `exclude` pick strips, and hide no hazard", () => {
   );
 });
 
-const sealedAs = (value) => sealed(btoa(JSON.stringify(value)));
-const BASE64 = {
-  open: (ciphertext) => Buffer.from(ciphertext, "base64"),
-  seal: (plaintext) => Buffer.from(plaintext).toString("base64"),
-};
+/** The command, since the library opens no secret. Gives the stack's report, and the resource as it is migrated. */
+async function migrated(schema, resource, env) {
+  const state = JSON.parse(stateWith(resource));
+  state.deployment.secrets_providers = SECRETS_PROVIDER;
+  const space = new Workspace({ "a.json": JSON.stringify(state), "acme.json": JSON.stringify(schema) });
+  const args = ["migrate", "a.json", "--schema", "acme.json", "--out", "b.json"];
+  const { report } = await space.json(args, { bundled: true, env });
+  return [report.stacks[0], JSON.parse(space.read("b.json")).deployment.resources[1]];
+}
 
-test("an encrypted output is opened if it can be, and otherwise leaves its type unjudged and the scan whole", () => {
-  const state = stateWith({ outputs: { limit: sealedAs({ port: sealed('"80"') }) } });
-  const opened = examine([schemaOf(ATTRIBUTES)], state, BASE64);
+test("an encrypted output is opened if it can be, and otherwise leaves its type unjudged and the scan whole", async () => {
+  const outputs = { limit: sealedAs({ port: sealed('"80"') }) };
+  const [withKey, resource] = await migrated(schemaOf(ATTRIBUTES), { outputs }, PASSPHRASE);
   assert.equal(
-    [linesOf(opened.result), unjudgedOf(opened.result), opened.examination.hasSealedParts],
-    [["shape-changed? limit.port"], [`output-reshaped ${TYPE}`], false],
+    [linesOf(withKey), unjudgedOf(withKey)],
+    [["shape-changed? limit.port"], [`output-reshaped ${TYPE}`]],
   );
-  assert.equal(Buffer.concat([...opened.examination.output()]), state);
+  assert.equal(resource.outputs, outputs);
 
-  const { result, examination } = examine([schemaOf(ATTRIBUTES)], state);
-  assert.equal(
-    [result.hazards, unjudgedOf(result), result.sealedBlocks, examination.hasSealedParts],
-    [[], [`sealed ${TYPE}`], 0, true],
-  );
+  const [without] = await migrated(schemaOf(ATTRIBUTES), { outputs });
+  assert.equal([without.hazards, unjudgedOf(without), without.sealedBlocks], [[], [`sealed ${TYPE}`], 0]);
 });
 
-test("an encrypted block of inputs leads on to an encrypted output, and is still stripped", () => {
+test("an encrypted block of inputs leads on to an encrypted output, and is still stripped", async () => {
   const attributes = { limit: { type: "object", attributes: { zone: { ...text, forceNew: true } } } };
+  const inputs = { limit: sealedAs({ __defaults: ["zone"], zone: "a" }) };
   const outputs = { limit: { zone: sealedAs("a") } };
-  const state = stateWith({ inputs: { limit: sealedAs({ __defaults: ["zone"], zone: "a" }) }, outputs });
-  const migration = examine([schemaOf(attributes)], state, BASE64);
-  assert.equal([linesOf(migration.result), migration.result.unjudged], [["replacement limit.zone"], []]);
-  assert.equal(
-    Buffer.concat([...migration.examination.output()]).toString(),
-    stateWith({ inputs: { limit: sealedAs({ __defaults: ["zone"] }) }, outputs }).toString(),
-  );
+  const [stack, resource] = await migrated(schemaOf(attributes), { inputs, outputs }, PASSPHRASE);
+  assert.equal([linesOf(stack), stack.unjudged], [["replacement limit.zone"], []]);
+  assert.equal([opened(resource.inputs.limit), resource.outputs], [{ __defaults: ["zone"] }, outputs]);
 });
 
-test("encrypted strings and maps of them ask for no passphrase", () => {
+test("encrypted strings and maps of them ask for no passphrase", async () => {
   const values = { name: sealed(), tags: sealed() };
-  const { result } = examine([schemaOf(ATTRIBUTES)], stateWith({ inputs: values, outputs: values }), {
-    open: assert.unreachable,
-  });
-  assert.equal([result.hazards, result.unjudged], [[], []]);
+  const wrong = { PULUMI_CONFIG_PASSPHRASE: "wrong" };
+  const [stack] = await migrated(schemaOf(ATTRIBUTES), { inputs: values, outputs: values }, wrong);
+  assert.equal([stack.hazards, stack.unjudged, stack.warnings], [[], [], []]);
 });
 
-test("an encrypted value is opened where a string once had another shape", () => {
+test("an encrypted value is opened where a string once had another shape", async () => {
   const types = { [TYPE]: { inputs: { name: "string" }, outputs: { name: "string" }, reshaped: ["name"] } };
-  const schemas = [schemaOf(ATTRIBUTES, { pulumi: { types } })];
-  const state = stateWith({ inputs: { name: sealedAs(1) } });
-  assert.equal(linesOf(examine(schemas, state, BASE64).result), ["shape-changed? name"]);
-  assert.equal(unjudgedOf(examine(schemas, state).result), [`sealed ${TYPE}`]);
+  const [schema, resource] = [schemaOf(ATTRIBUTES, { pulumi: { types } }), { inputs: { name: sealedAs(1) } }];
+  assert.equal(linesOf((await migrated(schema, resource, PASSPHRASE))[0]), ["shape-changed? name"]);
+  assert.equal(unjudgedOf((await migrated(schema, resource))[0]), [`sealed ${TYPE}`]);
 });
 
-test("a bundle stands for the later releases of its major version, unless it is asked for by its own", () => {
+test("a bundle stands for the later releases of its major version, unless it is asked for by its own", async () => {
   const [provider, reference] = providerAt("7.999.0", {}, "aws");
   const outputs = { __meta: '{"schema_version":"99"}' };
   const state = bytesOf(documentOf([provider, { type: "aws:ec2/eip:Eip", provider: reference, outputs }]));
-  const [{ version }] = bundledSources(["aws@7"]);
-  const found = (name) => linesOf(examine(bundledSources([name]), state).result);
-  assert.equal([found("aws@7"), found(`aws@${version}`)], [[], ["newer-state"]]);
+  const space = new Workspace({ "a.json": state });
+  const found = async (to) =>
+    linesOf((await space.json(["scan", "a.json", "--to", to], { bundled: true })).report.stacks[0]);
+  assert.equal(
+    [await found("aws@7"), await found(`aws@${bundledSchema("aws@7").version}`)],
+    [[], ["newer-state"]],
+  );
 });
 
 test.run();

@@ -5,12 +5,14 @@ import { join } from "node:path";
 import { bundledSchema, createEngine } from "destale";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { bundledSources } from "../../../dist/schema/bundled.js";
-import { examine, providerAt } from "../../support/hazards.mjs";
+import { providerAt } from "../../support/hazards.mjs";
 import { ROOT, SHARED_DATA, testWithSharedData } from "../../support/places.mjs";
+import { Workspace } from "../../support/stacks.mjs";
 import { bytesOf, documentOf } from "../../support/values.mjs";
 
-const BUNDLES = bundledSources(["gcp@9"]);
+const TARGETS = ["aws@7", "azure@6", "azuread@6", "cloudflare@6", "gcp@9", "random@4", "tls@5"];
+const engine = createEngine(TARGETS.map(bundledSchema));
+const scan = (state) => engine.scan(state, { hazards: true });
 const fixture = (name) => readFileSync(join(ROOT, `test/fixtures/upgrades/${name}.json`));
 const linesOf = ({ hazards }) =>
   hazards.map(({ code, path, cure }) =>
@@ -48,9 +50,8 @@ const HAZARDS = {
 };
 
 function beforeAndAfterMigrate(name) {
-  const { result, examination } = examine(BUNDLES, fixture(name));
-  const migrated = Buffer.concat([...examination.output()]);
-  return [result, examine(BUNDLES, migrated).result, migrated];
+  const { bytes } = engine.migrate(fixture(name));
+  return [scan(fixture(name)), scan(bytes), bytes];
 }
 
 for (const [name, lines] of Object.entries(HAZARDS)) {
@@ -72,7 +73,7 @@ test("a list of defaults inside a Framework resource's map is stripped", () => {
 });
 
 test("a stack that only needs what its guide prescribes is not called ready", () => {
-  const { answer, hazards } = examine(BUNDLES, fixture("needs-refresh")).result;
+  const { answer, hazards } = scan(fixture("needs-refresh"));
   assert.equal([answer, hazards], ["needs-change", []]);
 });
 
@@ -81,7 +82,7 @@ function judged(name, version, resource) {
   const [provider, reference] = providerAt(version, {}, name);
   const urn = `urn:pulumi:dev::shop::${resource?.type}::it`;
   const resources = resource ? [{ urn, custom: true, id: "i", provider: reference, ...resource }] : [];
-  return examine(BUNDLES, bytesOf(documentOf([provider, ...resources]))).result;
+  return scan(bytesOf(documentOf([provider, ...resources])));
 }
 
 const codesOf = ({ hazards }) => hazards.map(({ code, path }) => `${code} ${path}`);
@@ -143,10 +144,10 @@ test("a list of allowed values is not held against the other attributes of its s
 });
 
 test("an auto-name that is not called `name` leaves no doubt", () => {
-  assert.equal(examine(BUNDLES, fixture("input-renamed")).result.unjudged, []);
+  assert.equal(scan(fixture("input-renamed")).unjudged, []);
 });
 
-const recorded = (path) => examine(BUNDLES, readFileSync(join(SHARED_DATA, `${path}.json`))).result;
+const recorded = (path) => scan(readFileSync(join(SHARED_DATA, `${path}.json`)));
 
 testWithSharedData(
   "what the plugin or the bridge converts in a recorded state's outputs is no hazard",
@@ -176,22 +177,21 @@ testWithSharedData("a guide's advice reaches a stack that has nothing to strip",
 });
 
 testWithSharedData(
-  "the library finds the command's hazards in each recorded state, and no unknown default",
-  () => {
-    const engine = createEngine(
-      ["aws", "azure", "azuread", "cloudflare", "gcp@9", "random", "tls"].map(bundledSchema),
-    );
-    for (const folder of ["states", "more-states"]) {
-      for (const name of readdirSync(join(SHARED_DATA, folder))) {
-        const state = readFileSync(join(SHARED_DATA, folder, name));
-        const { hazards, unjudged } = engine.scan(state, { hazards: true });
-        assert.equal(hazards, examine(BUNDLES, state).result.hazards, name);
-        assert.equal(
-          unjudged.filter(({ code, name }) => code === "unknown-entry" && name.startsWith("aws:")),
-          [],
-          name,
-        );
-      }
+  "the library and the command agree on each recorded state, and know each default",
+  async () => {
+    const folders = ["states", "more-states"].map((folder) => join(SHARED_DATA, folder));
+    const flags = TARGETS.flatMap((target) => ["--to", target]);
+    const { report } = await new Workspace().json(["scan", ...folders, ...flags], { bundled: true });
+    const providers = TARGETS.map((target) => target.split("@")[0]);
+    const sorted = (hazards) => hazards.map((hazard) => JSON.stringify(hazard)).sort();
+    assert.is(report.stacks.length, folders.flatMap((folder) => readdirSync(folder)).length);
+    for (const { source, ...printed } of report.stacks) {
+      const { answer, hazards, unjudged } = engine.scan(readFileSync(source), { hazards: true, providers });
+      assert.equal([answer, sorted(hazards)], [printed.answer, sorted(printed.hazards)], source);
+      assert.not(
+        unjudged.some(({ code, name }) => code === "unknown-entry" && name.startsWith("aws:")),
+        source,
+      );
     }
   },
 );
@@ -201,7 +201,7 @@ function certainIn(folder) {
     readFileSync(join(SHARED_DATA, folder, name)),
   );
   return states
-    .flatMap((state) => examine(BUNDLES, state).result.hazards)
+    .flatMap((state) => scan(state).hazards)
     .filter(({ certain }) => certain)
     .map(({ kind, type, path }) => `${kind} ${type} ${path}`.trim())
     .sort();
