@@ -64,3 +64,21 @@ export function pluralize(name: string): string {
   const rule = ENDINGS.find(([ending]) => ending.test(name));
   return rule ? name.replace(...rule) : name;
 }
+
+/** The bridge names the type of a list's elements by these. test/interop holds them to the makers' SDKs. */
+const PLURAL_ENDINGS: [RegExp, string][] = [
+  [/(?<=series)$/i, ""],
+  [/(?<=cache|tive)s$/i, ""],
+  [/(?<=[^ftw]ax)es$/i, "is"],
+  [/(?<=i)ves$/, "fe"],
+  [/(?<=ind|vert)ices$/i, "ex"],
+  [/(?<=[^aeiouy]|qu)ies$/, "y"],
+  [/(?<=x|[cs]h|ss|status|alias)es$/i, ""],
+  [/(?<=[ti])a$/, "um"],
+  [/(?<!u|alia)s$/i, ""],
+];
+
+export function singularize(name: string): string {
+  const rule = PLURAL_ENDINGS.find(([ending]) => ending.test(name));
+  return rule ? name.replace(...rule) : name;
+}

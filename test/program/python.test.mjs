@@ -75,6 +75,20 @@ acme.bus.Queue("q",
 );
 
 edits(
+  "the class of a list's elements is renamed in the singular",
+  `acme.bus.Queue("q",
+    «policies|addresses»=[«acme.bus.QueuePolicyArgs|acme.bus.QueueAddressArgs»(to="b")],
+    «rules|edge_caches»=[«acme.bus.QueueRuleArgs|acme.bus.QueueEdgeCacheArgs»(to="b")],
+    «limit|quotas»=«|[»«acme.bus.QueueLimitArgs|acme.bus.QueueQuotaArgs»(to="b")«|]»,
+    «tunings=[|settings=»«acme.bus.QueueTuningArgs|acme.bus.QueueSettingsArgs»(to="b")«]|»)
+`,
+  rename("policies", "addresses"),
+  rename("rules", "edgeCaches"),
+  rename("limit", "quotas", { reshape: "list" }),
+  rename("tunings", "settings", { reshape: "element" }),
+);
+
+edits(
   "a default is written out",
   `acme.bus.Queue("q"«|, port_mapping=True»)
 acme.bus.Queue(

@@ -2,7 +2,7 @@
 
 import type { Cure } from "../../judge/cure";
 import { formatPath, parsePath } from "../../pulumi/property-paths";
-import { pluralize } from "../../schema/plural";
+import { pluralize, singularize } from "../../schema/plural";
 import type { JsonValue } from "../../schema/types";
 import { elementsOf, type Found, lookUp, optionValuesOf, originsOf, valuesOf } from "../finding/values";
 import { isKey, keysOf, splitPath } from "../paths";
@@ -61,7 +61,7 @@ function renameInPlace({ writer, key }: DeclaredInputs, found: Found, cure: Rena
     { at: member, edits, trail, alters: "keys" },
     ...(values ? rewriteLiterals(writer, presentOrigins(found), (old) => mapped(old, values)) : []),
     ...(shape && !values ? reshape(writer, found, shape, { isOld: true }) : []),
-    ...renameNestedClasses(found, key, to),
+    ...renameNestedClasses(found, key, cure),
   ];
 }
 
@@ -71,25 +71,23 @@ function mapped(literal: Literal, values: NonNullable<Rename["values"]>): JsonVa
   return pair[1];
 }
 
-/** Python names the class of a nested object after its key, in the singular. */
-function renameNestedClasses(found: Found, from: string, to: string): Change[] {
+/** Python names the class of a nested object after its key, and that of a list's elements after the singular. */
+function renameNestedClasses(found: Found, from: string, { to, reshape: shape }: Rename): Change[] {
   if (pluralize(from) === to || pluralize(to) === from) return [];
   return valuesOf([found]).flatMap((origin) => {
-    const inClass = (key: string) => capitalized(origin.value.kind === "list" ? singularOf(key) : key);
+    const wasList = origin.value.kind === "list";
+    const isList = shape ? shape === "list" : wasList;
+    const oldEnding = capitalized(wasList ? singularize(from) : from);
+    const newEnding = capitalized(isList ? singularize(to) : to);
     return elementsOf(origin).flatMap((element) => {
       const path = element.call && sdkPathOf(element.call.callee);
       const stem = path?.at(-1)?.replace(/Args(Dict)?$/, "");
       if (!path || !stem) return [];
-      if (!stem.endsWith(inClass(from)))
+      if (!stem.endsWith(oldEnding))
         throw new Obstacle("The name of its class in the new SDK is not known.", element.call);
-      return renameClasses(element, stem, path.with(-1, stem.slice(0, -inClass(from).length) + inClass(to)));
+      return renameClasses(element, stem, path.with(-1, stem.slice(0, -oldEnding.length) + newEnding));
     });
   });
-}
-
-function singularOf(key: string): string {
-  const guesses = [key.replace(/ies$/, "y"), key.slice(0, -1), key.slice(0, -2)];
-  return guesses.find((each) => pluralize(each) === key) ?? key;
 }
 
 /** Moves a value into an object beside it, which is made if the program lacks it. */
