@@ -1,5 +1,5 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import { withFakePulumi } from "../support/fake-pulumi.mjs";
@@ -168,10 +168,17 @@ test("a run whose log cannot be read keeps its backups, and hides no other run",
   const space = new Workspace({ "a.json": exported(STALE), "b.json": exported(STALE) });
   for (const name of ["a", "b"]) await migrate(space, name, `${name}.json`);
   const [log] = readdirSync(join(runsOf(space), "a"));
-  writeFileSync(join(runsOf(space), "a", log), '{"event":"start","format":99}\n');
+  const path = join(runsOf(space), "a", log);
+  const withoutItsStart = readFileSync(path, "utf8").replace(/.*\n/, "");
+  writeFileSync(path, '{"event":"start","format":99}\n');
   const { status, runs, removed } = await prune(space, [".", ...ALL]);
   deepEqual([status, removed, backupsIn(space.folder).length], [1, { a: [0, false], b: [1, true] }, 1]);
   match(runs[0].error, /not a run log of format/);
+
+  writeFileSync(path, withoutItsStart);
+  const again = await prune(space, [".", ...ALL]);
+  deepEqual([again.status, backupsIn(space.folder).length], [1, 1]);
+  match(again.runs[0].error, /not a run log of format/);
 });
 
 test("a request that says too little, or names what is not there, is refused", async () => {

@@ -192,6 +192,19 @@ leaves(
   rename("old", "new"),
 );
 
+edits(
+  "a number becomes a string where its variable is defined",
+  `variables:
+  days: «30|"30"»
+resources:
+  q:
+    type: acme:bus:Queue
+    properties:
+      days: \${days}
+`,
+  reshape("days", "string"),
+);
+
 leaves(
   "the result of a function",
   "resources:\n  q:\n    type: acme:bus:Queue\n    properties:\n      sku:\n        fn::select: [0, [basic]] # <-\n",

@@ -4,7 +4,7 @@ import { deepStrictEqual, match, ok } from "node:assert/strict";
 import { test } from "uvu";
 import { givingMapping, Home, pluginServing, stateOf as stateWith } from "../learning/plugins.mjs";
 import { exported } from "../support/stacks.mjs";
-import { both, cache, callsOf, provider, Stage, stateOf } from "./stage.mjs";
+import { both, cache, callsOf, provider, Stage, STALE, stateOf } from "./stage.mjs";
 
 test("a crash or a call to the network makes only that resource unknown", async () => {
   const sound = (from) => Array.from({ length: 10 }, (_, index) => cache(`r${from + index}`));
@@ -24,7 +24,15 @@ test("a crash or a call to the network makes only that resource unknown", async 
   deepStrictEqual([status, rehearsal.counts.same], [3, 20]);
 });
 
-test("so does a hang", async () => {
+test("with no schema, a Check that fails is that resource's error, and the others are still asked about", async () => {
+  const gone = cache("gone", STALE, { type: "demo:index:Gone" });
+  const stage = new Stage({ "a.json": stateOf([gone, cache("sound")]) });
+  const { report } = await stage.json(["rehearse", "a.json", "--to", "demo@2"]);
+  const [{ answer, rehearsal }] = report.stacks;
+  deepStrictEqual([answer, rehearsal.counts.error, rehearsal.counts.same], ["needs-change", 1, 1]);
+});
+
+test("a hang makes only that resource unknown", async () => {
   const stage = new Stage({ "a.json": stateOf([cache("slow", { trouble: "hangs" }), cache("sound")]) });
   const { resources } = await stage.rehearse(["a.json", "--timeout", "3"]);
   deepStrictEqual(resources, { slow: both("unknown", { message: "the plugin gave no answer in 3 s" }) });

@@ -162,23 +162,28 @@ test("what the official plugin's state hooks mend is no alarm on a build without
     { does: "fill", path: "wasOn", value: false },
     { does: "fill", path: "guessed" },
     { does: "convert", path: "listener" },
+    { does: "respell", path: "label" },
     { does: "fill", path: "later", value: false, since: "2.1.0" },
   ];
   const type = {
     inputs: {},
     outputs: { listener: { object: "L" } },
     objects: { L: { host: "string" } },
+    allowedValues: { label: { oneOf: ["Basic"] } },
     mends,
   };
   const stage = new Stage({
     "a.json": stateOf([
       output("filled", { compares: ["wasOn"] }),
       output("converted", { listener: [{ host: "a" }] }),
+      cache("respelt", { label: "Basic" }, { outputs: { port: 6379, label: "BASIC" } }),
+      cache("other word", { label: "Basic" }, { outputs: { port: 6379, label: "Plain" } }),
       output("computed", { compares: ["guessed"] }),
       output("not yet", { compares: ["guessed", "later"] }),
     ]),
   }).describe({ [CACHE_TYPE]: type });
   deepStrictEqual((await stage.rehearse(["a.json"])).resources, {
+    "other word": both("update", { paths: ["label"] }),
     computed: both("update", { paths: ["guessed"] }),
     "not yet": both("replace", { paths: ["guessed", "later"] }),
   });
