@@ -103,12 +103,17 @@ export function isWritten({ status, backup, out, copyOnly, earlier }: StackFacts
   return earlier ?? ((status === "migrated" || (backup ?? out) !== undefined) && !copyOnly);
 }
 
+/** The values of `--to` that the report's run was given, such as `aws@7`. */
+export function askedReleases({ flags = [] }: Report): string[] {
+  return flags.filter((_, index) => flags[index - 1] === "--to");
+}
+
 /** What `--provider` names that no stack uses and no schema covers, which is likely a misspelling. */
 export function strayProviders(report: Report): string[] {
   const isKnown = (name: string): boolean =>
     report.schemas.some(({ provider }) => provider === name) ||
     everyStack(report).some(({ providers }) => providers.some((each) => each.name === name));
-  const named = report.flags?.filter((_, index, flags) => flags[index - 1] === "--to") ?? [];
+  const named = askedReleases(report);
   return (report.onlyProviders ?? []).filter(
     (name) => !isKnown(name) && !named.some((to) => to.split("@")[0] === name),
   );

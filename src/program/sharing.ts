@@ -76,7 +76,8 @@ export function leaveShared(cases: Case[]): boolean {
     return remembered(wantedThrough, identity.join("\n"), () => new Set());
   };
   for (const change of cases.flatMap(({ changes }) => changes)) {
-    for (const step of change.trail) usesWanting(change).add(step);
+    const uses = usesWanting(change);
+    for (const step of change.trail) uses.add(step);
   }
   let hasLeft = false;
   for (const each of cases) {

@@ -1,6 +1,6 @@
 // From a report to what src/program works with.
 
-import type { Report, StackReport } from "../../formats/report";
+import { askedReleases, type Report, type StackReport } from "../../formats/report";
 import { isReady } from "../../judge/answer";
 import { CODES } from "../../judge/codes";
 import type { Issue } from "../../judge/issue";
@@ -34,9 +34,9 @@ export function programStackOf(
   return stack && project && !isEmpty ? { project, stack, hazards, resources: inScope } : undefined;
 }
 
-export function upgradesOf({ schemas, flags = [] }: Report): TargetRelease[] {
-  const asked = flags.filter((_, index) => flags[index - 1] === "--to").map(parseRelease);
-  return schemas.flatMap(({ provider, version }) => {
+export function upgradesOf(report: Report): TargetRelease[] {
+  const asked = askedReleases(report).map(parseRelease);
+  return report.schemas.flatMap(({ provider, version }) => {
     if (version === undefined) return [];
     const wanted = asked.find(({ name }) => name === provider)?.version ?? "";
     if (!wanted.includes(".")) return [{ provider, version, least: `${majorOf(version)}.0.0` }];

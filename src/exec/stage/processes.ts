@@ -32,6 +32,11 @@ export function stopLanguageHosts({ home }: Stage): void {
   }
 }
 
+/** The user's PATH may lack the system's own programs. */
+export function systemPath(): string {
+  return `${process.env.PATH ?? ""}:/usr/bin:/bin`;
+}
+
 /** Writes to a named pipe. False if nobody is reading it. */
 export function tell(pipe: string, text: string): boolean {
   let descriptor;

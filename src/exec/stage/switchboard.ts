@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Plugin } from "../../plugins/installed";
 import type { Proxy } from "../proxy";
-import { tell } from "./processes";
+import { systemPath, tell } from "./processes";
 import type { Stage } from "./stage";
 
 /** Returns the function that closes it, with every proxy. `open` gives `undefined` to stay out of the way. */
@@ -17,7 +17,7 @@ export function openSwitchboard(
   plugins: Plugin[],
   open: (plugin: Plugin, port: number) => Promise<Proxy | undefined>,
 ): () => void {
-  execFileSync("mkfifo", [stage.requests], { env: { PATH: `${process.env.PATH ?? ""}:/usr/bin:/bin` } });
+  execFileSync("mkfifo", [stage.requests], { env: { PATH: systemPath() } });
   // Open for writing too, or the pipe would end each time that no shim has it open.
   const fd = openSync(stage.requests, constants.O_RDWR | constants.O_NONBLOCK);
   const requests = new Socket({ fd, readable: true, writable: false });

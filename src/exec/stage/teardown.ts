@@ -6,7 +6,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { hasCode, messageOf } from "../../base/errors";
 import { installedPlugins } from "../../plugins/installed";
-import { stopLanguageHosts, stopProviders } from "./processes";
+import { stopLanguageHosts, stopProviders, systemPath } from "./processes";
 import { MIRROR_MARK, PLUGINS, type Stage } from "./stage";
 
 /** macOS takes the lock as it opens a file with this flag. */
@@ -69,7 +69,7 @@ function whileLocked(folder: string, work: () => void): void {
   );
   try {
     // The lock belongs to the open file, so it outlasts the program that takes it.
-    const env = { ...process.env, PATH: `${process.env.PATH ?? ""}:/usr/bin:/bin` };
+    const env = { ...process.env, PATH: systemPath() };
     if (!isMac)
       execFileSync("flock", ["0"], { stdio: [lock, "ignore", "ignore"], env, timeout: PATIENCE_MS });
     work();

@@ -8,6 +8,7 @@ import type { Examination, Strip } from "../../judge/examination";
 import { cachedPlugin } from "../../plugins/binaries";
 import { Sandbox } from "../../plugins/sandbox/sandbox";
 import type { jobs } from "../../plugins/verifier-jobs";
+import { packageOf } from "../../pulumi/urn";
 import type { ExaminerStep } from "../examiner";
 import type { Notify } from "../modes/mode";
 import { type SchemaChoice, schemasOf } from "../schemas";
@@ -33,7 +34,7 @@ export function verifyStep({ schemas }: Rules, note: Notify): ExaminerStep {
   /** Of one resource's strips, those that must stay. */
   async function unconfirmed(examination: Examination, strips: Strip[]): Promise<[number, Reprieve][]> {
     const { urn, type, resource } = strips[0] as Strip;
-    const [provider = ""] = type.split(":", 1);
+    const provider = packageOf(type);
     const path = remembered(paths, provider, () => findPlugin(provider));
     const inputs = examination.inputsOf(resource);
     const { keys } = await sandbox.run("askPlugin", { path, urn, inputs: isRecord(inputs) ? inputs : {} });
