@@ -76,8 +76,7 @@ export function leaveShared(cases: Case[]): boolean {
     return remembered(wantedThrough, identity.join("\n"), () => new Set());
   };
   for (const change of cases.flatMap(({ changes }) => changes)) {
-    const uses = usesWanting(change);
-    for (const step of change.trail) uses.add(step);
+    for (const step of change.trail) usesWanting(change).add(step);
   }
   let hasLeft = false;
   for (const each of cases) {
