@@ -272,7 +272,9 @@ class JavaScriptReader {
     const value = this.read(node.type === "ObjectProperty" ? node.value : node, scope);
     if (key === undefined) return { ...span, spread: unknownAt(span) };
     const keyStart = spanOf(node.key).start + Number(node.key.type === "StringLiteral");
-    return { ...span, key, keyStart, value, shorthand: node.type === "ObjectProperty" && node.shorthand };
+    const shorthand = node.type === "ObjectProperty" && node.shorthand;
+    // This runs for every key, and V8 is slow to add fields to a spread.
+    return { start: span.start, end: span.end, key, keyStart, value, shorthand };
   }
 
   private call(node: Extract<Node, { callee: Node; arguments: Node[] }>, scope: Scope): Expression {
